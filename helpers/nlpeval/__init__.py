@@ -1,1 +1,12 @@
 """Pictures, checks, data and file scoring for students. Holds no exercise's answer."""
+
+from typing import Any
+
+
+def __getattr__(name: str) -> Any:
+    # Scoring needs NumPy and pandas, which an assignment should not have to wait for.
+    if name == "score":
+        from nlpeval.scoring import score
+
+        return score
+    raise AttributeError(f"module 'nlpeval' has no attribute {name!r}")

@@ -1,0 +1,82 @@
+"""Call a student's function and note what happened."""
+
+import io
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from copy import deepcopy
+from functools import singledispatch
+from types import FrameType
+from typing import Any, NamedTuple
+
+from nlpeval.checks.values import plain
+
+MOST_PRINTED = 600
+Arguments = tuple[Any, ...]
+
+
+class Outcome(NamedTuple):
+    value: Any = None
+    error: str = ""  # the name of the nearest built-in exception class
+    detail: str = ""
+    printed: str = ""
+    library: str = ""  # a barred library that the call went through
+
+
+class _Printed(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, MOST_PRINTED - self.tell())])
+        return len(text)
+
+
+def builtin_name(error: BaseException) -> str:
+    return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins").__name__
+
+
+def _importing(frame: FrameType | None) -> bool:
+    while frame and frame.f_code is not call_each.__code__:
+        if frame.f_code.co_filename.startswith("<frozen importlib"):
+            return True
+        frame = frame.f_back
+    return False
+
+
+def call_each(
+    function: Callable[..., Any], cases: Sequence[Arguments], barred: Sequence[str]
+) -> list[Outcome]:
+    used: list[str] = []
+
+    def watch(frame: FrameType, _event: str, _argument: object) -> None:
+        module = str(frame.f_globals.get("__name__"))
+        library = module.partition(".")[0]
+        if library in barred and not used:
+            ours = module.startswith(("nlpeval.checks", "nlpeval.data"))
+            if not ours and not _importing(frame):
+                used.append(library)
+
+    outcomes = []
+    printed = _Printed()
+    debugger = sys.gettrace()
+    # Standard error is kept out of the cell, where plain nbgrader would count it as a failure.
+    with redirect_stdout(printed), redirect_stderr(_Printed()):
+        for arguments in cases:
+            value, error, detail = None, "", ""
+            try:
+                try:
+                    sys.settrace(watch if barred else debugger)
+                    value = function(*arguments)
+                finally:
+                    sys.settrace(debugger)
+                value = plain(value)
+            except (Exception, SystemExit) as raised:
+                value, error, detail = None, builtin_name(raised), str(raised)[:MOST_PRINTED]
+            outcomes.append(Outcome(value, error, detail, printed.getvalue(), "".join(used)))
+            printed.seek(0)
+            printed.truncate()
+    return outcomes
+
+
+@singledispatch
+def run_cases(function: Any, cases: Sequence[Arguments], barred: Sequence[str]) -> list[Outcome]:
+    """One outcome per case. The grader registers a version for functions in another process."""
+    return call_each(function, [deepcopy(arguments) for arguments in cases], barred)

@@ -1,0 +1,131 @@
+"""What counts as the same answer, however it is written."""
+
+import math
+import numbers
+from collections import Counter
+from collections.abc import Mapping, Set
+from dataclasses import dataclass
+from decimal import Decimal
+from hashlib import sha256
+from typing import Any
+
+TOLERANCE = 1e-6
+DEEPEST = 60
+SCALARS = frozenset({type(None), bool, int, float, str})
+
+
+@dataclass(frozen=True)
+class Other:
+    """Stands for a value that is not data, so that its own `==` is never asked."""
+
+    kind: str
+
+    def __repr__(self) -> str:
+        return f"<{self.kind}>"
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """The value in built-in types only: NumPy, pandas and Fraction results are welcome."""
+    if type(value) in SCALARS:
+        return value
+    if depth > DEEPEST:
+        return Other("value nested too deeply")
+    if isinstance(value, list | tuple):
+        items = [plain(item, depth + 1) for item in value]
+        return items if isinstance(value, list) else tuple(items)
+    if isinstance(value, Mapping):
+        pairs = {plain(key, depth + 1): plain(item, depth + 1) for key, item in value.items()}
+        return Counter(pairs) if isinstance(value, Counter) else pairs
+    if isinstance(value, Set):
+        members = {plain(item, depth + 1) for item in value}
+        return frozenset(members) if isinstance(value, frozenset) else members
+    if isinstance(value, str):
+        return "".join(value)
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    if isinstance(value, numbers.Real | Decimal):
+        return float(value)
+    library = type(value).__module__.partition(".")[0]
+    if library == "pandas" and getattr(value, "ndim", 0) == 1 and hasattr(value, "index"):
+        positional = list(value.index) == list(range(len(value)))
+        return plain(value.tolist() if positional else value.to_dict(), depth + 1)
+    if library == "pandas" and hasattr(value, "to_numpy"):
+        return plain(value.to_numpy(), depth + 1)
+    if library == "numpy" and hasattr(value, "tolist"):
+        return plain(value.tolist(), depth + 1)
+    return value if isinstance(value, Other) else Other(type(value).__name__)
+
+
+def is_number(value: Any) -> bool:
+    return type(value) in (int, float)
+
+
+def same(got: Any, expected: Any) -> bool:
+    """Whether a plain value is the expected one. NaN is the same as nothing."""
+    if is_number(expected):
+        if not is_number(got) or (type(got) is int and got.bit_length() > 1000):
+            return False
+        return math.isclose(got, expected, rel_tol=TOLERANCE, abs_tol=1e-9)
+    if isinstance(expected, list | tuple):
+        return (
+            isinstance(got, list | tuple)
+            and len(got) == len(expected)
+            and all(map(same, got, expected))
+        )
+    if isinstance(expected, dict):
+        if isinstance(got, Counter):  # it answers 0 for a key that it has not seen
+            got = dict.fromkeys(expected, 0) | dict(got)
+        return (
+            isinstance(got, dict)
+            and got.keys() == expected.keys()
+            and all(same(got[key], item) for key, item in expected.items())
+        )
+    if isinstance(expected, set | frozenset):
+        return isinstance(got, set | frozenset) and got == expected
+    return type(got) is type(expected) and got == expected
+
+
+def written(value: Any, digits: int = 12) -> str:
+    """A plain value as Python source, the same on every run."""
+    if isinstance(value, float):
+        return repr(float(f"{value:.{digits}g}"))
+    if type(value) is int and value.bit_length() > 1000:
+        return "<a huge number>"
+    if isinstance(value, dict):
+        pairs = (f"{written(key, digits)}: {written(item, digits)}" for key, item in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    if not isinstance(value, list | tuple | set | frozenset):
+        return repr(value)
+    items = [written(item, digits) for item in value]
+    if isinstance(value, list):
+        return f"[{', '.join(items)}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(items)}{',' if len(items) == 1 else ''})"
+    return "{" + ", ".join(sorted(items)) + "}" if items else "set()"
+
+
+def _as_typed(value: Any) -> Any:
+    """By hand, letter case does not matter and two decimal places are enough."""
+    if isinstance(value, str):
+        return value.strip().casefold()
+    if is_number(value) and abs(value) < 1e15:
+        return math.floor(value * 100 + 0.5 + 1e-9)
+    if isinstance(value, dict):
+        return sorted(((_as_typed(key), _as_typed(item)) for key, item in value.items()), key=repr)
+    if isinstance(value, list | tuple):
+        return tuple(map(_as_typed, value))
+    return set(map(_as_typed, value)) if isinstance(value, set | frozenset) else value
+
+
+def sealed(name: str, value: Any) -> dict[str, str]:
+    """A digest of each entry of an answer worked by hand: it can be checked but not read."""
+    if isinstance(value, dict):
+        entries = {repr(_as_typed(k) if isinstance(k, str) else k): v for k, v in value.items()}
+    elif isinstance(value, list | tuple):
+        entries = {f"item {place}": item for place, item in enumerate(value, 1)}
+    else:
+        entries = {"the value": value}
+    return {
+        entry: sha256(f"{name} {entry} {written(_as_typed(item))}".encode()).hexdigest()[:12]
+        for entry, item in entries.items()
+    }

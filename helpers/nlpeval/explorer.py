@@ -1,0 +1,70 @@
+"""Controls above a picture that redraws when they move."""
+
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from nlpeval.canvas import THEME_CSS, Canvas
+
+LABEL_FITS = {"description_width": "initial"}
+OFF_SCREEN = "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)"
+
+
+def slider(label: str, value: float, low: float, high: float, step: float = 1) -> widgets.Widget:
+    kind = widgets.IntSlider if isinstance(step, int) else widgets.FloatSlider
+    return kind(
+        value, low, high, step, description=label, style=LABEL_FITS, layout={"width": "350px"}
+    )
+
+
+def choice(
+    label: str, options: Iterable[Any] | Mapping[str, Any], value: Any = None
+) -> widgets.Dropdown:
+    """A drop-down list of values, or of {text shown: value}. It starts on the first by default."""
+    listed = list(options.items() if isinstance(options, Mapping) else options)
+    layout = {"width": "max-content", "margin": "2px 18px 2px 2px"}
+    menu = widgets.Dropdown(options=listed, description=label, style=LABEL_FITS, layout=layout)
+    if value is not None:
+        menu.value = value
+    return menu
+
+
+def tick(label: str, value: bool = False, width: int | None = None) -> widgets.Checkbox:
+    """A checkbox; with `width`, a row of them lines up with the items drawn below."""
+    layout = {"width": f"{width}px", "margin": "0"} if width else {"width": "max-content"}
+    return widgets.Checkbox(value, description=label, indent=False, layout=layout)
+
+
+class Explorer(widgets.VBox):
+    """Shows `draw(**values)`. A control is one widget, or a list that gives a list of values."""
+
+    def __init__(self, draw: Callable[..., Canvas], **controls: Any) -> None:
+        self.draw, self.controls = draw, controls
+        self.view = widgets.HTML()
+        rows = [control for control in controls.values() if isinstance(control, list)]
+        singles = [control for control in controls.values() if not isinstance(control, list)]
+        rows = [row for row in [singles, *rows] if row]
+        for row in rows:
+            for control in row:
+                control.observe(self.redraw, "value")
+        boxes = [widgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in rows]
+        super().__init__([*boxes, self.view])
+        self.add_class("nlpeval-explorer")
+        self.redraw()
+
+    def redraw(self, _change: object = None) -> None:
+        values = {
+            name: [each.value for each in control] if isinstance(control, list) else control.value
+            for name, control in self.controls.items()
+        }
+        self.picture = self.draw(**values)
+        self.view.value = (
+            f"<style>{THEME_CSS}</style>{self.picture.svg(themed=True)}"
+            f'<div role="status" style="{OFF_SCREEN}">{escape(self.picture.alt)}</div>'
+        )
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        still = {"text/html": self.picture._repr_html_(), "text/plain": self.picture.alt}
+        return dict(super()._repr_mimebundle_(**kwargs)) | still

@@ -1,0 +1,1 @@
+"""The lessons' pictures and explorers, one module a subject."""
