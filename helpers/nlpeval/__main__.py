@@ -1,0 +1,5 @@
+import sys
+
+from nlpeval.cli import main
+
+sys.exit(main())

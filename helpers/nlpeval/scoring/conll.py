@@ -1,0 +1,129 @@
+"""Files without a header: a label a line, CoNLL columns and CoNLL-U."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from nlpeval.scoring.column import TAG, Column, InputError, counted
+from nlpeval.scoring.headers import Wanted, by_position, choose
+
+CONLLU_FIELDS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
+SAMPLE_CHARACTERS = 200_000
+_CONLLU_WORD = re.compile(r"^1(\t[^\t\n]+){9}\t* *$|^1( +\S+){5} +(\d+|_)( +\S+){3} *$", re.M)
+_NOT_A_TOKEN = re.compile(r"-DOCSTART-|# ?[\w.]+( id)? = \S|# (newdoc|newpar)$")
+
+
+def is_conllu(text: str) -> bool:
+    """Whether the first sentence's first word has the ten fields of CoNLL-U."""
+    lines = [line for line in _sample(text) if not line.startswith("#")]
+    return any(_CONLLU_WORD.match(line) for line in lines[:2])
+
+
+def read_conllu(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
+    if len(wanted) == 2 and not all(column.choice for column in wanted):
+        raise InputError(f"{source} is CoNLL-U, so give the predictions as a second file.")
+    lines, numbers, breaks = _lines(text, re.compile(r"#|\d+[-.]\d+\s"))
+    rows = [_on_tabs(line) if "\t" in line else line.split() for line in lines]
+    _require_width(source, rows, numbers, len(CONLLU_FIELDS))
+    columns = []
+    for column in wanted:
+        [at] = choose(source, CONLLU_FIELDS, [column]) if column.choice else [3]
+        labels, name = [row[at] for row in rows], CONLLU_FIELDS[at].upper()
+        if set(labels) == {"_"}:
+            raise InputError(f"{source}: the {name} field is empty. Choose with {column.option}.")
+        origin = f"{name} field (ranges and empty nodes left out)"
+        tokens = [row[1] for row in rows]
+        columns.append(Column(source, labels, numbers, origin, breaks=breaks, tokens=tokens))
+    return columns
+
+
+def read_columns(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
+    """A token a line, its labels last, and an empty line after each sentence."""
+    lines, numbers, breaks = _lines(text, _NOT_A_TOKEN)
+    if not lines:
+        raise InputError(f"{source} holds no labels.")
+    split = _splitter(lines[:2000])
+    rows = [split(line) for line in lines]
+    [(width, _)] = Counter(map(len, rows)).most_common(1)
+    _require_width(source, rows, numbers, width)
+    tokens = [row[0] for row in rows] if width > len(wanted) else None
+    return [
+        Column(
+            source, [row[at] for row in rows], numbers, f"column {at + 1}", "line", breaks, tokens
+        )
+        for at in by_position(source, width, wanted)
+    ]
+
+
+def read_whole_lines(source: str, text: str) -> Column:
+    labels, numbers, breaks = _lines(text, re.compile("-DOCSTART-"))
+    return Column(source, labels, numbers, "a label a line", breaks=breaks)
+
+
+def lines_are_labels(texts: Sequence[str]) -> bool:
+    """Tell labels such as "very good" from a token and its label, such as "good ADJ"."""
+    samples = [[line for line in _sample(text) if not _NOT_A_TOKEN.match(line)] for text in texts]
+    lines = [line for sample in samples for line in sample]
+    files = [[line.split() for line in sample] for sample in samples]
+    rows = [row for file in files for row in file]
+    if all(len(row) == 1 or all(map(TAG.fullmatch, row)) for row in rows):
+        return True
+    if any("\t" in line for line in lines) or _mostly_end_in_tags(lines):
+        return False
+    has_sentences = any(re.search(r"\S *\n\s*\n\s*\S", text[:SAMPLE_CHARACTERS]) for text in texts)
+    if any(len(set(map(len, file))) > 1 for file in files):
+        # Words are far more varied than labels are.
+        return not (has_sentences and len(set(lines)) > min(100, len(lines) / 4))
+    same_width = len(set(map(len, rows))) == 1
+    words_differ = any(a[:-1] != b[:-1] for a, b in zip(files[0], files[-1], strict=False))
+    return same_width and words_differ and not has_sentences
+
+
+def _sample(text: str) -> list[str]:
+    lines = text[:SAMPLE_CHARACTERS].split("\n")
+    if len(text) > SAMPLE_CHARACTERS:
+        lines.pop()
+    return [stripped for line in lines if (stripped := line.strip())]
+
+
+def _lines(text: str, skipped: re.Pattern[str]) -> tuple[list[str], list[int], list[int]]:
+    """The lines that hold items, their line numbers, and the items after an empty line."""
+    lines: list[str] = []
+    numbers, breaks = [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line or line.isspace():
+            breaks.append(len(lines))
+        elif not skipped.match(line):
+            lines.append(line.strip(" \t"))
+            numbers.append(number)
+    return lines, numbers, breaks
+
+
+def _mostly_end_in_tags(lines: list[str]) -> bool:
+    return sum(bool(TAG.fullmatch(line.split()[-1])) for line in lines) > len(lines) / 2
+
+
+def _splitter(lines: list[str]) -> Callable[[str], list[str]]:
+    """Tabs where they give regular columns, so that a token or label may hold a space."""
+    by_tabs = {len(_on_tabs(line)) for line in lines}
+    if len(by_tabs) > 1 or by_tabs == {1}:
+        return _on_blanks
+    regular = len({len(_on_blanks(line)) for line in lines}) == 1
+    return _on_blanks if regular and _mostly_end_in_tags(lines) else _on_tabs
+
+
+def _on_tabs(line: str) -> list[str]:
+    return [cell.strip() for cell in line.split("\t") if cell.strip(" ")]
+
+
+def _on_blanks(line: str) -> list[str]:
+    # Not str.split(): a no-break space can be a token.
+    return [cell.strip() for cell in line.replace("\t", " ").split(" ") if cell]
+
+
+def _require_width(source: str, rows: list[list[str]], numbers: list[int], width: int) -> None:
+    for number, row in zip(numbers, rows, strict=True):
+        if len(row) != width:
+            raise InputError(
+                f"{source}, line {number} has {counted(len(row), 'column')}; expected {width}."
+            )

@@ -1,0 +1,88 @@
+"""Pair the entities of two tag columns by their extent.
+
+No span library is used because none covers the ground: seqscore cannot repair BIOES tags and
+nervaluate reads only B- and I-. The tests hold this against seqeval on random tags.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+
+from nlpeval.scoring.column import TAG, Column, InputError, counted, quoted
+from nlpeval.scoring.report import NO_ENTITY
+from nlpeval.scoring.spellings import merge_spellings
+
+_UNTYPED = re.compile("[BIESLU]")
+_BILOU_TO_BIOES = str.maketrans("LU", "ES")
+
+
+def look_like_tags(labels: Collection[str]) -> bool:
+    if set(labels) == {"B", "I", "O"}:
+        return True
+    initials = {label[0].upper() for label in labels}
+    return all(map(TAG.fullmatch, labels)) and initials != {"O"} and bool(initials & set("BIO"))
+
+
+def pair_entities(
+    gold: Column, predicted: Column, strict: bool, exact_labels: bool, warnings: list[str]
+) -> Counter[tuple[str, str]]:
+    """How many extents have each (gold type, predicted type). An unmatched side is NO_ENTITY."""
+    import numpy as np
+
+    parts = _tag_parts(gold) | _tag_parts(predicted)
+    spelling = merge_spellings((kind for _, kind in parts.values()), exact_labels, warnings)
+    kinds = list(dict.fromkeys(spelling.values()))
+    kind_code = {kind: code for code, kind in enumerate(kinds)}
+    tag_code = {tag: code for code, tag in enumerate(parts)}
+    prefix_of = np.array([prefix for prefix, _ in parts.values()])
+    kind_of = np.array([kind_code[spelling[kind]] for _, kind in parts.values()])
+    sentence_starts = gold.sentence_starts() + predicted.sentence_starts()
+
+    sides = []
+    needs_ending = False
+    for column in (gold, predicted):
+        codes = np.array([tag_code[tag] for tag in column.labels])
+        prefix, kind = prefix_of[codes], kind_of[codes]
+        inside, closes = prefix != "O", np.isin(prefix, ["E", "S"])
+        joined = np.isin(prefix, ["I", "E"])  # to the token before it
+        joined[1:] &= inside[:-1] & ~closes[:-1] & (kind[1:] == kind[:-1])
+        joined[sentence_starts] = False
+        first = np.flatnonzero(inside & ~joined)
+        last = np.flatnonzero(inside & ~np.append(joined[1:], False))
+
+        needs_ending |= bool(closes.any())  # BIOES gold sets the scheme for both sides
+        sound = np.isin(prefix[first], ["B", "S"]) & (closes[last] | (not needs_ending))
+        if not sound.all():
+            warnings.append(_ill_formed(column, first[~sound].tolist(), strict))
+        if strict:
+            first, last = first[sound], last[sound]
+        extents = (first * len(codes) + last).tolist()
+        sides.append(dict(zip(extents, (kinds[code] for code in kind[first]), strict=True)))
+    return Counter(
+        (sides[0].get(extent, NO_ENTITY), sides[1].get(extent, NO_ENTITY))
+        for extent in sides[0].keys() | sides[1].keys()
+    )
+
+
+def _tag_parts(column: Column) -> dict[str, tuple[str, str]]:
+    parts = {}
+    for tag in dict.fromkeys(column.labels):
+        if match := TAG.fullmatch(tag):
+            prefix, kind = match[1] or "O", match[2] or NO_ENTITY
+        elif _UNTYPED.fullmatch(tag):
+            prefix, kind = tag, "entity"
+        else:
+            raise InputError(
+                f"{column.place(column.labels.index(tag))}: {quoted([tag])} is not a span tag "
+                "such as O, B-PER or I-PER. Mend it, or score each token with --task labels."
+            )
+        parts[tag] = prefix.upper().translate(_BILOU_TO_BIOES), kind
+    return parts
+
+
+def _ill_formed(column: Column, items: list[int], strict: bool) -> str:
+    what = counted(len(items), "ill-formed entity", "ill-formed entities")
+    where = f"first at {column.place(items[0])} ({quoted([column.labels[items[0]]])})"
+    if strict:
+        return f"Dropped {what}, {where}."
+    return f"Repaired {what}, {where}. With --strict they are dropped."

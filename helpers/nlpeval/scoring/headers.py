@@ -1,0 +1,104 @@
+"""Which column is the gold one, and which the predicted one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from nlpeval.scoring.column import TAG, Column, InputError, quoted
+
+_NOUN = "(label|tag|nertag|class|category)(s|es)?"
+_GOLD = (
+    "gold|goldstandard|true|ytrue|ytest|truth|groundtruth|actual|reference|ref|expected",
+    f"{_NOUN}|target|y",
+)
+_PREDICTED = (
+    "preds?|predict|predicted|predictions?|ypred|yhat|hypothesis|hyp",
+    "system|systemoutput|model|modeloutput|output|guess",
+)
+HINT = "Name the columns with --gold-column and --pred-column, by header or by number."
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A column to find: by the user's choice, or else by the usual names, likeliest first."""
+
+    role: str
+    choice: str | None
+    usual_names: tuple[str, ...]
+
+    @property
+    def option(self) -> str:
+        return "--gold-column" if self.role == "gold" else "--pred-column"
+
+    @property
+    def number(self) -> int | None:
+        return int(self.choice) if re.fullmatch(r"[1-9]\d{0,5}", self.choice or "") else None
+
+    def matches(self, header: Sequence[str]) -> list[int]:
+        if self.choice is not None:
+            exact = [i for i, cell in enumerate(header) if cell.strip() == self.choice]
+            name = plain(self.choice)
+            return exact or [i for i, cell in enumerate(header) if name and plain(cell) == name]
+        for names in self.usual_names:
+            pattern = re.compile(f"({_NOUN})?({names})({_NOUN})?")
+            if found := [i for i, cell in enumerate(header) if pattern.fullmatch(plain(cell))]:
+                return found
+        return []
+
+
+def wanted_gold(choice: str | None) -> Wanted:
+    return Wanted("gold", choice, _GOLD)
+
+
+def wanted_predicted(choice: str | None, own_file: bool) -> Wanted:
+    # In a file of its own, a column called "label" holds the predictions.
+    return Wanted("predicted", choice, (*_PREDICTED, _GOLD[1]) if own_file else _PREDICTED)
+
+
+def plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def choose(source: str, header: Sequence[str], wanted: Sequence[Wanted]) -> list[int]:
+    """The position of each wanted column in a header."""
+    positions = []
+    for column in wanted:
+        found = column.matches(header)
+        if column.number and column.number <= len(header):
+            found = [column.number - 1]
+        if len(found) > 1:
+            raise InputError(
+                f"{source}: any of {quoted(header[i] for i in found)} could be the {column.role} "
+                f"column. Choose one with {column.option}."
+            )
+        if not found:
+            name = quoted([column.choice]) if column.choice else f"of {column.role} labels"
+            raise InputError(f"{source}: found no column {name} among {quoted(header)}. {HINT}")
+        positions += found
+    return positions
+
+
+def by_position(source: str, width: int, wanted: Sequence[Wanted]) -> list[int]:
+    """Columns of a file without a header: those numbered, or else the last ones."""
+    if width < len(wanted):
+        raise InputError(
+            f"{source} has one column. Give the predictions as a second file or a second column."
+        )
+    positions = []
+    for default, column in enumerate(wanted, width - len(wanted)):
+        if column.choice is not None and not 0 < (column.number or 0) <= width:
+            raise InputError(
+                f"{source}: found no column {quoted([column.choice])}. "
+                f"Give {column.option} a header, or a number from 1 to {width}."
+            )
+        positions.append(column.number - 1 if column.number else default)
+    return positions
+
+
+def starts_with_unknown_header(columns: Sequence[Column]) -> bool:
+    """Whether the first gold and predicted values differ and never occur again."""
+    if len(columns) < 2 or len(columns[0].labels) < 3:
+        return False
+    first = {column.labels[0].casefold() for column in columns}
+    later = {label.casefold() for column in columns for label in set(column.labels[1:])}
+    return len(first) == 2 and not first & later and not any(map(TAG.fullmatch, first))

@@ -1,0 +1,125 @@
+"""From the caller's paths or lists to a gold column and a predicted column."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import replace
+from pathlib import Path
+
+from nlpeval.scoring import conll, headers, tables
+from nlpeval.scoring.column import Column, InputError, from_records, quoted
+from nlpeval.scoring.headers import Wanted
+from nlpeval.scoring.json_lines import read_json
+
+MAX_FILE_BYTES = 256 * 2**20
+_WORKBOOK_START = b"PK\x03\x04"
+
+Source = str | os.PathLike[str] | Iterable[object]
+
+
+def load(
+    gold: Source, predicted: Source | None, gold_column: str | None, pred_column: str | None
+) -> tuple[Column, Column]:
+    wanted = [
+        headers.wanted_gold(gold_column),
+        headers.wanted_predicted(pred_column, own_file=predicted is not None),
+    ]
+    if predicted is None:
+        return _one_file(gold, wanted)
+
+    columns: dict[Wanted, Column] = {}
+    headerless: dict[Wanted, tuple[str, str]] = {}
+    for source, column in zip((gold, predicted), wanted, strict=True):
+        if not isinstance(source, str | os.PathLike):
+            columns[column] = _from_values(column.role, source)
+        elif isinstance(read := _read(Path(source), [column]), str):
+            headerless[column] = (str(source), read)
+        else:
+            columns[column] = read[0]
+    whole_lines = headerless and conll.lines_are_labels([text for _, text in headerless.values()])
+    for column, (name, text) in headerless.items():
+        if whole_lines and not column.number:
+            columns[column] = conll.read_whole_lines(name, text)
+        else:
+            [columns[column]] = conll.read_columns(name, text, [column])
+    return columns[wanted[0]], columns[wanted[1]]
+
+
+def _one_file(source: Source, wanted: list[Wanted]) -> tuple[Column, Column]:
+    if not isinstance(source, str | os.PathLike):
+        raise InputError("Give the predictions too, as in score(gold_labels, predicted_labels).")
+    read = _read(Path(source), wanted)
+    if isinstance(read, str):
+        # A table under another extension is given away by its separator.
+        first_line = read.lstrip().partition("\n")[0]
+        delimited = "\t" not in first_line and any(mark in first_line[1:] for mark in ",;|")
+        try:
+            read = conll.read_columns(str(source), read, wanted)
+        except InputError as error:
+            if not delimited:
+                raise InputError(f"{error} Found no gold and predicted headers either.") from None
+            read = tables.read_unnamed_csv(str(source), str(read), wanted)
+    gold, predicted = read
+    if gold.origin == predicted.origin:
+        raise InputError(f"{source}: gold and predicted are both {gold.origin}. {headers.HINT}")
+    if gold.origin[-1].isdigit() and headers.starts_with_unknown_header(read):
+        header = f"{gold.place(0)} looks like a header: {quoted(c.labels[0] for c in read)}."
+        if not all(column.number for column in wanted):
+            raise InputError(f"{header} {headers.HINT}")
+        gold.warnings.append(f"{header} It was left out.")
+        return _without_first(gold), _without_first(predicted)
+    return gold, predicted
+
+
+def _without_first(column: Column) -> Column:
+    breaks = [item - 1 for item in column.breaks if item]
+    return replace(column, labels=column.labels[1:], lines=column.lines[1:], breaks=breaks)
+
+
+def _from_values(role: str, values: Iterable[object]) -> Column:
+    if (
+        not isinstance(values, Iterable)
+        or isinstance(values, Mapping | Set | bytes)
+        or hasattr(values, "columns")
+    ):
+        raise InputError(
+            f"The {role} labels must be a path, a list, an array or one column of a table, "
+            f"not a {type(values).__name__}."
+        )
+    return from_records(f"the {role} list", enumerate(values), "index")
+
+
+def _read(path: Path, wanted: Sequence[Wanted]) -> list[Column] | str:
+    """The wanted columns, or the file's text if nothing in it says how it is laid out."""
+    source, suffix = str(path), path.suffix.lower()
+    try:
+        with path.expanduser().open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
+            data = b"" if too_large else file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot open {source}: {error.strerror}.") from None
+    if too_large or len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{source} is larger than the limit of {MAX_FILE_BYTES >> 20} MB.")
+    if data.startswith(_WORKBOOK_START):
+        return tables.read_workbook(source, data, wanted)
+
+    text = _decode(data)
+    if "\0" in text:
+        raise InputError(f"{source} is not text or an xlsx workbook. Save it as CSV or xlsx.")
+    if not text.strip():
+        raise InputError(f"{source} is empty.")
+    if suffix in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith('{"'):
+        return read_json(source, text, wanted)
+    if conll.is_conllu(text) and suffix != ".csv":
+        return conll.read_conllu(source, text, wanted)
+    if columns := tables.read_delimited(source, text, wanted):
+        return columns
+    if suffix == ".csv":
+        return tables.read_unnamed_csv(source, text, wanted)
+    return text
+
+
+def _decode(data: bytes) -> str:
+    from bs4.dammit import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")

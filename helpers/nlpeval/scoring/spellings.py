@@ -1,0 +1,28 @@
+"""One class for labels that are spelt in slightly different ways."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from nlpeval.scoring.column import quoted
+
+
+def merge_spellings(labels: Iterable[str], exact: bool, warnings: list[str]) -> dict[str, str]:
+    """Map each label to the first of the spellings that mean the same."""
+    groups: dict[str, list[str]] = {}
+    for label in dict.fromkeys(labels):
+        groups.setdefault(label if exact else _key(label), []).append(label)
+    merged = [f"{quoted(group)} as {quoted(group[:1])}" for group in groups.values() if group[1:]]
+    if merged:
+        more = f"; and {len(merged) - 5:,} more" if len(merged) > 5 else ""
+        warnings.append(
+            f"Counted {'; '.join(merged[:5])}{more}. To keep them apart, use --exact-labels."
+        )
+    return {label: group[0] for group in groups.values() for label in group}
+
+
+def _key(label: str) -> str:
+    whole_number = re.fullmatch(r"(-?\d+)[.,]0+", label) if len(label) < 20 else None
+    if whole_number and not label.endswith("000"):  # 1,000 may be a thousand
+        return whole_number[1]
+    return " ".join(unicodedata.normalize("NFC", label).casefold().split())

@@ -1,0 +1,235 @@
+"""Tables: delimited text and spreadsheets, with title rows and empty rows allowed."""
+
+import csv
+import io
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from nlpeval.scoring.column import TAG, Column, InputError, as_label, counted, quoted
+from nlpeval.scoring.headers import HINT, Wanted, by_position, choose, plain
+
+HEADER_SEARCH_ROWS = 100
+MAX_SHEET_COLUMNS = 2_000
+MAX_UNPACKED_BYTES = 256 * 2**20
+SEPARATORS = ("\t", ",", ";", "|", " ")
+_SENTENCE_NAMES = ("sentenceid", "sentid", "sentence", "sent")
+
+Row = list[str]
+NumberedRows = Iterable[tuple[int, Row]]
+
+
+def read_delimited(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column] | None:
+    """The wanted columns, or None if no separator reveals a header that names them."""
+    lines = text.split("\n")
+    found = []
+    for separator in SEPARATORS:
+        top = [_split_line(line, separator) for line in lines[:HEADER_SEARCH_ROWS]]
+        at = _header_row(top, wanted)
+        if at is not None:
+            # A title such as "gold, predicted and notes" is not as wide as the rows below it.
+            fit = sum(len(row) == len(top[at]) > 1 for row in top[at + 1 :])
+            found.append((fit, separator, at, top[at]))
+    if not found:
+        return None
+    _, separator, at, header = max(found, key=lambda candidate: candidate[0])
+    if len(header) == 1:
+        separator = "\t"
+    rows = _rows(source, lines[at + 1 :], separator, at + 2)
+    return _collect(source, rows, header, choose(source, header, wanted))
+
+
+def read_unnamed_csv(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
+    """A CSV file in which no header names the wanted columns."""
+    lines = text.split("\n")
+    separator = max(SEPARATORS[:4], key=text[:100_000].count)
+    return _unnamed(source, _rows(source, lines, separator, 1), wanted, "line")
+
+
+def read_workbook(source: str, data: bytes, wanted: Sequence[Wanted]) -> list[Column]:
+    """The wanted columns of the first sheet that has them."""
+    sheets = _sheets(source, data)
+    tops = {title: list(islice(rows, HEADER_SEARCH_ROWS)) for title, rows in sheets.items()}
+    headers = {
+        title: at for title, top in tops.items() if (at := _header_row(top, wanted)) is not None
+    }
+    usable = list(headers) or [title for title, top in tops.items() if any(map(any, top))]
+    if not usable:
+        raise InputError(f"{source} is empty.")
+    title = usable[0]
+    rows = enumerate(chain(tops[title], sheets[title]), 1)
+    if headers:
+        header = tops[title][headers[title]]
+        body = ((n, row[: len(header)]) for n, row in rows if n > headers[title] + 1)
+        columns = _collect(source, body, header, choose(source, header, wanted), "row")
+    else:
+        columns = _unnamed(source, rows, wanted, "row")
+    if len(usable) > 1:
+        columns[0].warnings.append(
+            f"{source}: scored the sheet {quoted(usable[:1])} and not {quoted(usable[1:])}."
+        )
+    return columns
+
+
+def _sheets(source: str, data: bytes) -> dict[str, Iterator[Row]]:
+    import openpyxl
+
+    # A damaged workbook can raise almost anything, from the zip, XML or workbook layer.
+    def damaged(error: Exception) -> InputError:
+        return InputError(f"{source} cannot be read as an xlsx workbook ({error}). Save it again.")
+
+    def rows(title: str) -> Iterator[Row]:
+        try:
+            book[title].reset_dimensions()  # some programs record a wrong size
+            for cells in book[title].values:
+                if len(cells) > MAX_SHEET_COLUMNS:
+                    raise ValueError(f"the limit is {MAX_SHEET_COLUMNS:,} columns")
+                yield [as_label(cell) for cell in cells]
+        except Exception as error:
+            raise damaged(error) from None
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise ValueError(f"it unpacks past the limit of {MAX_UNPACKED_BYTES >> 20} MB")
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    except Exception as error:
+        raise damaged(error) from None
+    return {sheet.title: rows(sheet.title) for sheet in book.worksheets}
+
+
+def _split_line(line: str, separator: str) -> Row:
+    line = line[:100_000]
+    if separator == " ":
+        return line.split()
+    return [cell.strip() for cell in next(csv.reader([line], "excel", **_dialect(separator)))]
+
+
+def _dialect(separator: str) -> dict:
+    return {"delimiter": separator, "skipinitialspace": True}
+
+
+def _header_row(top: list[Row], wanted: Sequence[Wanted]) -> int | None:
+    naming = [at for at, row in enumerate(top) if all(column.matches(row) for column in wanted)]
+    if len(wanted) == 2:
+        return next((at for at in naming if _fits_rows_below(top, at)), None)
+    # One name alone may be data: "label" is also a word to tag, and "true" a label.
+    for at in naming:
+        row = top[at]
+        widest_above = max((sum(map(bool, above)) for above in top[:at]), default=0)
+        position = wanted[0].matches(row)[0]
+        below = [other for other in top[at + 1 :] if len(other) == len(row)]
+        recurs = any(
+            row[i] and row[i].casefold() == other[i].casefold()
+            for other in below
+            if len(row) == 1 or other != row
+            for i in (position, -1)
+        )
+        if widest_above < sum(map(bool, row)) and not recurs and not TAG.fullmatch(row[-1]):
+            return at
+    return None
+
+
+def _fits_rows_below(top: list[Row], at: int) -> bool:
+    below = [row for row in top[at + 1 :] if any(row)]
+    return not below or any(len(row) > 1 for row in below)
+
+
+def _rows(source: str, lines: list[str], separator: str, first: int) -> NumberedRows:
+    if separator == " ":
+        return enumerate((line.split() for line in lines), first)
+    if separator == "\t" and len({line.count("\t") for line in lines if line.strip()}) == 1:
+        # Most TSV is written without quoting, where a lone " is just a token.
+        return enumerate(([_unquote(c) for c in line.split("\t")] for line in lines), first)
+    return _csv_rows(source, lines, separator, first)
+
+
+def _unquote(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
+
+
+def _csv_rows(source: str, lines: list[str], separator: str, first: int) -> NumberedRows:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_UNPACKED_BYTES))  # a cell may be a book
+    reader = csv.reader(lines, strict=True, **_dialect(separator))
+    line = first
+    try:
+        for row in reader:
+            yield line, row
+            line = first + reader.line_num
+    except csv.Error:
+        raise InputError(
+            f"{source}, line {line}: a cell opens with a quotation mark but does not end with one."
+        ) from None
+
+
+def _unnamed(
+    source: str, rows: NumberedRows, wanted: Sequence[Wanted], line_word: str
+) -> list[Column]:
+    body = list(rows)
+    filled = [sum(map(bool, row)) for _, row in body[:HEADER_SEARCH_ROWS]]
+    start = filled.index(max(filled))  # narrower rows above are titles
+    first = body[start][1]
+    width = max((i + 1 for i, cell in enumerate(first) if cell), default=0)
+    numbered = all(column.number for column in wanted)
+    if not numbered and (width > len(wanted) or any(column.choice for column in wanted)):
+        return _collect(source, body[start + 1 :], first, choose(source, first, wanted), line_word)
+    if start and not numbered:
+        raise InputError(f"{source}: found no gold or predicted header in {quoted(first)}. {HINT}")
+    positions = by_position(source, width, wanted)
+    columns = _collect(source, body[start:], [""] * len(first), positions, line_word)
+    for column, position in zip(columns, positions, strict=True):
+        column.origin = f"column {position + 1}"
+    return columns
+
+
+def _collect(
+    source: str, rows: NumberedRows, header: Row, positions: list[int], line_word: str = "line"
+) -> list[Column]:
+    names = [plain(cell) for cell in header]
+    sentence_at = next((names.index(name) for name in _SENTENCE_NAMES if name in names), None)
+    id_at = names.index("id") if "id" in names and len(positions) == 1 else None
+    left, right, width = positions[0], positions[-1], len(header)
+    lefts, rights, lines, ids = [], [], [], []
+    empty_rows, new_sentences, unlabelled = [], [], []
+    sentence = ""
+    for line, row in rows:
+        if len(row) != width:
+            if any(cell.strip() for cell in row[width:]):
+                raise InputError(
+                    f"{source}, {line_word} {line} has {len(row)} cells, but the table has "
+                    f"{counted(width, 'column')}. Put quotation marks round text that holds "
+                    "the separator."
+                )
+            row = row + [""] * (width - len(row))
+        first, second = row[left].strip(), row[right].strip()
+        if not first and not second:
+            if any(cell.strip() for cell in row):
+                unlabelled.append(line)
+            else:
+                empty_rows.append(len(lines))
+            continue
+        if first == header[left] and width > 1 and row == header:  # tables joined end to end
+            continue
+        if sentence_at is not None and row[sentence_at] not in ("", sentence):
+            sentence = row[sentence_at]
+            new_sentences.append(len(lines))
+        if id_at is not None:
+            ids.append(row[id_at].strip())
+        lefts.append(first)
+        rights.append(second)
+        lines.append(line)
+
+    breaks = new_sentences or empty_rows
+    columns = [
+        Column(source, labels, lines, f"column {quoted([header[at]])}", line_word, breaks)
+        for at, labels in zip(positions, (lefts, rights), strict=False)
+    ]
+    columns[0].ids = ids or None
+    if unlabelled:
+        columns[0].warnings.append(
+            f"{source}: left out {counted(len(unlabelled), 'row')} with no label, "
+            f"starting at {line_word} {unlabelled[0]}."
+        )
+    return columns
