@@ -1,0 +1,46 @@
+"""Reading notebook cells as plain dicts, without the cost of importing nbformat or nbgrader."""
+
+import re
+from typing import Any
+
+Cell = dict[str, Any]
+Notebook = dict[str, Any]
+
+# Patterns, not a parser: a student's cell may hold magics or a syntax error.
+_DEFINITION = re.compile(r"^[ \t]{0,3}(?:async +)?(?:def|class) +(\w+)", re.MULTILINE)
+_ASSIGNMENT = re.compile(r"^(\(?\w+(?: *, *\w+)*\)?) *(?::[^=\n]+)?=(?!=)", re.MULTILINE)
+
+
+def text_of(cell: Cell) -> str:
+    return "".join(cell.get("source", ""))
+
+
+def grading_data(cell: Cell) -> dict[str, Any]:
+    metadata = cell.get("metadata")
+    data = metadata.get("nbgrader") if isinstance(metadata, dict) else None
+    return data if isinstance(data, dict) else {}
+
+
+def grade_id(cell: Cell) -> str:
+    return str(grading_data(cell).get("grade_id", ""))
+
+
+def is_answer(cell: Cell) -> bool:
+    return bool(grading_data(cell).get("solution"))
+
+
+def is_test(cell: Cell) -> bool:
+    return bool(grading_data(cell).get("grade")) and not is_answer(cell) and is_code(cell)
+
+
+def is_code(cell: Cell) -> bool:
+    return cell.get("cell_type") == "code"
+
+
+def defined_names(source: str) -> set[str]:
+    """The functions and classes that the source defines."""
+    return set(_DEFINITION.findall(source))
+
+
+def assigned_names(source: str) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(_ASSIGNMENT.findall(source))))

@@ -1,0 +1,65 @@
+"""Make the keys that nlpeval's visible checks read, from a master and the catalogue."""
+
+import inspect
+import json
+from typing import Any
+
+from evalcourse.catalogue import SCORERS, Exercise, Function, exercises
+from evalcourse.cells import Notebook, is_code, is_test, text_of
+from evalcourse.errors import CourseError
+from nlpeval.checks.calls import run_cases
+from nlpeval.checks.values import sealed, written
+
+
+def solutions(master: Notebook) -> dict[str, Any]:
+    """The master's own functions, by name."""
+    namespace: dict[str, Any] = {"__name__": "master"}
+    for cell in master["cells"]:
+        if is_code(cell) and not is_test(cell) and "progress(" not in text_of(cell):
+            exec(text_of(cell), namespace)
+    return namespace
+
+
+def _entry(exercise: Exercise, solution: Function) -> dict[str, Any]:
+    cases = [*exercise.cases, *exercise.edge_cases]
+    parameters = list(inspect.signature(solution).parameters)
+
+    def results(function: Function) -> list[str]:
+        return [
+            f"raises {outcome.error}"
+            if outcome.error
+            else written(outcome.value if parameters else sealed(exercise.name, outcome.value))
+            for outcome in run_cases(function, cases, [])
+        ]
+
+    seen = {str(results(solution)): "the solution"}
+    for wrong in exercise.wrong_answers:
+        twin = seen.setdefault(str(results(wrong.function)), wrong.mistake)
+        if twin != wrong.mistake:
+            raise CourseError(
+                f"{exercise.name}: no visible case tells {wrong.mistake} from {twin}. Add one."
+            )
+    return {
+        "section": exercise.section,
+        "parameters": parameters,
+        "hints": exercise.hints,
+        "barred": [library for library in SCORERS if library not in exercise.allow],
+        "cases": [written(case, digits=17) for case in cases],
+        "first_edge_case": len(exercise.cases),
+        "expected": results(solution),
+        "mistakes": [
+            {
+                "name": wrong.mistake,
+                "message": wrong.message,
+                "section": wrong.section,
+                "outcomes": results(wrong.function),
+            }
+            for wrong in exercise.wrong_answers
+        ],
+    }
+
+
+def key_text(unit: str, master: Notebook) -> str:
+    functions = solutions(master)
+    key = {each.name: _entry(each, functions[each.name]) for each in exercises(unit)}
+    return json.dumps(key, indent=1, ensure_ascii=False) + "\n"

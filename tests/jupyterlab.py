@@ -1,0 +1,111 @@
+"""A real JupyterLab on loopback, and Chromium to drive it."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 120_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@contextmanager
+def chromium(width=1280, height=900):
+    program = (
+        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    )
+    if not program:
+        pytest.skip("needs chromium on PATH, or CHROMIUM set to a browser")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+        page = browser.new_page(viewport={"width": width, "height": height})
+        page.set_default_timeout(PATIENCE_MS)
+        yield page
+        browser.close()
+
+
+class Lab:
+    def __init__(self, page, address, token):
+        self.page, self.address, self.token = page, address, token
+
+    def visit(self, path):
+        self.page.goto(f"{self.address}/{path}{'&' if '?' in path else '?'}token={self.token}")
+
+    def open(self, notebook):
+        self.visit(f"lab/tree/{notebook}?reset")
+        self.page.wait_for_function(
+            """name => {
+                const panel = window.jupyterapp?.shell.currentWidget;
+                return panel?.context?.path === name && panel.context.isReady
+                    && panel.sessionContext.session?.kernel?.status === "idle";
+            }""",
+            arg=notebook,
+        )
+
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "async ([name, args]) => { await window.jupyterapp.commands.execute(name, args); }",
+            [name, arguments],
+        )
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+
+
+@contextmanager
+def jupyterlab(page, root):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    token = secrets.token_hex(8)
+    with tempfile.TemporaryDirectory() as home:
+        settings = Path(home, "settings", "@jupyterlab")
+        for name, text in {
+            # Every cell is in the page, so that tests can read those off screen.
+            "notebook-extension/tracker": '{"windowingMode": "none"}',
+            "apputils-extension/notification": '{"fetchNews": "false", "checkForUpdates": false}',
+        }.items():
+            path = settings / f"{name}.jupyterlab-settings"
+            path.parent.mkdir(parents=True)
+            path.write_text(text)
+        environment = os.environ | {
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+            "JUPYTERLAB_SETTINGS_DIR": str(settings.parent),
+            "JUPYTERLAB_WORKSPACES_DIR": home,
+            "JUPYTER_RUNTIME_DIR": home,
+        }
+        options = [
+            "--no-browser",
+            "--allow-root",
+            "--ip=127.0.0.1",
+            f"--port={port}",
+            f"--IdentityProvider.token={token}",
+            "--LabApp.expose_app_in_browser=True",
+            "--LabApp.extension_manager=readonly",
+            "--log-level=ERROR",
+        ]
+        server = subprocess.Popen(
+            [sys.executable, "-m", "jupyterlab", *options], cwd=root, env=environment
+        )
+        try:
+            deadline = time.monotonic() + PATIENCE_MS / 1000
+            while True:
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                assert server.poll() is None, "JupyterLab stopped"
+                assert time.monotonic() < deadline, "JupyterLab did not start"
+                time.sleep(0.2)
+            yield Lab(page, f"http://127.0.0.1:{port}", token)
+        finally:
+            server.terminate()
+            server.wait()

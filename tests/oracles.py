@@ -1,0 +1,20 @@
+"""For tests that hold the masters' solutions against outside scorers."""
+
+import json
+from pathlib import Path
+from types import SimpleNamespace
+
+from evalcourse.keys import solutions
+
+ROOT = Path(__file__).parents[1]
+
+
+def solutions_of(unit):
+    master = json.loads((ROOT / "source" / unit / f"{unit}.ipynb").read_bytes())
+    return SimpleNamespace(**solutions(master))
+
+
+def lesson_text(unit):
+    """The lesson's prose, for tests of the numbers in it."""
+    lesson = json.loads((ROOT / "notebooks" / f"{unit}.ipynb").read_bytes())
+    return "\n".join("".join(c["source"]) for c in lesson["cells"] if c["cell_type"] == "markdown")
