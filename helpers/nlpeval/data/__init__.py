@@ -6,7 +6,7 @@ the data card. Every call returns fresh lists, so changing them harms nothing.
 
 from typing import NamedTuple
 
-from nlpeval.data.files import read_predictions, read_table, read_tagged
+from nlpeval.data.files import read_lines, read_predictions, read_questions, read_table, read_tagged
 
 
 class News(NamedTuple):
@@ -25,6 +25,58 @@ class Tagged(NamedTuple):
     sentences: list[list[str]]
     gold: list[list[str]]
     predicted: list[list[str]]
+
+
+class Reviews(NamedTuple):
+    """Parallel lists with one entry per review."""
+
+    texts: list[str]
+    gold: list[str]
+    scores: list[float]
+    vader: list[float]
+    split: list[str]
+
+
+class NextWords(NamedTuple):
+    """One sentence; `probabilities` and `top` have one entry per word."""
+
+    words: list[str]
+    probabilities: list[float]
+    top: list[list[tuple[str, float]]]
+    kind: str
+
+
+class Question(NamedTuple):
+    """`gold` lists every accepted answer."""
+
+    context: str
+    question: str
+    gold: list[str]
+    predicted: str
+
+
+class Translation(NamedTuple):
+    """`outputs` is keyed by system name; `gloss` is the first reference, word for word."""
+
+    source: str
+    references: list[str]
+    outputs: dict[str, str]
+    gloss: str
+
+
+class Summary(NamedTuple):
+    """An article, a good summary of it and the system's."""
+
+    article: str
+    reference: str
+    predicted: str
+
+
+class Transcript(NamedTuple):
+    """What was said and what the system heard."""
+
+    reference: str
+    hypothesis: str
 
 
 def news() -> News:
@@ -51,3 +103,88 @@ def tagged_text() -> Tagged:
     NOUN. Each sentence was tagged by a tagger trained on the other 29.
     """
     return Tagged(*read_tagged("tagged_text"), read_predictions("tagged_text")["backoff"])
+
+
+def reviews() -> Reviews:
+    """80 one-sentence reviews, "positive" or "negative", many of them negated, mixed or sarcastic.
+
+    `scores` is P(positive) from distilbert/distilbert-base-uncased-finetuned-sst-2-english.
+    `vader` is VADER's compound score, from -1 to 1. A split is "dev" or "test".
+    """
+    rows, systems = read_table("reviews"), read_predictions("reviews")
+    return Reviews(
+        texts=[row["text"] for row in rows],
+        gold=[row["gold"] for row in rows],
+        scores=systems["distilbert"],
+        vader=systems["vader"],
+        split=[row["split"] for row in rows],
+    )
+
+
+def entities() -> Tagged:
+    """40 sentences with BIO tags for PER, ORG, LOC and MISC, predicted by dslim/bert-base-NER.
+
+    A word has the tag of its first subword piece. Predicted sequences are not repaired.
+    """
+    return Tagged(*read_tagged("entities"), read_predictions("entities")["bert"])
+
+
+def next_words() -> list[NextWords]:
+    """8 sentences, of kind "ordinary", "surprising" or "scrambled", read by distilbert/distilgpt2.
+
+    `probabilities[i]` is p(words[i] | words[:i]), the product over the word's subword pieces.
+    `top[i]` holds the five likeliest (token, probability) after words[:i]. A token may be part of a
+    word or a line break, and keeps the leading space that marks a new word.
+    """
+    outputs = read_predictions("next_words")["distilgpt2"]
+    return [
+        NextWords(
+            words=row["text"].split(),
+            probabilities=output["probabilities"],
+            top=[[(token, chance) for token, chance in five] for five in output["top"]],
+            kind=row["kind"],
+        )
+        for row, output in zip(read_table("next_words"), outputs, strict=True)
+    ]
+
+
+def questions() -> list[Question]:
+    """20 questions on 5 passages, answered by distilbert/distilbert-base-cased-distilled-squad."""
+    answers = read_predictions("questions")["distilbert"]
+    return [Question(*item, answer) for item, answer in zip(read_questions(), answers, strict=True)]
+
+
+def translations() -> list[Translation]:
+    """16 English sentences, each with two German references and two systems' translations.
+
+    The systems are "t5-small" (google-t5/t5-small) and "flan-t5-small" (google/flan-t5-small).
+    """
+    systems = read_predictions("translations")
+    return [
+        Translation(
+            source=row["source"],
+            references=[row["first_reference"], row["second_reference"]],
+            outputs={name: outputs[index] for name, outputs in systems.items()},
+            gloss=row["gloss"],
+        )
+        for index, row in enumerate(read_table("translations"))
+    ]
+
+
+def summaries() -> list[Summary]:
+    """6 short articles, each with a reference summary and one by google-t5/t5-small."""
+    outputs = read_predictions("summaries")["t5-small"]
+    return [
+        Summary(row["article"], row["reference"], output)
+        for row, output in zip(read_table("summaries"), outputs, strict=True)
+    ]
+
+
+def transcripts() -> list[Transcript]:
+    """12 utterances, spoken by the synthesiser espeak-ng and transcribed by openai/whisper-tiny.
+
+    References are in lower case with no punctuation. Hypotheses keep Whisper's capitals and
+    punctuation, so normalise them before counting word errors.
+    """
+    heard = read_predictions("transcripts")["whisper-tiny"]
+    return [Transcript(*pair) for pair in zip(read_lines("transcripts"), heard, strict=True)]

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,16 @@ def read_tagged(name: str) -> tuple[list[list[str]], list[list[str]]]:
         [[token for token, _, _ in sentence] for sentence in sentences],
         [[tag or "O" for _, _, tag in sentence] for sentence in sentences],
     )
+
+
+def read_questions() -> list[tuple[str, str, list[str]]]:
+    """Each question as (context, question, accepted answers)."""
+    passages = tomllib.loads((TEXTS / "questions.toml").read_text(encoding="utf-8"))["passages"]
+    return [
+        (passage["context"], item["question"], item["answers"])
+        for passage in passages
+        for item in passage["questions"]
+    ]
 
 
 def read_predictions(name: str) -> dict[str, list[Any]]:
