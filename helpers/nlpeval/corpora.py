@@ -14,6 +14,9 @@ HANDOUT_FOLDER = Path(__file__).resolve().parents[1] / "corpora"
 class CorpusError(Exception):
     """A corpus is absent or could not be fetched. The message says what to do."""
 
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]  # IPython shows this in place of a traceback
+
 
 @dataclass(frozen=True)
 class Corpus:

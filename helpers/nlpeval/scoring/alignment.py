@@ -8,18 +8,20 @@ from nlpeval.scoring.column import TAG, Column, InputError, counted, from_record
 
 def unpack_sentences(column: Column) -> Column:
     """Where each value is a whole sentence, as in "O B-LOC" or "['O', 'B-LOC']", split it."""
-    sentences = {}
-    for label in dict.fromkeys(column.labels):
-        tags = re.sub(r"""[\[\]'",]""", " ", label).split()
-        if not all(map(TAG.fullmatch, tags)) or not tags:
-            return column
-        sentences[label] = tags
-    if all(tags == [label] for label, tags in sentences.items()):
+    if not column.labels or not _tags_in(column.labels[0]):
+        return column
+    sentences = {label: _tags_in(label) for label in set(column.labels)}
+    if not all(sentences.values()) or all(tags == [label] for label, tags in sentences.items()):
         return column
     records = zip(column.lines, map(sentences.get, column.labels), strict=True)
     unpacked = from_records(column.source, records, column.line_word)
     origin = column.origin.replace("a label a line", "a sentence a line")
     return replace(unpacked, origin=origin, warnings=column.warnings)
+
+
+def _tags_in(value: str) -> list[str]:
+    words = re.sub(r"""[\[\]'",]""", " ", value).split()
+    return words if all(map(TAG.fullmatch, words)) else []
 
 
 def align(gold: Column, predicted: Column, spans: bool, warnings: list[str]) -> Column:
@@ -34,10 +36,15 @@ def align(gold: Column, predicted: Column, spans: bool, warnings: list[str]) -> 
         warnings.append("The files list their items in different orders; matched them by id.")
         return _in_order_of(gold, predicted)
 
-    starts = gold.sentence_starts(), predicted.sentence_starts()
-    if starts[0] != starts[1] and min(map(len, starts)) > 1:
+    nested = gold.nested and predicted.nested
+    if nested:
+        misaligned = gold.breaks != predicted.breaks
+    else:
+        starts = gold.sentence_starts(), predicted.sentence_starts()
+        misaligned = starts[0] != starts[1] and min(map(len, starts)) > 1
+    if misaligned:
         problem = f"The sentences or empty lines do not line up. {_parting(gold, predicted)}"
-        if spans or (gold.tokens and predicted.tokens) or "index" in gold.line_word:
+        if spans or nested or (gold.tokens and predicted.tokens):
             raise InputError(problem)
         warnings.append(f"{problem} Empty lines were ignored.")
     if gold.tokens and predicted.tokens and gold.tokens != predicted.tokens:
@@ -69,7 +76,10 @@ def _parting(gold: Column, predicted: Column) -> str:
     shared = min(len(gold.labels), len(predicted.labels))
     start, end = 0, shared
     starts = set(gold.sentence_starts()), set(predicted.sentence_starts())
-    if min(map(len, starts)) > 1:
+    if gold.nested and predicted.nested:
+        ends = [[*column.breaks[1:], len(column.labels)] for column in (gold, predicted)]
+        end = next((min(pair) for pair in zip(*ends, strict=False) if pair[0] != pair[1]), end)
+    elif min(map(len, starts)) > 1:
         end = min({shared} | (starts[0] ^ starts[1]))
         start = max((item for item in starts[0] if item < end), default=0)
     # Only the sentence that goes wrong is searched, as a system may respell earlier tokens.

@@ -1,5 +1,6 @@
 """`score`: read, align, pair and summarise."""
 
+import re
 from collections import Counter
 
 from nlpeval.scoring.alignment import align, unpack_sentences
@@ -10,6 +11,7 @@ from nlpeval.scoring.sources import Source, load
 from nlpeval.scoring.spellings import merge_spellings
 
 MAX_CLASSES = 10_000
+_FRACTION = re.compile(r"-?\d*[.,]0*[1-9]\d*(e-\d+)?")
 
 
 def score(
@@ -87,6 +89,12 @@ def _distinct_labels(gold: Column, predicted: Column) -> list[str]:
             raise InputError(
                 f"Found {len(counts):,} different labels in {_origin(column)}; the limit is "
                 f"{MAX_CLASSES:,}. Is that a column of texts, ids or probabilities?"
+            )
+        fractions = [label for label in counts if _FRACTION.fullmatch(label)]
+        if role == "predicted" and fractions and not any(map(_FRACTION.fullmatch, labels)):
+            raise InputError(
+                f"{column.place(column.labels.index(fractions[0]))}: the predictions look like "
+                f"probabilities ({quoted(fractions, 3)}). Turn them into labels first."
             )
         labels += [label for label, _ in counts.most_common()]
     return list(dict.fromkeys(labels))

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 TAG = re.compile(r"O|([BIESLU])[-_](\S+)", re.IGNORECASE)
+# A bare # is not enough, because tweets have tokens that start with one.
+COMMENT = re.compile(r"-DOCSTART-|# ?[\w.]+( id)? = \S|# (newdoc|newpar)$")
 
 
 class InputError(ValueError):
     """The input cannot be scored. The message names the place and the cause."""
 
     def _render_traceback_(self) -> list[str]:
-        return [f"Cannot score this: {self}"]  # IPython shows this in place of a traceback
+        # IPython shows this in place of a traceback.
+        return [f"Cannot score this: {for_notebook(str(self))}"]
 
 
 @dataclass
@@ -23,6 +27,7 @@ class Column:
     line_word: str = "line"
     breaks: list[int] = field(default_factory=list)  # items that follow a sentence break
     tokens: list[str] | None = None
+    nested: bool = False  # each line holds a whole sentence
     ids: list[str] | None = None
     warnings: list[str] = field(default_factory=list)
 
@@ -53,7 +58,13 @@ def from_records(source: str, records: Iterable[tuple[int, object]], line_word: 
                 )
             labels.append(as_label(value))
             lines.append(line)
-    return Column(source, labels, lines, line_word=line_word, breaks=breaks)
+    if len(breaks) > 1 and set(labels) <= {"0", "1"}:
+        lengths = {end - start for start, end in pairwise([*breaks, len(labels)])}
+        if len(lengths) == 1 and lengths != {1}:
+            raise InputError(
+                f"{source} looks like one-hot or multi-label rows. Give one label for each item."
+            )
+    return Column(source, labels, lines, line_word=line_word, breaks=breaks, nested=bool(breaks))
 
 
 def as_label(value: object) -> str:
@@ -74,3 +85,10 @@ def quoted(texts: Iterable[str], limit: int = 8) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
+
+
+def for_notebook(message: str) -> str:
+    """A message with the command's options respelt as the function's arguments."""
+    message = re.sub(r"--(gold|pred)-column", r"\1_column=", message)
+    message = re.sub(r"--task (labels|spans)", r"task='\1'", message)
+    return message.replace("--exact-labels", "exact_labels=True").replace("--strict", "strict=True")

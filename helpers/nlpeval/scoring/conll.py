@@ -4,13 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from nlpeval.scoring.column import TAG, Column, InputError, counted
+from nlpeval.scoring.column import COMMENT, TAG, Column, InputError, counted
 from nlpeval.scoring.headers import Wanted, by_position, choose
 
 CONLLU_FIELDS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 SAMPLE_CHARACTERS = 200_000
 _CONLLU_WORD = re.compile(r"^1(\t[^\t\n]+){9}\t* *$|^1( +\S+){5} +(\d+|_)( +\S+){3} *$", re.M)
-_NOT_A_TOKEN = re.compile(r"-DOCSTART-|# ?[\w.]+( id)? = \S|# (newdoc|newpar)$")
 
 
 def is_conllu(text: str) -> bool:
@@ -39,7 +38,7 @@ def read_conllu(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column
 
 def read_columns(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
     """A token a line, its labels last, and an empty line after each sentence."""
-    lines, numbers, breaks = _lines(text, _NOT_A_TOKEN)
+    lines, numbers, breaks = _lines(text, COMMENT)
     if not lines:
         raise InputError(f"{source} holds no labels.")
     split = _splitter(lines[:2000])
@@ -56,13 +55,13 @@ def read_columns(source: str, text: str, wanted: Sequence[Wanted]) -> list[Colum
 
 
 def read_whole_lines(source: str, text: str) -> Column:
-    labels, numbers, breaks = _lines(text, re.compile("-DOCSTART-"))
+    labels, numbers, breaks = _lines(text, COMMENT)
     return Column(source, labels, numbers, "a label a line", breaks=breaks)
 
 
 def lines_are_labels(texts: Sequence[str]) -> bool:
     """Tell labels such as "very good" from a token and its label, such as "good ADJ"."""
-    samples = [[line for line in _sample(text) if not _NOT_A_TOKEN.match(line)] for text in texts]
+    samples = [[line for line in _sample(text) if not COMMENT.match(line)] for text in texts]
     lines = [line for sample in samples for line in sample]
     files = [[line.split() for line in sample] for sample in samples]
     rows = [row for file in files for row in file]

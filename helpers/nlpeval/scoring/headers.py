@@ -32,7 +32,8 @@ class Wanted:
 
     @property
     def number(self) -> int | None:
-        return int(self.choice) if re.fullmatch(r"[1-9]\d{0,5}", self.choice or "") else None
+        digits = re.fullmatch(r"[1-9]\d{0,5}", self.choice or "")
+        return int(digits[0]) if digits else None
 
     def matches(self, header: Sequence[str]) -> list[int]:
         if self.choice is not None:

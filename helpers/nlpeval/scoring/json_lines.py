@@ -1,11 +1,11 @@
 """JSON Lines, or one JSON array: a record for each item or sentence."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from nlpeval.scoring.column import Column, InputError, as_label, from_records, quoted
-from nlpeval.scoring.headers import Wanted, choose
+from nlpeval.scoring.headers import Wanted, choose, plain
 
 
 def read_json(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
@@ -21,11 +21,12 @@ def read_json(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
     if not isinstance(records[0][1], dict) and len(wanted) == 1:
         return [from_records(source, records, line_word)]
 
-    def values(key: str) -> list[tuple[int, Any]]:
+    def values(key: str) -> Iterator[tuple[int, Any]]:
         for n, record in records:
-            if key not in record:
+            spellings = [key] if key in record else [k for k in record if plain(k) == plain(key)]
+            if not spellings:
                 raise InputError(f"{source}, {line_word} {n} has no {quoted([key])}.")
-        return [(n, record[key]) for n, record in records]
+            yield n, record[spellings[0]]
 
     for n, record in records:
         if not isinstance(record, dict):
@@ -39,7 +40,7 @@ def read_json(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
         column = from_records(source, values(keys[position]), line_word)
         column.origin = f"field {quoted([keys[position]])}"
         columns.append(column)
-    if len(wanted) == 1 and "id" in keys and not columns[0].breaks:
+    if len(wanted) == 1 and "id" in keys and not columns[0].nested:
         columns[0].ids = [as_label(value) for _, value in values("id")]
     return columns
 

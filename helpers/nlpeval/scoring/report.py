@@ -6,9 +6,10 @@ from dataclasses import asdict, dataclass
 from html import escape
 from typing import Any
 
-from nlpeval.scoring.column import counted
+from nlpeval.scoring.column import counted, for_notebook
 
 NO_ENTITY = ""  # never a label: empty labels are refused
+MAX_PLOTTED_CLASSES = 20
 _HEADINGS = ["", "precision", "recall", "F1", "support"]
 
 
@@ -59,7 +60,7 @@ class Report:
         return "\n".join([self._headline(), "", *table, "", *self.conventions])
 
     def __repr__(self) -> str:
-        warnings = [f"Warning: {_as_keywords(warning)}" for warning in self.warnings]
+        warnings = [f"Warning: {for_notebook(warning)}" for warning in self.warnings]
         return "\n".join([*warnings, self.as_text()])
 
     def _repr_html_(self) -> str:
@@ -72,7 +73,7 @@ class Report:
 
         warnings = "".join(
             '<p style="border-left:4px solid #e69f00;padding-left:.6em">'
-            f"<b>Warning:</b> {escape(_as_keywords(warning))}</p>"
+            f"<b>Warning:</b> {escape(for_notebook(warning))}</p>"
             for warning in self.warnings
         )
         headings = "".join(f'<th scope="col">{name or "class"}</th>' for name in _HEADINGS)
@@ -88,7 +89,19 @@ class Report:
         )
 
     def _plot(self) -> str:
-        return ""
+        from nlpeval.pictures.confusion import confusion_picture
+
+        commonest = sorted(self.per_class, key=lambda label: -self.per_class[label].support)
+        labels = sorted(commonest[:MAX_PLOTTED_CLASSES], key=_natural)
+        notes = []
+        if len(labels) < len(commonest):
+            notes.append(f"The {len(labels)} commonest of {len(commonest):,} classes.")
+        if self.task == "spans":
+            labels.append(NO_ENTITY)
+            notes.append("(none): the other side has no entity with this start and end.")
+        matrix = [[self.confusions.get((row, column), 0) for column in labels] for row in labels]
+        picture = confusion_picture([_shown(label) or "(none)" for label in labels], matrix)
+        return f"<div>{picture._repr_html_()}<br><small>{' '.join(notes)}</small></div>"
 
     def _averages(self) -> dict[str, Scores]:
         return {"micro": self.micro, "macro": self.macro, "weighted": self.weighted}
@@ -160,12 +173,3 @@ def _cells(scores: dict[str, Scores]) -> list[list[str]]:
 def _shown(label: str) -> str:
     text = label if label.isprintable() else repr(label)
     return text if len(text) <= 60 else text[:57] + "..."
-
-
-def _as_keywords(message: str) -> str:
-    """A message with the command's options respelt as the function's arguments."""
-    return (
-        message.replace("--exact-labels", "exact_labels=True")
-        .replace("--strict", "strict=True")
-        .replace("--task spans", "task='spans'")
-    )

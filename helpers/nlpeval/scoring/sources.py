@@ -37,7 +37,7 @@ def load(
             columns[column] = read[0]
     whole_lines = headerless and conll.lines_are_labels([text for _, text in headerless.values()])
     for column, (name, text) in headerless.items():
-        if whole_lines and not column.number:
+        if not column.number and (whole_lines or conll.lines_are_labels([text])):
             columns[column] = conll.read_whole_lines(name, text)
         else:
             [columns[column]] = conll.read_columns(name, text, [column])
@@ -103,7 +103,7 @@ def _read(path: Path, wanted: Sequence[Wanted]) -> list[Column] | str:
         return tables.read_workbook(source, data, wanted)
 
     text = _decode(data)
-    if "\0" in text:
+    if text.count("\0", 0, 1000) > 3:
         raise InputError(f"{source} is not text or an xlsx workbook. Save it as CSV or xlsx.")
     if not text.strip():
         raise InputError(f"{source} is empty.")

@@ -6,6 +6,9 @@ from collections.abc import Iterable
 
 from nlpeval.scoring.column import quoted
 
+# As pandas, NumPy and spreadsheets write a whole number. Not 1.000, which may be a thousand.
+_DECIMAL = re.compile(r"-?\d{1,9}([.,]00?|\.\d+e\+\d\d)")
+
 
 def merge_spellings(labels: Iterable[str], exact: bool, warnings: list[str]) -> dict[str, str]:
     """Map each label to the first of the spellings that mean the same."""
@@ -22,7 +25,7 @@ def merge_spellings(labels: Iterable[str], exact: bool, warnings: list[str]) -> 
 
 
 def _key(label: str) -> str:
-    whole_number = re.fullmatch(r"(-?\d+)[.,]0+", label) if len(label) < 20 else None
-    if whole_number and not label.endswith("000"):  # 1,000 may be a thousand
-        return whole_number[1]
-    return " ".join(unicodedata.normalize("NFC", label).casefold().split())
+    text = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    if _DECIMAL.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
+        return str(int(number))
+    return re.sub(r"(?<=\w)\.$", "", text)

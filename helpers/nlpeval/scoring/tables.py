@@ -5,9 +5,9 @@ import io
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 
-from nlpeval.scoring.column import TAG, Column, InputError, as_label, counted, quoted
+from nlpeval.scoring.column import COMMENT, TAG, Column, InputError, as_label, counted, quoted
 from nlpeval.scoring.headers import HINT, Wanted, by_position, choose, plain
 
 HEADER_SEARCH_ROWS = 100
@@ -23,21 +23,30 @@ NumberedRows = Iterable[tuple[int, Row]]
 def read_delimited(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column] | None:
     """The wanted columns, or None if no separator reveals a header that names them."""
     lines = text.split("\n")
+    start = ["" if COMMENT.match(line) else line for line in lines[:HEADER_SEARCH_ROWS]]
     found = []
     for separator in SEPARATORS:
-        top = [_split_line(line, separator) for line in lines[:HEADER_SEARCH_ROWS]]
+        top = [_split_line(line, separator) for line in start]
         at = _header_row(top, wanted)
-        if at is not None:
-            # A title such as "gold, predicted and notes" is not as wide as the rows below it.
-            fit = sum(len(row) == len(top[at]) > 1 for row in top[at + 1 :])
-            found.append((fit, separator, at, top[at]))
+        if at is None:
+            continue
+        width, below = len(top[at]), [row for row in top[at + 1 :] if row]
+        if separator != " ":
+            fits = any(line.count(separator) >= width - 1 for line in start[at + 1 :])
+            found.append(((fits, True, width), separator, at, top[at]))
+        elif sum(len(row) == width for row in below) > len(below) / 2:
+            # Spaces come last, as they also occur inside cells and titles.
+            found.append(((True, False, width), separator, at, top[at]))
     if not found:
         return None
     _, separator, at, header = max(found, key=lambda candidate: candidate[0])
     if len(header) == 1:
         separator = "\t"
-    rows = _rows(source, lines[at + 1 :], separator, at + 2)
-    return _collect(source, rows, header, choose(source, header, wanted))
+    positions = choose(source, header, wanted)
+    if columns := _slice_tidy_table(source, lines, at, separator, header, positions):
+        return columns
+    rows = islice(_rows(source, lines[at:], separator, at + 1), 1, None)
+    return _collect(source, rows, header, positions)
 
 
 def read_unnamed_csv(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
@@ -104,17 +113,14 @@ def _split_line(line: str, separator: str) -> Row:
     line = line[:100_000]
     if separator == " ":
         return line.split()
-    return [cell.strip() for cell in next(csv.reader([line], "excel", **_dialect(separator)))]
-
-
-def _dialect(separator: str) -> dict:
-    return {"delimiter": separator, "skipinitialspace": True}
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return [cell.strip() for cell in cells]
 
 
 def _header_row(top: list[Row], wanted: Sequence[Wanted]) -> int | None:
     naming = [at for at, row in enumerate(top) if all(column.matches(row) for column in wanted)]
     if len(wanted) == 2:
-        return next((at for at in naming if _fits_rows_below(top, at)), None)
+        return naming[0] if naming else None
     # One name alone may be data: "label" is also a word to tag, and "true" a label.
     for at in naming:
         row = top[at]
@@ -132,14 +138,29 @@ def _header_row(top: list[Row], wanted: Sequence[Wanted]) -> int | None:
     return None
 
 
-def _fits_rows_below(top: list[Row], at: int) -> bool:
-    below = [row for row in top[at + 1 :] if any(row)]
-    return not below or any(len(row) > 1 for row in below)
+def _slice_tidy_table(
+    source: str, lines: list[str], at: int, separator: str, header: Row, positions: list[int]
+) -> list[Column] | None:
+    """A short cut past `_collect`, for a table with no quotes, gaps, ids or sentences."""
+    body = lines[at + 1 : None if lines[-1] else -1]
+    if separator == " " or set(map(str.count, body, repeat(separator))) != {len(header) - 1}:
+        return None
+    text = separator.join(body)
+    if '"' in text or len(positions) == 1 or set(map(plain, header)) & set(_SENTENCE_NAMES):
+        return None
+    cells, numbers = text.split(separator), range(at + 2, at + 2 + len(body))
+    columns = []
+    for position in positions:
+        labels = cells[position :: len(header)]
+        if any(label != label.strip() or label in ("", header[position]) for label in set(labels)):
+            return None
+        columns.append(Column(source, labels, numbers, f"column {quoted([header[position]])}"))
+    return columns
 
 
 def _rows(source: str, lines: list[str], separator: str, first: int) -> NumberedRows:
     if separator == " ":
-        return enumerate((line.split() for line in lines), first)
+        return enumerate(map(str.split, lines), first)
     if separator == "\t" and len({line.count("\t") for line in lines if line.strip()}) == 1:
         # Most TSV is written without quoting, where a lone " is just a token.
         return enumerate(([_unquote(c) for c in line.split("\t")] for line in lines), first)
@@ -152,7 +173,7 @@ def _unquote(cell: str) -> str:
 
 def _csv_rows(source: str, lines: list[str], separator: str, first: int) -> NumberedRows:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_UNPACKED_BYTES))  # a cell may be a book
-    reader = csv.reader(lines, strict=True, **_dialect(separator))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = first
     try:
         for row in reader:
@@ -191,7 +212,8 @@ def _collect(
     sentence_at = next((names.index(name) for name in _SENTENCE_NAMES if name in names), None)
     id_at = names.index("id") if "id" in names and len(positions) == 1 else None
     left, right, width = positions[0], positions[-1], len(header)
-    lefts, rights, lines, ids = [], [], [], []
+    lines: list[int] = []
+    lefts, rights, ids = [], [], []
     empty_rows, new_sentences, unlabelled = [], [], []
     sentence = ""
     for line, row in rows:
