@@ -94,7 +94,7 @@ def test_labels_stay_text(scored):
     ("gold", "predicted"),
     [
         ("1 0 1", "1.0 0.0 1.0"),
-        ("1 12", "1.000000e+00 1.200000e+01"),
+        ("1 12", "1E+00 1.200000e+01"),
         ("yes no", "Yes. ｎｏ"),
         ("café thé", "cafe\u0301 thé"),
         ("B-PER I-PER O", "b-per I-Per o"),

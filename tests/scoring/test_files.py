@@ -118,6 +118,19 @@ def test_a_row_without_labels_is_reported(write):
     assert "left out 1 row with no label, starting at line 7" in report.warnings[0]
 
 
+def test_suspicious_rows_are_reported(write):
+    second_header = score(write("t.csv", table("gold,pred\n(human),(bert)")))
+    assert "line 2 looks like a header" in second_header.warnings[0]
+    assert "'#N/A'" in score(write("t.csv", CSV + "#N/A,bad\n")).warnings[0]
+
+
+def test_reports_name_folders_only_to_tell_files_apart(write, tmp_path):
+    (tmp_path / "run").mkdir()
+    gold = write("test.txt", "a\nb\n")
+    assert str(tmp_path) not in repr(score(gold, write("run/out.txt", "a\nc\n")))
+    assert str(tmp_path / "run") in repr(score(gold, write("run/test.txt", "a\nc\n")))
+
+
 def workbook(path, **sheets):
     book = openpyxl.Workbook()
     for title, rows in sheets.items():

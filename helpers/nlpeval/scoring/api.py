@@ -11,6 +11,7 @@ from nlpeval.scoring.sources import Source, load
 from nlpeval.scoring.spellings import merge_spellings
 
 MAX_CLASSES = 10_000
+_SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
 _FRACTION = re.compile(r"-?\d*[.,]0*[1-9]\d*(e-\d+)?")
 
 
@@ -117,6 +118,8 @@ def _odd_classes(pairs: Counter[tuple[str, str]]) -> list[str]:
         warnings.append(
             f"Predicted but never in the gold: {quoted(unknown)}. Each is a class with F1 0."
         )
+    if errors := sorted(filter(_SPREADSHEET_ERROR.fullmatch, in_gold)):
+        warnings.append(f"Spreadsheet errors in the gold were scored as classes: {quoted(errors)}.")
     if len(in_gold) > 0.8 * pairs.total() and any(label.count(" ") > 1 for label in in_gold):
         warnings.append(
             "Nearly every gold label is different, and some hold several words. "

@@ -69,7 +69,7 @@ def lines_are_labels(texts: Sequence[str]) -> bool:
         return True
     if any("\t" in line for line in lines) or _mostly_end_in_tags(lines):
         return False
-    has_sentences = any(re.search(r"\S *\n\s*\n\s*\S", text[:SAMPLE_CHARACTERS]) for text in texts)
+    has_sentences = any(re.search(r"\n *\n", text[:SAMPLE_CHARACTERS].strip()) for text in texts)
     if any(len(set(map(len, file))) > 1 for file in files):
         # Words are far more varied than labels are.
         return not (has_sentences and len(set(lines)) > min(100, len(lines) / 4))

@@ -101,5 +101,7 @@ def starts_with_unknown_header(columns: Sequence[Column]) -> bool:
     if len(columns) < 2 or len(columns[0].labels) < 3:
         return False
     first = {column.labels[0].casefold() for column in columns}
+    if len(first) == 1 or any(map(TAG.fullmatch, first)):
+        return False
     later = {label.casefold() for column in columns for label in set(column.labels[1:])}
-    return len(first) == 2 and not first & later and not any(map(TAG.fullmatch, first))
+    return not first & later

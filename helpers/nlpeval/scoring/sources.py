@@ -27,12 +27,18 @@ def load(
         return _one_file(gold, wanted)
 
     columns: dict[Wanted, Column] = {}
+    paths = [Path(source) for source in (gold, predicted) if isinstance(source, str | os.PathLike)]
+    # Reports get saved in notebooks and shared, so they leave out folders where they can.
+    names_differ = len({path.name for path in paths}) == len(set(paths))
     headerless: dict[Wanted, tuple[str, str]] = {}
     for source, column in zip((gold, predicted), wanted, strict=True):
         if not isinstance(source, str | os.PathLike):
             columns[column] = _from_values(column.role, source)
-        elif isinstance(read := _read(Path(source), [column]), str):
-            headerless[column] = (str(source), read)
+            continue
+        name = Path(source).name if names_differ else str(source)
+        read = _read(Path(source), name, [column])
+        if isinstance(read, str):
+            headerless[column] = (name, read)
         else:
             columns[column] = read[0]
     whole_lines = headerless and conll.lines_are_labels([text for _, text in headerless.values()])
@@ -47,27 +53,31 @@ def load(
 def _one_file(source: Source, wanted: list[Wanted]) -> tuple[Column, Column]:
     if not isinstance(source, str | os.PathLike):
         raise InputError("Give the predictions too, as in score(gold_labels, predicted_labels).")
-    read = _read(Path(source), wanted)
+    name = Path(source).name
+    read = _read(Path(source), name, wanted)
     if isinstance(read, str):
         # A table under another extension is given away by its separator.
         first_line = read.lstrip().partition("\n")[0]
         delimited = "\t" not in first_line and any(mark in first_line[1:] for mark in ",;|")
         try:
-            read = conll.read_columns(str(source), read, wanted)
+            read = conll.read_columns(name, read, wanted)
         except InputError as error:
             if not delimited:
                 raise InputError(f"{error} Found no gold and predicted headers either.") from None
-            read = tables.read_unnamed_csv(str(source), str(read), wanted)
+            read = tables.read_unnamed_csv(name, str(read), wanted)
     gold, predicted = read
     if gold.origin == predicted.origin:
-        raise InputError(f"{source}: gold and predicted are both {gold.origin}. {headers.HINT}")
-    if gold.origin[-1].isdigit() and headers.starts_with_unknown_header(read):
-        header = f"{gold.place(0)} looks like a header: {quoted(c.labels[0] for c in read)}."
-        if not all(column.number for column in wanted):
-            raise InputError(f"{header} {headers.HINT}")
-        gold.warnings.append(f"{header} It was left out.")
-        return _without_first(gold), _without_first(predicted)
-    return gold, predicted
+        raise InputError(f"{name}: gold and predicted are both {gold.origin}. {headers.HINT}")
+    if not headers.starts_with_unknown_header(read):
+        return gold, predicted
+    header = f"{gold.place(0)} looks like a header: {quoted(c.labels[0] for c in read)}."
+    if not gold.origin[-1].isdigit():  # the columns were found by name, so this is a second one
+        gold.warnings.append(f"{header} It was scored as an item.")
+        return gold, predicted
+    if not all(column.number for column in wanted):
+        raise InputError(f"{header} {headers.HINT}")
+    gold.warnings.append(f"{header} It was left out.")
+    return _without_first(gold), _without_first(predicted)
 
 
 def _without_first(column: Column) -> Column:
@@ -88,15 +98,15 @@ def _from_values(role: str, values: Iterable[object]) -> Column:
     return from_records(f"the {role} list", enumerate(values), "index")
 
 
-def _read(path: Path, wanted: Sequence[Wanted]) -> list[Column] | str:
+def _read(path: Path, source: str, wanted: Sequence[Wanted]) -> list[Column] | str:
     """The wanted columns, or the file's text if nothing in it says how it is laid out."""
-    source, suffix = str(path), path.suffix.lower()
+    suffix = path.suffix.lower()
     try:
         with path.expanduser().open("rb") as file:
             too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
             data = b"" if too_large else file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise InputError(f"Cannot open {source}: {error.strerror}.") from None
+        raise InputError(f"Cannot open {path}: {error.strerror}.") from None
     if too_large or len(data) > MAX_FILE_BYTES:
         raise InputError(f"{source} is larger than the limit of {MAX_FILE_BYTES >> 20} MB.")
     if data.startswith(_WORKBOOK_START):
@@ -109,7 +119,7 @@ def _read(path: Path, wanted: Sequence[Wanted]) -> list[Column] | str:
         raise InputError(f"{source} is empty.")
     if suffix in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith('{"'):
         return read_json(source, text, wanted)
-    if conll.is_conllu(text) and suffix != ".csv":
+    if suffix == ".conllu" or (suffix != ".csv" and conll.is_conllu(text)):
         return conll.read_conllu(source, text, wanted)
     if columns := tables.read_delimited(source, text, wanted):
         return columns

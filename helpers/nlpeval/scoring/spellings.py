@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from nlpeval.scoring.column import quoted
 
 # As pandas, NumPy and spreadsheets write a whole number. Not 1.000, which may be a thousand.
-_DECIMAL = re.compile(r"-?\d{1,9}([.,]00?|\.\d+e\+\d\d)")
+_DECIMAL = re.compile(r"-?\d{1,9}([.,]00?|\.\d+e\+\d\d?|e\+\d\d?)")
 
 
 def merge_spellings(labels: Iterable[str], exact: bool, warnings: list[str]) -> dict[str, str]:

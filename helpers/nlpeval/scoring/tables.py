@@ -12,6 +12,7 @@ from nlpeval.scoring.headers import HINT, Wanted, by_position, choose, plain
 
 HEADER_SEARCH_ROWS = 100
 MAX_SHEET_COLUMNS = 2_000
+MAX_SHEET_ROWS = 2**20  # as in Excel
 MAX_UNPACKED_BYTES = 256 * 2**20
 SEPARATORS = ("\t", ",", ";", "|", " ")
 _SENTENCE_NAMES = ("sentenceid", "sentid", "sentence", "sent")
@@ -91,9 +92,11 @@ def _sheets(source: str, data: bytes) -> dict[str, Iterator[Row]]:
     def rows(title: str) -> Iterator[Row]:
         try:
             book[title].reset_dimensions()  # some programs record a wrong size
-            for cells in book[title].values:
-                if len(cells) > MAX_SHEET_COLUMNS:
-                    raise ValueError(f"the limit is {MAX_SHEET_COLUMNS:,} columns")
+            for number, cells in enumerate(book[title].values, 1):
+                if len(cells) > MAX_SHEET_COLUMNS or number > MAX_SHEET_ROWS:
+                    raise ValueError(
+                        f"the limit is {MAX_SHEET_COLUMNS:,} columns and {MAX_SHEET_ROWS:,} rows"
+                    )
                 yield [as_label(cell) for cell in cells]
         except Exception as error:
             raise damaged(error) from None
