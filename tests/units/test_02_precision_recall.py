@@ -3,7 +3,6 @@ import math
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracles import lesson_text, solutions_of
 from sklearn import metrics
 
 from nlpeval import data
@@ -11,6 +10,7 @@ from nlpeval.pictures.cats import cats_picture
 from nlpeval.pictures.labels import tagger_explorer
 from nlpeval.pictures.muffins import muffins_explorer
 from nlpeval.pictures.selection import net_explorer, overlap_explorer
+from oracles import lesson_text, solutions_of
 
 UNIT = "02-precision-recall"
 solution = solutions_of(UNIT)

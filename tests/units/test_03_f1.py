@@ -1,7 +1,6 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracles import lesson_text, solutions_of
 from pytest import approx
 from sklearn import metrics
 
@@ -11,6 +10,7 @@ from nlpeval.checks.verdicts import judge
 from nlpeval.pictures import f_scores
 from nlpeval.pictures.detectors import gaming_explorer, padding_explorer, rivals_picture
 from nlpeval.pictures.labels import TAGGER_GOLD, tagger_explorer
+from oracles import lesson_text, solutions_of
 
 UNIT = "03-f1"
 solution = solutions_of(UNIT)
