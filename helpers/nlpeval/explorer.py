@@ -14,9 +14,8 @@ OFF_SCREEN = "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:i
 
 def slider(label: str, value: float, low: float, high: float, step: float = 1) -> widgets.Widget:
     kind = widgets.IntSlider if isinstance(step, int) else widgets.FloatSlider
-    return kind(
-        value, low, high, step, description=label, style=LABEL_FITS, layout={"width": "350px"}
-    )
+    look = {"description": label, "style": LABEL_FITS, "layout": {"width": "350px"}}
+    return kind(value, min=low, max=high, step=step, **look)
 
 
 def choice(
@@ -54,12 +53,14 @@ class Explorer(widgets.VBox):
         self.add_class("nlpeval-explorer")
         self.redraw()
 
-    def redraw(self, _change: object = None) -> None:
-        values = {
+    def values(self) -> dict[str, Any]:
+        return {
             name: [each.value for each in control] if isinstance(control, list) else control.value
             for name, control in self.controls.items()
         }
-        self.picture = self.draw(**values)
+
+    def redraw(self, _change: object = None) -> None:
+        self.picture = self.draw(**self.values())
         self.view.value = (
             f"<style>{THEME_CSS}</style>{self.picture.svg(themed=True)}"
             f'<div role="status" style="{OFF_SCREEN}">{escape(self.picture.alt)}</div>'
