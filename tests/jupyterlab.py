@@ -41,7 +41,10 @@ class Lab:
         self.page.goto(f"{self.address}/{path}{'&' if '?' in path else '?'}token={self.token}")
 
     def open(self, notebook):
-        self.visit(f"lab/tree/{notebook}?reset")
+        if self.page.evaluate("Boolean(window.jupyterapp)"):  # much quicker than loading it again
+            self.command("docmanager:open", path=notebook)
+        else:
+            self.visit(f"lab/tree/{notebook}?reset")
         self.page.wait_for_function(
             """name => {
                 const panel = window.jupyterapp?.shell.currentWidget;
@@ -49,6 +52,16 @@ class Lab:
                     && panel.sessionContext.session?.kernel?.status === "idle";
             }""",
             arg=notebook,
+        )
+
+    def close_notebook(self):
+        """Stop the current notebook's kernel and close it, discarding unsaved changes."""
+        self.page.evaluate(
+            """async () => {
+                const panel = window.jupyterapp.shell.currentWidget;
+                await panel.sessionContext.shutdown();
+                panel.dispose();
+            }"""
         )
 
     def command(self, name, **arguments):

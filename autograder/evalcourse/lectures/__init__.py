@@ -1,0 +1,29 @@
+"""The course site and a slide deck for each lesson, built from the lessons alone."""
+
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from evalcourse.cells import Notebook
+from evalcourse.lectures import assets, destination, site, slides
+from evalcourse.lectures.lesson import Lesson
+from evalcourse.lessons import run_lessons
+
+
+def build(notebooks: Path, out: Path) -> list[str]:
+    """Run the lessons and publish them in `out`. Returns notices for the user."""
+    destination.check(out)  # before the slow part
+    executed, notices = run_lessons(notebooks)
+    return notices + publish(executed, out)
+
+
+def publish(notebooks: Mapping[str, Notebook], out: Path) -> list[str]:
+    """Publish each unit's notebook with the outputs that it has. Returns Sphinx's warnings."""
+    lessons = [Lesson(unit, notebook["cells"]) for unit, notebook in notebooks.items()]
+    with tempfile.TemporaryDirectory() as scratch:
+        built = Path(scratch)
+        warnings = site.write(lessons, built)
+        slides.write(lessons, built / "slides")
+        assets.copy(built / "_static")
+        destination.replace(out, built)
+    return warnings

@@ -1,0 +1,72 @@
+"""The site: lessons and reference pages are written as MyST Markdown, and Sphinx builds them."""
+
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from evalcourse.cells import Cell, is_code, text_of
+from evalcourse.errors import CourseError
+from evalcourse.lectures.lesson import Lesson, is_explorer, output_html
+from evalcourse.lectures.templating import render
+from evalcourse.markup import to_html
+
+
+def write(lessons: list[Lesson], out: Path) -> list[str]:
+    pages = {lesson.unit: _lesson_page(lesson) for lesson in lessons} | {
+        "index": render("index.md", lessons=lessons),
+        "glossary": render("glossary.md", entries=_glossary(lessons)),
+        "formulas": render("formulas.md", groups=_formula_rows(lessons)),
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, text in pages.items():
+            Path(scratch, f"{name}.md").write_text(text, encoding="utf-8")
+        options = ["-q", "--no-color", "-c", Path(__file__).parent, "-d", Path(scratch, ".trees")]
+        sphinx = subprocess.run(
+            [sys.executable, "-X", "utf8", "-m", "sphinx", *map(str, options), scratch, out],
+            capture_output=True,
+            encoding="utf-8",
+        )
+    if sphinx.returncode:
+        raise CourseError(f"Sphinx could not build the site:\n{sphinx.stderr}")
+    return re.sub(r"(?m)^.*?([^/\\\n]+)\.md(:\d*)*", r"\1:", sphinx.stderr).splitlines()
+
+
+def _lesson_page(lesson: Lesson) -> str:
+    text = "\n\n".join(_cell(cell, lesson.unit) for cell in lesson.cells)
+    before, _, after = text.partition(f"# {lesson.title}")
+    body = f"{before}\n\n{after}".strip()
+    # A link from one notebook to another becomes a link between their pages.
+    return render("lesson.md", lesson=lesson, body=re.sub(r"(\]\([\w-]+)\.ipynb", r"\1.md", body))
+
+
+def _cell(cell: Cell, unit: str) -> str:
+    if not is_code(cell):
+        return text_of(cell) if cell["cell_type"] == "markdown" else ""
+    blocks = [_fenced("ipython3", text_of(cell))]
+    for output in cell["outputs"]:
+        html = output_html(output)
+        if is_explorer(output):
+            html += f'<p class="still">A still picture. It has controls in {unit}.ipynb.</p>'
+        blocks.append(_fenced("{raw} html", f'<div class="result">{html}</div>'))
+    return "\n\n".join(blocks)
+
+
+def _fenced(language: str, text: str) -> str:
+    fence = "```" + "`" * text.count("`")
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _glossary(lessons: list[Lesson]) -> list[tuple[str, str, Lesson]]:
+    entries = [(term, meaning, lesson) for lesson in lessons for term, meaning in lesson.terms]
+    return sorted(entries, key=lambda entry: re.sub(r"^\W+", "", entry[0]).casefold())
+
+
+def _formula_rows(lessons: list[Lesson]) -> list[tuple[Lesson, str]]:
+    tables = ((lesson, to_html(lesson.tagged("formulas"), trusted=True)) for lesson in lessons)
+    return [
+        (lesson, "".join(re.findall(r"<tbody>(.*?)</tbody>", table, re.DOTALL)))
+        for lesson, table in tables
+        if "<tbody>" in table
+    ]

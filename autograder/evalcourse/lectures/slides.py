@@ -1,0 +1,75 @@
+"""A reveal.js deck for each lesson, cut at the cells that the `slideshow` metadata marks."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from evalcourse.cells import Cell, is_code, text_of
+from evalcourse.errors import CourseError
+from evalcourse.lectures.lesson import Lesson, is_explorer, is_picture, output_html
+from evalcourse.lectures.templating import render
+from evalcourse.markup import to_html
+
+_CODE = HtmlFormatter(style="a11y-high-contrast-light", cssclass="code")
+
+
+@dataclass
+class Slide:
+    start: float  # minutes into the lesson
+    minutes: float
+    notes: str
+    html: str = ""
+    outputs: list[dict] = field(default_factory=list)
+
+    @property
+    def has_explorer(self) -> bool:
+        return any(map(is_explorer, self.outputs))
+
+
+def write(lessons: list[Lesson], out: Path) -> None:
+    out.mkdir()
+    for lesson in lessons:
+        deck = render(
+            "deck.html", lesson=lesson, slides=cut(lesson), code_css=_CODE.get_style_defs(".code")
+        )
+        (out / f"{lesson.unit}.html").write_text(deck, encoding="utf-8")
+
+
+def cut(lesson: Lesson) -> list[Slide]:
+    slides: list[Slide] = []
+    for number, cell in enumerate(lesson.cells, 1):
+        settings = cell["metadata"].get("slideshow", {})
+        kind = settings.get("slide_type")
+        if kind == "skip" and slides and slides[-1].has_explorer and not is_code(cell):
+            kind = "notes"  # it says what moving the picture shows, which a still cannot
+        if kind == "skip" or cell["cell_type"] == "raw":
+            continue
+        if kind in ("slide", "subslide") or not slides:
+            minutes = settings.get("minutes", 0)
+            if not isinstance(minutes, int | float):
+                raise CourseError(
+                    f"{lesson.unit}, cell {number}: slideshow.minutes is {minutes!r}. "
+                    "Write a number, without quotes."
+                )
+            start = slides[-1].start + slides[-1].minutes if slides else 0
+            slides.append(Slide(start, minutes, to_html(str(settings.get("notes", "")))))
+        if kind == "notes":
+            slides[-1].notes += _cell_html(cell)
+        else:
+            # Options that share a name close one another, so only one answer needs room.
+            grouped = f'<details name="slide-{len(slides)}"'
+            slides[-1].html += _cell_html(cell).replace("<details", grouped)
+            slides[-1].outputs += cell.get("outputs", [])
+    return slides
+
+
+def _cell_html(cell: Cell) -> str:
+    if not is_code(cell):
+        return to_html(text_of(cell), trusted=True)
+    results = "".join(map(output_html, cell["outputs"]))
+    if any(map(is_picture, cell["outputs"])):
+        return results
+    return str(highlight(text_of(cell), PythonLexer(), _CODE)) + results

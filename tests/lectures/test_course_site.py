@@ -1,0 +1,238 @@
+"""The real course, run once, published, and read in Chromium from file://."""
+
+import base64
+import json
+import re
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from bs4 import BeautifulSoup
+
+from evalcourse.cells import is_code, text_of
+from evalcourse.lectures import publish
+from evalcourse.lectures.lesson import Lesson, is_explorer
+from evalcourse.lectures.slides import cut
+from evalcourse.lessons import anchor, lesson_paths, read_lesson, run_lessons
+from jupyterlab import chromium
+
+pytestmark = pytest.mark.xdist_group("course-site")
+
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+COMMITTED = {path.stem: read_lesson(path) for path in lesson_paths(NOTEBOOKS)}
+UNITS = list(COMMITTED)
+
+# Each slide's faults, with no option open and with each one open in turn.
+MISFITS = """() => Reveal.getSlides().flatMap((slide, index) => {
+    Reveal.slide(index);
+    const content = slide.querySelector(".content"), faults = new Set();
+    for (const option of [null, ...slide.querySelectorAll("details")]) {
+        if (option) option.open = true;
+        const room = content.getBoundingClientRect();
+        if (room.bottom > innerHeight || room.right > innerWidth) faults.add("is off screen");
+        for (const element of content.querySelectorAll("*")) {
+            if (!element.checkVisibility()) continue;
+            const box = element.getBoundingClientRect();
+            if (!box.width && !box.height) continue;
+            const over = Math.max(
+                room.top - box.top, box.bottom - room.bottom,
+                room.left + 20 - box.left, box.right - room.right + 20);
+            if (over > 1) faults.add(`overflows by ${Math.round(over)} px`);
+            const lost = element.matches("img") ? element.naturalHeight - box.height : 0;
+            if (lost > 1) faults.add(`shrinks a picture by ${Math.round(lost)} px`);
+            if (!element.closest("math") && parseFloat(getComputedStyle(element).fontSize) < 20)
+                faults.add("has text under 20 px");
+        }
+    }
+    return faults.size ? [`slide ${index + 1} ${[...faults][0]}`] : [];
+})"""
+
+
+@pytest.fixture(scope="module")
+def fresh():
+    return run_lessons(NOTEBOOKS)
+
+
+@pytest.fixture(scope="module")
+def site(fresh, tmp_path_factory):
+    out = tmp_path_factory.mktemp("site")
+    assert publish(fresh[0], out) == []
+    return out
+
+
+@pytest.fixture(scope="module")
+def browser(site):
+    with chromium() as page:
+        yield page.context.browser
+
+
+@pytest.fixture
+def page(browser):
+    """A page with no network. Any console error or request beyond the disk fails the test."""
+    context = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True)
+    faults = []
+    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    context.on("weberror", lambda error: faults.append(str(error.error)))
+    context.on("request", lambda sent: sent.url.startswith("file:") or faults.append(sent.url))
+    yield context.new_page()
+    context.close()
+    assert faults == []
+
+
+def visit(page, path, query=""):
+    page.goto(path.as_uri() + query)
+    page.wait_for_function("window.Reveal?.isReady() ?? true")
+    page.evaluate("Promise.all([...document.fonts].map(font => font.load()))")
+
+
+def serious_findings(page):
+    # To preload, axe would fetch the style sheets, and file:// forbids that.
+    options = {"preload": False, "resultTypes": ["violations"]}
+    return [
+        (finding["id"], [node["html"][:120] for node in finding["nodes"][:3]])
+        for finding in Axe().run(page, options=options).response["violations"]
+        if finding["impact"] in ("serious", "critical")
+    ]
+
+
+def soup(path):
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+def numbers(cell):
+    """Every number in a cell's outputs, the coordinates in its pictures included."""
+    shown = [output.get("text") or output.get("data") for output in cell.get("outputs", [])]
+    text = re.sub(
+        r"svg\+xml;base64,([\w+/=]+)",
+        lambda found: base64.b64decode(found[1]).decode(),
+        json.dumps(shown, sort_keys=True, ensure_ascii=False),
+    )
+    return re.findall(r"-?\d+(?:\.\d+)?", text)
+
+
+@pytest.mark.parametrize("unit", UNITS)
+def test_committed_outputs_have_the_numbers_of_a_fresh_run(fresh, unit):
+    lessons, notices = fresh
+    for notice in notices:
+        if notice.startswith(unit):
+            pytest.skip(notice)
+    for saved, rerun in zip(COMMITTED[unit].cells, lessons[unit].cells, strict=True):
+        assert numbers(saved) == numbers(rerun), f"Stale output; rerun the lesson:\n{saved.source}"
+
+
+def test_a_bar_that_moved_in_a_picture_counts_as_a_changed_number():
+    def picture(width):
+        svg = base64.b64encode(f'<svg><rect width="{width}"/></svg>'.encode()).decode()
+        return {
+            "outputs": [{"data": {"text/html": f'<img src="data:image/svg+xml;base64,{svg}">'}}]
+        }
+
+    assert numbers(picture(41.5)) == ["41.5"]
+
+
+def test_builds_from_two_runs_are_the_same_byte_for_byte(site, tmp_path):
+    def files(folder):
+        return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+    publish(COMMITTED, tmp_path)
+    first, second = files(site), files(tmp_path)
+    assert [name for name in first | second if first.get(name) != second.get(name)] == []
+
+
+def test_every_link_leads_to_a_page_and_a_place_on_it(site):
+    pages = {path: soup(path) for path in site.rglob("*.html")}
+    assert len(pages) == 2 * len(UNITS) + 4  # index, glossary, formulas and search
+    ids = {path: {tag["id"] for tag in html.select("[id]")} for path, html in pages.items()}
+    for path, html in pages.items():
+        for tag in html.select("[href], [src]"):
+            link = urlsplit(tag.get("href", tag.get("src")))
+            if link.scheme:
+                assert link.scheme == "data" or tag.name == "a", (path.name, link)
+                continue
+            target = (path.parent / unquote(link.path)).resolve() if link.path else path
+            assert target.is_file(), (path.name, link)
+            assert not link.fragment or unquote(link.fragment) in ids[target], (path.name, link)
+
+
+@pytest.mark.parametrize("unit", UNITS)
+def test_a_lesson_is_whole_on_the_site(site, unit):
+    lesson, html = Lesson(unit, COMMITTED[unit].cells), soup(site / f"{unit}.html")
+    prose = "\n".join(text_of(cell) for cell in lesson.cells if not is_code(cell))
+    for heading in re.findall(r"^#+ (.+)$", prose, re.MULTILINE):
+        assert html.find(id=anchor(heading)), heading
+    explorers = [o for cell in lesson.cells for o in cell.get("outputs", []) if is_explorer(o)]
+    assert len(html.select("img + .still")) == len(explorers) >= 2
+    assert all(len(picture["alt"]) > 20 for picture in html.select("article img"))
+    assert lesson.objectives and lesson.terms
+    assert soup(site / "index.html").select(f'a[href="slides/{unit}.html"]')
+    assert len(soup(site / "glossary.html").select(f'dt a[href="{unit}.html"]')) == len(
+        lesson.terms
+    )
+    assert soup(site / "formulas.html").select(f'tbody:has(a[href="{unit}.html"]) td')
+
+
+def test_no_latex_is_left_undrawn(site):
+    for path in site.rglob("*.html"):
+        html = soup(path)
+        for tag in html.select("pre, script, style"):
+            tag.decompose()
+        assert re.findall(r"\\[a-z]{2,}|\$[A-Za-z\\]\S*", html.get_text(" ")) == [], path.name
+
+
+@pytest.mark.parametrize("name", ["index", "glossary", "formulas", "search", *UNITS])
+def test_a_page_is_accessible_and_fits_the_window(site, page, name):
+    visit(page, site / f"{name}.html")
+    assert serious_findings(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 1280
+
+
+def test_the_dark_theme_is_accessible(site, page):
+    page.emulate_media(color_scheme="dark")
+    visit(page, site / f"{UNITS[0]}.html")
+    assert serious_findings(page) == []
+
+
+def test_search_finds_a_term(site, page):
+    visit(page, site / "index.html")
+    page.get_by_placeholder("Search").fill("contingency")
+    page.keyboard.press("Enter")
+    page.locator(f'#search-results a[href^="{UNITS[0]}.html"]').first.click()
+    page.wait_for_url(f"**/{UNITS[0]}.html*")
+    assert page.get_by_role("heading", name="The contingency table").is_visible()
+
+
+@pytest.mark.parametrize("unit", UNITS)
+def test_every_slide_fits_and_is_accessible(site, page, unit):
+    deck = site / "slides" / f"{unit}.html"
+    visit(page, deck)
+    assert page.evaluate(MISFITS) == []
+    visit(page, deck, "?print-pdf")  # axe ignores hidden slides, and this view shows them all
+    page.locator(".pdf-page").first.wait_for()
+    assert serious_findings(page) == []
+
+
+def test_a_slide_that_is_too_full_is_noticed(site, page):
+    visit(page, site / "slides" / f"{UNITS[0]}.html")
+    page.evaluate("document.querySelector('details').append('and so on '.repeat(300))")
+    assert "overflows" in page.evaluate(MISFITS)[0]
+
+
+@pytest.mark.parametrize("unit", UNITS)
+def test_notes_fill_45_minutes_and_ask_the_room(unit):
+    slides = cut(Lesson(unit, COMMITTED[unit].cells))
+    assert all(slide.minutes and slide.notes for slide in slides)
+    assert sum(slide.minutes for slide in slides) == 45
+    assert sum("?" in slide.notes for slide in slides) >= len(slides) / 3
+
+
+def test_the_speaker_view_follows_the_deck_offline(site, page):
+    visit(page, site / "slides" / f"{UNITS[0]}.html")
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    notes = opened.value.locator(".speaker-controls-notes")
+    first, second = cut(Lesson(UNITS[0], COMMITTED[UNITS[0]].cells))[:2]
+    notes.get_by_text(f"from minute 0 to {first.minutes}").wait_for()
+    page.keyboard.press("ArrowRight")
+    notes.get_by_text(f"from minute {first.minutes} to").wait_for()
+    assert BeautifulSoup(second.notes, "html.parser").p.text in notes.inner_text()
