@@ -44,3 +44,23 @@ def defined_names(source: str) -> set[str]:
 
 def assigned_names(source: str) -> set[str]:
     return set(re.findall(r"\w+", " ".join(_ASSIGNMENT.findall(source))))
+
+
+def points(cell: Cell) -> float | None:
+    """What the cell is worth, if it is graded at all."""
+    data = grading_data(cell)
+    return float(data["points"]) if data.get("grade") or data.get("task") else None
+
+
+def squeezed(text: str) -> str:
+    """The text without white space, which editors change freely."""
+    return "".join(text.split())
+
+
+def signature(cells: list[Cell]) -> set[str]:
+    """What tells which unit a notebook is, even after its metadata is gone."""
+    marks = {grade_id(cell) for cell in cells}
+    for cell in cells:
+        text = text_of(cell)
+        marks |= defined_names(text) if is_code(cell) else {squeezed(text[:200])}
+    return marks - {"", "_"}

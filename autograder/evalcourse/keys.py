@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from evalcourse.catalogue import SCORERS, Exercise, Function, exercises
-from evalcourse.cells import Notebook, is_code, is_test, text_of
+from evalcourse.cells import Notebook, grade_id, is_code, is_test, points, text_of
 from evalcourse.errors import CourseError
 from nlpeval.checks.calls import run_cases
 from nlpeval.checks.values import sealed, written
@@ -20,7 +20,7 @@ def solutions(master: Notebook) -> dict[str, Any]:
     return namespace
 
 
-def _entry(exercise: Exercise, solution: Function) -> dict[str, Any]:
+def _entry(exercise: Exercise, solution: Function, worth: list[float | None]) -> dict[str, Any]:
     cases = [*exercise.cases, *exercise.edge_cases]
     parameters = list(inspect.signature(solution).parameters)
 
@@ -42,6 +42,7 @@ def _entry(exercise: Exercise, solution: Function) -> dict[str, Any]:
     return {
         "section": exercise.section,
         "parameters": parameters,
+        "points": worth,
         "hints": exercise.hints,
         "barred": [library for library in SCORERS if library not in exercise.allow],
         "cases": [written(case, digits=17) for case in cases],
@@ -61,5 +62,11 @@ def _entry(exercise: Exercise, solution: Function) -> dict[str, Any]:
 
 def key_text(unit: str, master: Notebook) -> str:
     functions = solutions(master)
-    key = {each.name: _entry(each, functions[each.name]) for each in exercises(unit)}
+    tests = [cell for cell in master["cells"] if is_test(cell)]
+    key = {}
+    for each in exercises(unit):
+        if each.name not in functions:
+            raise CourseError(f"The catalogue has {each.name}, but the master of {unit} does not.")
+        worth = [points(cell) for cell in tests if grade_id(cell).rpartition("-")[0] == each.name]
+        key[each.name] = _entry(each, functions[each.name], worth)
     return json.dumps(key, indent=1, ensure_ascii=False) + "\n"

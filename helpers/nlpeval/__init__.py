@@ -4,7 +4,7 @@ from typing import Any
 
 
 def __getattr__(name: str) -> Any:
-    # Scoring needs NumPy and pandas, which an assignment should not have to wait for.
+    # Scoring needs NumPy and scikit-learn, which an assignment should not have to wait for.
     if name == "score":
         from nlpeval.scoring import score
 

@@ -5,6 +5,7 @@ import io
 import json
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from nlpeval import corpora
 from nlpeval.scoring import InputError, score
@@ -15,13 +16,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # labels may be in any script
     try:
-        args.run(args)
+        return args.run(args) or 0
     except (InputError, corpora.CorpusError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
-    return 0
 
 
 def _score(args: argparse.Namespace) -> None:
@@ -43,6 +43,15 @@ def _download(args: argparse.Namespace) -> None:
     folder = corpora.download(args.name)
     corpus = corpora.CORPORA[args.name]
     print(f"{args.name} is in {folder}\nLicence: {corpus.licence}\nCredit: {corpus.credit}")
+
+
+def _check(args: argparse.Namespace) -> int:
+    from nlpeval.checks.saved import CannotCheck, check_saved
+
+    try:
+        return 0 if check_saved(args.notebook) else 1
+    except CannotCheck as error:
+        raise InputError(str(error)) from None
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -69,4 +78,8 @@ def _parser() -> argparse.ArgumentParser:
     fetching = commands.add_parser("download", help="fetch a public corpus")
     fetching.set_defaults(run=_download)
     fetching.add_argument("name", choices=list(corpora.CORPORA))
+
+    checking = commands.add_parser("check", help="run your saved assignment from the top")
+    checking.set_defaults(run=_check)
+    checking.add_argument("notebook", type=Path, metavar="NOTEBOOK")
     return parser

@@ -4,6 +4,7 @@ import ast
 import inspect
 import pkgutil
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib import import_module
@@ -21,10 +22,12 @@ def _statements(module_name: str) -> list[ast.stmt]:
 
 
 def _as_typed_by_a_student(function: ast.FunctionDef, name: str) -> str:
-    arguments = [ast.arg(argument.arg) for argument in function.args.args]
-    signature = ast.arguments([], arguments, None, [], [], None, function.args.defaults)
-    body = "\n".join(ast.unparse(statement) for statement in function.body)
-    return f"def {name}({ast.unparse(signature)}):\n    " + body.replace("\n", "\n    ")
+    bare = deepcopy(function)
+    bare.name, bare.decorator_list, bare.returns = name, [], None
+    for node in ast.walk(bare):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+    return ast.unparse(bare)
 
 
 @dataclass

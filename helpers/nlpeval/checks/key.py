@@ -1,9 +1,10 @@
 """What a visible check knows of an exercise: small cases, hints, and how known mistakes look.
 
-`evalcourse release` writes keys/ from the masters and the catalogue. A key holds results, never code.
+`evalcourse release` writes keys/ from the masters and the catalogue. A key holds no code.
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -35,6 +36,7 @@ class Key:
     first_edge_case: int
     expected: list[Outcome]
     mistakes: list[Mistake]
+    points: Sequence[float] = ()  # for the main case, then for the edge cases
 
     @property
     def by_hand(self) -> bool:
@@ -67,7 +69,7 @@ def _outcomes(entries: list[str]) -> list[Outcome]:
 
 
 def parse_key(name: str, unit: str, entry: dict[str, Any]) -> Key:
-    parsed = {
+    parsed: dict[str, Any] = {
         "cases": [_read(case) for case in entry["cases"]],
         "expected": _outcomes(entry["expected"]),
         "mistakes": [

@@ -28,7 +28,8 @@ def reading(top: float, bottom: float) -> str:
     """Such as "3/4 = 0.75". A score that is no ratio of counts is given over 1.0 (a float)."""
     if isinstance(bottom, float) and bottom == 1:
         return f"{top:.2f}"
-    return f"{top:g}/{bottom:g} = {top / bottom:.2f}" if bottom else "0/0, undefined"
+    # The nudge rounds 5/8 up to 0.63, as a person would.
+    return f"{top:g}/{bottom:g} = {top / bottom + 1e-9:.2f}" if bottom else "0/0, undefined"
 
 
 def describe(counts: Counter[str], meters: Iterable[Meter] = ()) -> str:

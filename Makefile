@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+READY := .venv/.ready
+
+.PHONY: setup demo test lint lab lectures bench
+
+setup: $(READY)
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet -r requirements.txt
+	.venv/bin/python -m pip install --quiet --no-deps --editable .
+	touch $@
+
+demo: setup
+	rm -rf demo
+	.venv/bin/evalcourse demo --out demo
+
+test: setup
+	.venv/bin/python -m pytest -n 2 --dist loadgroup
+
+lint: setup
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+
+# Formgrader lists the units that are in the gradebook.
+gradebook.db: | $(READY)
+	.venv/bin/evalcourse release
+
+lab: gradebook.db setup
+	.venv/bin/jupyter lab --ServerApp.root_dir=. --LabApp.default_url=/lab/tree/notebooks/01-positives-negatives.ipynb $(LAB_OPTIONS)
+
+lectures: setup
+	.venv/bin/evalcourse lectures --out site
+
+bench: setup
+	for benchmark in grading scoring explorers; do .venv/bin/python benchmarks/$$benchmark.py || exit; done

@@ -1,0 +1,5 @@
+import sys
+
+from evalcourse.cli import main
+
+sys.exit(main())

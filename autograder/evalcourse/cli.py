@@ -1,0 +1,100 @@
+"""The `evalcourse` command's arguments. What each command does is in commands.py."""
+
+import argparse
+import io
+import math
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from evalcourse.errors import CourseError
+from evalcourse.grading.pool import DEFAULT_TIMEOUT
+
+
+def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not 0 < kind(text) < math.inf:
+            raise argparse.ArgumentTypeError("must be above 0")
+        return kind(text)
+
+    return number
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="evalcourse",
+        description="Run the course on evaluating NLP systems. Use it in a course folder.",
+        epilog="Exit status: 0 done; 1 done, but something needs you; 2 unusable call or input.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, does: str, unit: bool = True, out: str = "") -> Callable[..., object]:
+        add = commands.add_parser(name, help=does, description=does).add_argument
+        if unit:
+            add("unit", metavar="UNIT", help="a folder name in source/, or its number")
+        if out:
+            add("--out", type=Path, metavar=out, required=True)
+        return add
+
+    timeout = {"type": _positive(float), "default": DEFAULT_TIMEOUT, "metavar": "SECONDS"}
+    per_cell = "for each cell (default: %(default)g)"
+
+    add = command("init", "make a course folder", unit=False)
+    add("folder", type=Path, metavar="DIR")
+    add = command("demo", "run a simulated class through a scratch course", unit=False)
+    add("--out", type=Path, metavar="DIR", help="default: a new temporary folder")
+    add = command("release", "regenerate release/ and register the units", unit=False)
+    add("--check", action="store_true", help="change nothing; exit 1 if release/ is stale")
+    add = command("verify", "prove the masters against solutions and wrong answers", unit=False)
+    add("unit", metavar="UNIT", nargs="?", help="default: every unit")
+    command("handout", "zip all that a student needs for a unit", out="ZIP")
+    add = command("collect", "file a Canvas or Moodle download, or plain notebooks, in submitted/")
+    add("source", type=Path, metavar="ZIP_OR_FOLDER")
+    add = command("grade", "grade submitted/ into gradebook.db and autograded/")
+    add("--jobs", type=_positive(int), metavar="N", help="default: one per core, up to 8")
+    add("--timeout", **timeout, help=per_cell)
+    add("--force", action="store_true", help="also regrade what has not changed")
+    add = command("feedback", "write each student's feedback page")
+    add(
+        "--show-solutions",
+        action="store_true",
+        help="add solutions, hidden tests and model answers",
+    )
+    add = command("export", "write the grades as CSV", out="CSV")
+    add("--format", choices=["csv", "canvas", "moodle"], default="csv", type=str.lower)
+    add(
+        "--template",
+        type=Path,
+        metavar="CSV",
+        help="the Canvas export or Moodle worksheet to fill in",
+    )
+    add("--column", metavar="TITLE", help="the Canvas assignment to fill in")
+    add = command("report", "write the class report")
+    add("--out", type=Path, metavar="HTML", help="default: reports/UNIT.html")
+    add = command(
+        "lectures", "run the lessons; build the site and the slides", unit=False, out="DIR"
+    )
+    add("--refresh", action="store_true", help="first save fresh outputs into notebooks/")
+    add = command("gradescope", "build a Gradescope autograder", out="ZIP")
+    add("--timeout", **timeout, help=per_cell)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = vars(_parser().parse_args(argv))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names may be in any script
+    # jsonschema imports this if it can, which takes seconds, for formats that notebooks never use.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    from evalcourse import commands
+
+    try:
+        return int(getattr(commands, arguments.pop("command"))(**arguments))
+    except CourseError as error:
+        print(f"error: {error}", file=sys.stderr)
+    except OSError as error:
+        print(f"error: {error.filename or ''}: {error.strerror or error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("Stopped. Run the same command again to finish.", file=sys.stderr)
+        return 130
+    return 2

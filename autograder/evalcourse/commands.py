@@ -1,0 +1,185 @@
+"""One function per command, returning the exit status. Each imports only what it needs."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy.exc import DatabaseError
+
+from evalcourse.course import Course
+from evalcourse.errors import CourseError
+from evalcourse.grading.blueprint import Blueprint
+from evalcourse.grading.pool import Pool
+from evalcourse.master import blueprint_of
+from evalcourse.standings import AWAITING, MISSING, standings
+from evalcourse.summary import print_grading_summary, print_table
+
+
+@contextmanager
+def _course() -> Iterator[Course]:
+    course = Course.at(Path.cwd())
+    try:
+        with course.locked():
+            yield course
+    except DatabaseError as error:
+        raise CourseError(f"The gradebook could not be used: {error.orig}.") from None
+
+
+@contextmanager
+def _unit(name: str) -> Iterator[tuple[Course, Blueprint]]:
+    with _course() as course:
+        yield course, blueprint_of(course, course.unit(name))
+
+
+def _require_submissions(course: Course, unit: str) -> None:
+    if not course.students(unit):
+        raise CourseError(f"Nothing has been handed in for {unit}. Run `evalcourse collect` first.")
+
+
+def init(folder: Path) -> int:
+    from evalcourse import scaffold
+
+    print(f"Made a course of {len(scaffold.init(folder).units())} units in {folder}.")
+    return 0
+
+
+def demo(out: Path | None) -> int:
+    from evalcourse import cli, demo
+
+    return demo.demo(out or Path(tempfile.mkdtemp(prefix="evalcourse-demo-")), cli.main)
+
+
+def release(check: bool) -> int:
+    from evalcourse import release
+
+    with _course() as course:
+        stale = release.release(course, check)
+    if stale:
+        print(f"{'Stale; run `evalcourse release`' if check else 'Released'}: {', '.join(stale)}.")
+    else:
+        print("release/ is up to date.")
+    return int(check and bool(stale))
+
+
+def verify(unit: str | None) -> int:
+    from evalcourse import verify
+
+    course = Course.at(Path.cwd())
+    units = [course.unit(unit)] if unit else course.units()
+    with Pool(course.secrets()) as pool:
+        proofs = {each: verify.verify(course, each, pool) for each in units}
+    print_table(
+        ["unit", "exercises", "wrong answers", "right answers", "faults"],
+        [
+            (u, p.exercises, p.wrong_answers, p.right_answers, len(p.faults))
+            for u, p in proofs.items()
+        ],
+    )
+    faults = [f"{each}: {fault}" for each, proof in proofs.items() for fault in proof.faults]
+    print(
+        "\n".join(faults)
+        or "Solutions and right answers score full, blanks zero, and each wrong answer is named."
+    )
+    return int(bool(faults))
+
+
+def handout(unit: str, out: Path) -> int:
+    from evalcourse.handout import write_handout
+
+    with _course() as course:
+        print(*write_handout(course, course.unit(unit), out), f"Wrote {out}.", sep="\n")
+    return 0
+
+
+def collect(unit: str, source: Path) -> int:
+    from evalcourse.lms import collect
+
+    with _course() as course:
+        found = collect.collect(course, course.unit(unit), source)
+    print(
+        f"Read a {found.kind} download: {len(found.new)} new or replaced, "
+        f"{len(found.unchanged)} unchanged, {len(found.late)} marked late."
+    )
+    if found.unplaced:
+        print_table(["not placed", "why"], found.unplaced)
+    return int(bool(found.unplaced))
+
+
+def grade(unit: str, jobs: int | None, timeout: float, force: bool) -> int:
+    from evalcourse.batch import grade_unit
+
+    with _course() as course:
+        unit = course.unit(unit)
+        _require_submissions(course, unit)
+        course.settings  # noqa: B018  (a typo in course.toml should not wait for the end)
+        with Pool(course.secrets(), jobs) as pool:
+            blueprint = blueprint_of(course, unit)
+            regraded, gaps = grade_unit(course, blueprint, pool, timeout, force), pool.gaps()
+        everyone = standings(course, blueprint)
+    print_grading_summary(everyone, regraded, gaps)
+    return int(any(each.problems for each in everyone))
+
+
+def feedback(unit: str, show_solutions: bool) -> int:
+    from evalcourse.answers import solutions_in
+    from evalcourse.pages.feedback import write_feedback
+
+    with _unit(unit) as (course, blueprint):
+        _require_submissions(course, blueprint.unit)
+        everyone = standings(course, blueprint)
+        solutions = solutions_in(course.master(blueprint.unit)) if show_solutions else None
+        pages = write_feedback(course, blueprint, everyone, solutions)
+    print(
+        f"Wrote {len(pages)} pages: {course.layout.feedback_directory}/STUDENT/{blueprint.unit}/."
+    )
+    if waiting := sum(each.status == AWAITING for each in everyone):
+        print(f"{waiting} of them say that a written answer is not marked yet.")
+    if unscored := [each for each in everyone if each.status != MISSING and not each.entry]:
+        print_table(["no score", "why"], [(each.student, each.problems[0]) for each in unscored])
+    return int(bool(unscored))
+
+
+def export(unit: str, out: Path, format: str, template: Path | None, column: str | None) -> int:
+    from evalcourse.lms import export
+
+    with _unit(unit) as (course, blueprint):
+        done = export.export(standings(course, blueprint), blueprint, out, format, template, column)
+    print(f"Wrote {done.written} scores to {out}. {done.notice}".strip())
+    if done.left_blank:
+        counts = ", ".join(f"{n} {status}" for status, n in sorted(done.left_blank.items()))
+        print(f"Given no score: {counts}.")
+    if done.not_in_template:
+        print_table(["handed in, but not in the template"], [[s] for s in done.not_in_template])
+    return int(bool(done.not_in_template or done.left_blank.keys() - {MISSING}))
+
+
+def report(unit: str, out: Path | None) -> int:
+    from evalcourse.pages.report import write_report
+
+    with _unit(unit) as (course, blueprint):
+        out = out or Path("reports", f"{blueprint.unit}.html")
+        write_report(course, blueprint, standings(course, blueprint), out)
+    print(f"Wrote {out}.")
+    return 0
+
+
+def lectures(out: Path, refresh: bool) -> int:
+    from evalcourse import lectures, lessons
+
+    notebooks = Course.at(Path.cwd()).root / "notebooks"
+    notices = lessons.refresh(notebooks) if refresh else []
+    for notice in dict.fromkeys([*notices, *lectures.build(notebooks, out)]):
+        print(notice)
+    print(f"Open {out / 'index.html'}.")
+    return 0
+
+
+def gradescope(unit: str, out: Path, timeout: float) -> int:
+    from evalcourse.gradescope.bundle import write_autograder
+
+    with _unit(unit) as (_, blueprint):
+        write_autograder(blueprint, timeout, out)
+    points = sum(slot.points or 0 for slot in blueprint.slots if slot.is_test)
+    print(f"Wrote {out}. In Gradescope, set the autograder's points to {points:g}.")
+    return 0

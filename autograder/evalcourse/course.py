@@ -1,0 +1,138 @@
+"""A course folder, laid out and configured as nbgrader has it."""
+
+import json
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import SAWarning
+from traitlets.config import Config, PyFileConfigLoader
+
+from evalcourse.cells import Notebook, signature
+from evalcourse.errors import CourseError
+from evalcourse.settings import Settings, read_settings
+
+CONFIG = "nbgrader_config.py"
+# They are about nbgrader's own tables, and would bury any warning that matters.
+warnings.filterwarnings("ignore", category=SAWarning)
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """A reader, or a run that is killed, never meets half a file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_text(text, encoding="utf-8", errors="replace", newline="")
+    partial.replace(path)
+
+
+class Course:
+    def __init__(self, layout: CourseDirectory) -> None:
+        self.layout, self.config = layout, layout.config
+        self.root = Path(layout.root).resolve()
+
+    @classmethod
+    def at(cls, root: Path) -> "Course":
+        config = Config()
+        if (root / CONFIG).is_file():
+            try:
+                config = PyFileConfigLoader(CONFIG, path=str(root)).load_config()
+            except Exception as error:  # it is the user's Python, and can raise anything
+                raise CourseError(f"{CONFIG} could not be read: {error}") from None
+        config.CourseDirectory.setdefault("root", str(root.resolve()))
+        course = cls(CourseDirectory(config=config))
+        if not course.units():
+            raise CourseError(
+                "This is not a course folder: it has no units in source/. "
+                "Change to one, or make one with `evalcourse init DIR`."
+            )
+        return course
+
+    @cached_property
+    def settings(self) -> Settings:
+        return read_settings(self.root / "course.toml", self.units())
+
+    def folder(self, step: str, unit: str, student: str = ".") -> Path:
+        """`step` is source, release, submitted, autograded or feedback."""
+        return Path(
+            self.layout.format_path(getattr(self.layout, f"{step}_directory"), student, unit)
+        )
+
+    def units(self) -> list[str]:
+        masters = self.folder("source", ".").glob("*/*.ipynb")
+        return sorted({path.parent.name for path in masters if path.parent.name[0] != "."})
+
+    def unit(self, name: str) -> str:
+        """The unit with this folder name or number."""
+        name = Path(name).name
+        for unit in self.units():
+            if name.lower() == unit.lower() or name.zfill(2) == unit.partition("-")[0]:
+                return unit
+        raise CourseError(f"There is no unit {name!r}. The units are: {', '.join(self.units())}.")
+
+    def master_path(self, unit: str) -> Path:
+        path, *others = sorted(self.folder("source", unit).glob("*.ipynb"))
+        if others:
+            names = ", ".join(each.name for each in [path, *others])
+            raise CourseError(f"A unit holds one notebook, but source/{unit} has {names}.")
+        return path
+
+    def master(self, unit: str) -> Notebook:
+        return _read_notebook(self.master_path(unit))
+
+    def lesson_path(self, unit: str) -> Path:
+        return self.root / "notebooks" / f"{unit}.ipynb"
+
+    def signatures(self) -> dict[str, list[str]]:
+        masters = {unit: self.folder("source", unit).glob("*.ipynb") for unit in self.units()}
+        return {
+            unit: sorted(signature([c for path in paths for c in _read_notebook(path)["cells"]]))
+            for unit, paths in masters.items()
+        }
+
+    def students(self, unit: str) -> list[str]:
+        """Those who handed something in."""
+        top = self.root / self.layout.submitted_directory
+        names = [path.name for path in top.glob("[!.]*")]
+        return sorted(name for name in names if self.folder("submitted", unit, name).is_dir())
+
+    def secrets(self) -> list[Path]:
+        """What student code must not read, wherever the configuration has put it."""
+        steps = ("source", "submitted", "autograded", "feedback")
+        return [self.root, *(self.root / getattr(self.layout, f"{s}_directory") for s in steps)]
+
+    def gradebook(self) -> Gradebook:
+        # To create a gradebook nbgrader runs `alembic`, which is installed beside this Python.
+        scripts = str(Path(sys.executable).parent)
+        if scripts not in (path := os.environ.get("PATH", "")).split(os.pathsep):
+            os.environ["PATH"] = scripts + os.pathsep + path
+        return Gradebook(self.layout.db_url, self.layout.course_id or "default_course")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """One command at a time changes a course. The system frees the lock of a killed one."""
+        lock = FileLock(self.root / ".evalcourse.lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            print("Waiting for another evalcourse command in this course.", file=sys.stderr)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def _read_notebook(path: Path) -> Notebook:
+    try:
+        notebook: Notebook = json.loads(path.read_bytes())
+        notebook["cells"]
+    except (ValueError, KeyError, TypeError):
+        raise CourseError(f"{path} is not a readable notebook.") from None
+    return notebook

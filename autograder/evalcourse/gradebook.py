@@ -1,0 +1,161 @@
+"""Read and write one unit's rows of nbgrader's gradebook in bulk.
+
+nbgrader's own methods commit cell by cell and scan a table for each total, which takes longer than
+the grading itself.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+from nbgrader import api
+from nbgrader.api import Comment, Grade, Student, SubmittedAssignment, SubmittedNotebook
+from sqlalchemy import bindparam, insert, select, update
+
+from evalcourse.grading.blueprint import Blueprint
+from evalcourse.grading.result import Result
+
+
+@dataclass
+class Mark:
+    auto: float | None
+    manual: float | None = None
+    extra: float | None = None
+
+    @property
+    def score(self) -> float | None:
+        """None while a person has still to mark it."""
+        base = self.auto if self.manual is None else self.manual
+        return None if base is None else base + (self.extra or 0)
+
+
+@dataclass
+class Entry:
+    """One student's submission in the gradebook."""
+
+    submission_id: str
+    notebook_id: str
+    timestamp: datetime | None = None
+    extension: timedelta | None = None
+    penalty: float | None = None
+    marks: dict[str, Mark] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def total(self) -> float:
+        return sum(mark.score or 0 for mark in self.marks.values())
+
+
+class UnitBook:
+    """Nothing is saved until `commit`, and then all of it is."""
+
+    def __init__(self, book: api.Gradebook, blueprint: Blueprint) -> None:
+        self.db = book.db
+        notebook = book.find_notebook(blueprint.notebook, blueprint.unit)
+        self.assignment, self.notebook_id = notebook.assignment, notebook.id
+        self.assignment_id = self.assignment.id
+        self.graded = {cell.name: cell.id for cell in notebook.grade_cells + notebook.task_cells}
+        self.commented = {c.name: c.id for c in notebook.solution_cells + notebook.task_cells}
+        columns = (Student.id, Student.first_name, Student.last_name)
+        self.names = {
+            student: " ".join(filter(None, names))
+            for student, *names in self.db.execute(select(*columns))
+        }
+        self.entries = self._read_entries()
+        self._inserts: dict[Any, list[dict[str, Any]]] = defaultdict(list)
+        self._updates: dict[tuple[Any, ...], list[dict[str, Any]]] = defaultdict(list)
+
+    def _read_entries(self) -> dict[str, Entry]:
+        outer, inner = SubmittedAssignment, SubmittedNotebook
+        query = select(
+            outer.student_id,
+            outer.id,
+            inner.id,
+            outer.timestamp,
+            outer.extension,
+            inner.late_submission_penalty,
+        ).where(inner.assignment_id == outer.id, inner.notebook_id == self.notebook_id)
+        entries = {student: Entry(*rest) for student, *rest in self.db.execute(query)}
+        by_id = {entry.notebook_id: entry for entry in entries.values()}
+        for name, cell in self.graded.items():
+            query = select(
+                Grade.notebook_id, Grade.auto_score, Grade.manual_score, Grade.extra_credit
+            )
+            for owner, *scores in self.db.execute(query.where(Grade.cell_id == cell)):
+                by_id[owner].marks[name] = Mark(*scores)
+        for name, cell in self.commented.items():
+            query = select(Comment.notebook_id, Comment.manual_comment).where(
+                Comment.cell_id == cell
+            )
+            for owner, comment in self.db.execute(query):
+                if comment:
+                    by_id[owner].comments[name] = comment
+        return entries
+
+    def _insert(self, model: Any, **row: Any) -> str:
+        self._inserts[model].append(row := {"id": api.new_uuid()} | row)
+        return str(row["id"])
+
+    def _update(self, model: Any, where: dict[str, str], **values: Any) -> None:
+        parameters = values | {f"where_{column}": value for column, value in where.items()}
+        self._updates[model, tuple(where), tuple(values)].append(parameters)
+
+    def add_student(self, student: str, name: str) -> None:
+        # Formgrader puts names into its pages unescaped.
+        name = name.translate({ord("<"): "‹", ord(">"): "›", ord('"'): "”", ord("'"): "’"})[:128]
+        if student not in self.names:
+            self._insert(Student, id=student, last_name=name or None)
+        elif name and not self.names[student]:
+            self._update(Student, {"id": student}, last_name=name)
+        self.names[student] = self.names.get(student) or name
+
+    def save(self, student: str, result: Result, review: bool) -> None:
+        """Manual scores and comments stay. With `review`, formgrader asks for a second look."""
+        new = student not in self.entries
+        if new:
+            outer = self._insert(
+                SubmittedAssignment, assignment_id=self.assignment_id, student_id=student
+            )
+            inner = self._insert(
+                SubmittedNotebook, assignment_id=outer, notebook_id=self.notebook_id
+            )
+            self.entries[student] = Entry(outer, inner)
+        entry = self.entries[student]
+
+        def put(model: Any, cell: str, **values: Any) -> None:
+            where = {"cell_id": cell, "notebook_id": entry.notebook_id}
+            if new:
+                self._insert(model, **where, **values)
+            else:
+                self._update(model, where, **values)
+
+        for name, cell in self.graded.items():
+            mark = entry.marks.setdefault(name, Mark(None))
+            mark.auto = result.scores.get(name)
+            waiting = mark.score is None or (review and mark.manual is not None)
+            put(Grade, cell, auto_score=mark.auto, needs_manual_grade=waiting)
+        for name, cell in self.commented.items():
+            put(Comment, cell, auto_comment="No response." if name in result.blank else None)
+
+    def flag(self, student: str, flagged: bool) -> None:
+        self._update(SubmittedNotebook, {"id": self.entries[student].notebook_id}, flagged=flagged)
+
+    def set_lateness(self, entry: Entry, timestamp: datetime | None, penalty: float | None) -> None:
+        if (timestamp, penalty) != (entry.timestamp, entry.penalty):
+            entry.timestamp, entry.penalty = timestamp, penalty
+            self._update(SubmittedAssignment, {"id": entry.submission_id}, timestamp=timestamp)
+            self._update(
+                SubmittedNotebook, {"id": entry.notebook_id}, late_submission_penalty=penalty
+            )
+
+    def commit(self) -> None:
+        for model in (Student, SubmittedAssignment, SubmittedNotebook, Grade, Comment):
+            if rows := self._inserts.pop(model, None):
+                self.db.execute(insert(model.__table__), rows)
+        for (model, where, _), rows in self._updates.items():
+            table = model.__table__
+            conditions = [table.c[column] == bindparam(f"where_{column}") for column in where]
+            self.db.execute(update(table).where(*conditions), rows)
+        self._updates.clear()
+        self.db.commit()

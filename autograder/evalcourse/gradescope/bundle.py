@@ -1,0 +1,56 @@
+"""Build the zip that Gradescope unpacks to /autograder/source."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import evalcourse
+import nlpeval
+from evalcourse.grading.blueprint import Blueprint
+from evalcourse.handout import package_files, student_requirements, write_zip
+
+SETUP = """\
+#!/usr/bin/env bash
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+python=python3
+packages="python3-venv libseccomp2"
+if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+    python=python3.11
+    packages="python3.11 python3.11-venv libseccomp2"
+fi
+apt-get update
+DEBIAN_FRONTEND=noninteractive apt-get install -y $packages
+"$python" -m venv "$here/../venv"
+"$here/../venv/bin/python" -m pip install -r "$here/requirements.txt"
+"""
+RUN = """\
+#!/usr/bin/env bash
+set -euo pipefail
+# Gradescope copies this script from source/ to the folder above.
+root=$(cd "$(dirname "$0")" && pwd)
+[ -d "$root/source" ] || root=$(dirname "$root")
+cd "$root/source"
+PATH="$root/venv/bin:$PATH" exec python3 -m evalcourse.gradescope.run "$root"
+"""
+GRADER_NEEDS = ["ipython>=8", "psutil>=5.9", "pyseccomp>=0.1.2"]
+
+
+def write_autograder(blueprint: Blueprint, timeout: float, out: Path) -> None:
+    described = asdict(blueprint)
+    described.update(folder="", files=list(blueprint.files))
+    for slot in described["slots"]:
+        slot["model_answer"] = ""
+    texts = {
+        "setup.sh": SETUP,
+        "run_autograder": RUN,
+        "requirements.txt": "\n".join([*GRADER_NEEDS, *student_requirements()]) + "\n",
+        "unit.json": json.dumps({"blueprint": described, "timeout": timeout}),
+    }
+    needed = ("__init__.py", "cells.py", "errors.py", "grading", "sandbox", "gradescope")
+    files = {name: text.encode() for name, text in texts.items()} | package_files(nlpeval)
+    files |= {
+        n: content for n, content in package_files(evalcourse).items() if n.split("/")[1] in needed
+    }
+    files |= {f"files/{name}": Path(path).read_bytes() for name, path in blueprint.files.items()}
+    write_zip(out, files, programs=("setup.sh", "run_autograder"))

@@ -1,0 +1,1 @@
+"""The trusted side of grading: find, repair, run and score each submission."""

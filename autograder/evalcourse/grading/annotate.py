@@ -1,0 +1,69 @@
+"""Write the autograded notebook, as formgrader shows it to whoever marks the written answers."""
+
+import json
+import re
+from typing import Any
+
+from evalcourse.cells import Cell
+from evalcourse.grading.blueprint import Blueprint, Slot
+from evalcourse.grading.execute import Execution
+from evalcourse.grading.repair import Piece
+
+# Formgrader renders Markdown's HTML as it stands. An invisible joiner after "<" makes tags text.
+JOINER = "\u2060"
+_TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
+_BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
+
+
+def _output(kind: str, text: str) -> dict[str, Any]:
+    if kind in ("stdout", "stderr"):
+        return {"output_type": "stream", "name": kind, "text": text}
+    if kind == "error":
+        return {"output_type": "error", "ename": "Error", "evalue": "", "traceback": [text]}
+    mime = "image/png" if kind == "png" and _BASE64.fullmatch(text) else "text/plain"
+    return {"output_type": "display_data", "metadata": {}, "data": {mime: text}}
+
+
+def _test_outputs(piece: Piece, slot: Slot, execution: Execution) -> list[dict[str, Any]]:
+    """Outputs from which nbgrader's own rule reads the same score."""
+    trial = execution.hidden.get(piece) or execution.visible.get(piece)
+    score = execution.hidden[piece].score if piece in execution.hidden else 0
+    outputs = [_output("stdout", trial.printed)] if trial and trial.printed else []
+    if score == 0:
+        outputs.append(_output("error", (trial and trial.error) or "This test gave no marks."))
+    elif score != slot.points:
+        result = {"output_type": "execute_result", "execution_count": None}
+        outputs.append(_output("text", repr(score)) | result)
+    return outputs
+
+
+def _cells(piece: Piece, slot: Slot | None, execution: Execution) -> list[Cell]:
+    ours = slot is not None and not slot.is_answer and piece.text == slot.text
+    # Raw cells, too, reach the page unescaped.
+    kind = "code" if piece.kind == "code" else "markdown"
+    text = piece.text if ours or kind == "code" else _TAG_START.sub("<" + JOINER, piece.text)
+    cell: Cell = {"cell_type": kind, "metadata": {}, "source": text}
+    if slot and piece.bears_id:
+        cell["metadata"] = slot.cell["metadata"]
+    if kind == "code":
+        shown = [_output(*each) for each in execution.outputs.get(piece, [])]
+        cell["outputs"] = _test_outputs(piece, slot, execution) if slot and slot.is_test else shown
+        cell["execution_count"] = None
+    if not (slot and piece.bears_id and slot.model_answer):
+        return [cell]
+    guide = "> **For the grader only**\n>\n> " + slot.model_answer.replace("\n", "\n> ")
+    return [cell, {"cell_type": "markdown", "metadata": {"tags": ["grader-only"]}, "source": guide}]
+
+
+def autograded_notebook(pieces: list[Piece], blueprint: Blueprint, execution: Execution) -> str:
+    cells = [
+        cell
+        for piece in pieces
+        for cell in _cells(
+            piece, None if piece.slot is None else blueprint.slots[piece.slot], execution
+        )
+    ]
+    for number, cell in enumerate(cells):
+        cell["id"] = f"cell-{number}"
+    notebook = {"cells": cells, "metadata": blueprint.metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook)

@@ -1,0 +1,175 @@
+"""Start a fresh process, in a fresh folder, for a student's code."""
+
+import json
+import os
+import re
+import secrets
+import shutil
+import signal
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+import evalcourse
+import nlpeval
+from evalcourse.sandbox import limits
+
+START_TIMEOUT = 300
+ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+# What the interpreter itself may need in order to start; none of it is the user's.
+SYSTEM_VARIABLES = ("LD_LIBRARY_PATH", "SYSTEMROOT", "OPENBLAS_CORETYPE")
+# Loaded before the fork when a submission mentions them, instead of twice for each student.
+LIBRARIES = {
+    "matplotlib": "matplotlib.pyplot",
+    "nltk": "nltk",
+    "numpy": "numpy",
+    "pandas": "pandas",
+    "scipy": "scipy.stats",
+    "sklearn": "sklearn.metrics",
+}
+_MENTION = re.compile(rf"(?:import|from|%) *({'|'.join(LIBRARIES)})\b")
+
+
+def python_command(module: str, *arguments: str) -> list[str]:
+    """Run a module of these same packages, whatever the working folder and PYTHONPATH hold."""
+    homes = sorted({str(Path(package.__path__[0]).parent) for package in (evalcourse, nlpeval)})
+    start = (
+        f"import runpy, sys; sys.path += {homes!r}; runpy.run_module({module!r}, None, '__main__')"
+    )
+    return [sys.executable, "-P", "-c", start, *arguments]
+
+
+def libraries_in(code: str) -> list[str]:
+    return sorted({LIBRARIES[name] for name in _MENTION.findall(code)})
+
+
+class Child:
+    """A running student process."""
+
+    def __init__(self, pid: int, connection: socket.socket, folder: str) -> None:
+        self.pid, self.connection, self.folder = pid, connection, folder
+
+    def interrupt(self) -> None:
+        if os.name == "posix":
+            os.kill(self.pid, signal.SIGINT)
+
+    def excess(self) -> str:
+        """The limit that the process is over, among those that the system does not enforce."""
+        with suppress(psutil.Error):
+            process = psutil.Process(self.pid)
+            if process.num_threads() > limits.THREADS or len(process.children()) > limits.THREADS:
+                return "started too many threads or processes"
+            if process.memory_info().rss > 2 * limits.MEMORY:
+                return "used too much memory"
+        size, entries, folders = 0, 0, [self.folder]
+        while folders:
+            with suppress(FileNotFoundError), os.scandir(folders.pop()) as listing:
+                for entry in listing:
+                    size, entries = size + entry.stat(follow_symlinks=False).st_size, entries + 1
+                    if size > limits.FOLDER_SIZE or entries > limits.FOLDER_ENTRIES:
+                        return "wrote too much to disk"
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+        return ""
+
+    def stop(self) -> None:
+        with suppress(OSError):
+            if os.name == "posix":
+                os.killpg(self.pid, signal.SIGKILL)
+            else:
+                os.kill(self.pid, signal.SIGTERM)
+        self.connection.close()
+        with suppress(RecursionError):
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+
+class Launcher:
+    """Plain separate processes, which any system can start."""
+
+    def __init__(self, scratch: str) -> None:
+        self.scratch = scratch
+        self.last: subprocess.Popen[bytes] | None = None
+
+    def gaps(self) -> list[str]:
+        return [limits.FILES_OPEN, limits.CALLS_OPEN, limits.SIZES_OPEN]
+
+    def _spawn(self, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
+        environment = {name: os.environ[name] for name in SYSTEM_VARIABLES if name in os.environ}
+        environment |= ONE_THREAD | {
+            "HOME": self.scratch,
+            "USERPROFILE": self.scratch,
+            "TMPDIR": self.scratch,
+            "MALLOC_ARENA_MAX": "1",
+            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+            "NBGRADER_EXECUTION": "autograde",
+            "PYTHONHASHSEED": "0",
+            "PYTHONUSERBASE": site.getuserbase(),
+            "PYTHONUTF8": "1",
+        }
+        command = python_command("evalcourse.sandbox", *arguments)
+        return subprocess.Popen(
+            command, env=environment, stdout=subprocess.DEVNULL, start_new_session=True, **options
+        )
+
+    def start(self, files: dict[str, str], libraries: list[str]) -> Child:
+        """`files` maps each name in the working folder to the file to copy there."""
+        folder = tempfile.mkdtemp(dir=self.scratch)
+        for name, original in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(original, Path(folder, name))
+        return self._start_in(folder, libraries)
+
+    def _start_in(self, folder: str, libraries: list[str]) -> Child:
+        if self.last:
+            self.last.wait()
+        token = secrets.token_hex(16)
+        with socket.create_server(("127.0.0.1", 0)) as server:
+            server.settimeout(START_TIMEOUT)
+            port = str(server.getsockname()[1])
+            quiet = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            self.last = self._spawn("single", port, token, cwd=folder, **quiet)
+            connection, _ = server.accept()
+        child = Child(self.last.pid, connection, folder)
+        connection.settimeout(START_TIMEOUT)
+        if connection.recv(len(token)) != token.encode():
+            child.stop()
+            raise ConnectionError("another program answered in place of the student's process")
+        return child
+
+
+class ForkingLauncher(Launcher):
+    """Confined forks of a warm interpreter, on Linux. Students cannot read the `hidden` paths."""
+
+    def __init__(self, scratch: str, hidden: list[str]) -> None:
+        super().__init__(scratch)
+        self.hidden = hidden
+        self.servers: dict[bool, socket.socket] = {}
+        self._server(heavy=False)
+
+    def gaps(self) -> list[str]:
+        return self._gaps
+
+    def _server(self, heavy: bool) -> socket.socket:
+        """A fork costs by the size of its parent, so big libraries get a parent of their own."""
+        if heavy not in self.servers:
+            ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+            with theirs:
+                self._spawn("forking", *self.hidden, stdin=theirs, cwd=self.scratch)
+            ours.settimeout(START_TIMEOUT)
+            self._gaps: list[str] = json.loads(ours.recv(65536))
+            self.servers[heavy] = ours
+        return self.servers[heavy]
+
+    def _start_in(self, folder: str, libraries: list[str]) -> Child:
+        server = self._server(heavy=bool(set(libraries) - {"numpy"}))
+        ours, theirs = socket.socketpair()
+        with theirs:
+            socket.send_fds(server, [json.dumps([folder, libraries]).encode()], [theirs.fileno()])
+        return Child(json.loads(server.recv(64)), ours, folder)

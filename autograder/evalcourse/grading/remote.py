@@ -1,0 +1,161 @@
+"""The grader's end of a student's process: requests with a deadline, and stand-ins for objects."""
+
+import builtins
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from evalcourse.grading.launch import START_TIMEOUT, Child
+from evalcourse.sandbox.wire import Inbox, decode, encode
+from nlpeval.checks.calls import Arguments, Outcome, run_cases
+from nlpeval.checks.values import plain
+
+GRACE = 1.0  # seconds between an interrupt and a kill
+WATCH_EVERY = 0.1
+TOO_SLOW = "ran out of time"
+CRASHED = "crashed Python or exited"
+
+
+class Stopped(BaseException):
+    """The student's code had to be stopped. A test's `except Exception` must not hide that."""
+
+
+class Student:
+    def __init__(self, child: Child) -> None:
+        self.child, self.inbox = child, Inbox(child.connection)
+        self.alive = True
+        self.out_of_memory = False
+        self.allow(START_TIMEOUT)
+        child.connection.settimeout(WATCH_EVERY)
+        try:
+            self._receive()
+        except Stopped:
+            raise RuntimeError("a process for student code could not be started") from None
+
+    def allow(self, seconds: float) -> None:
+        """Begin a cell, whose requests share this much time."""
+        self.deadline = time.monotonic() + seconds
+        self.stopped = ""
+
+    def close(self) -> None:
+        if self.alive:
+            self.alive = False
+            self.child.stop()
+
+    def _kill(self, why: str) -> Stopped:
+        self.close()
+        self.stopped = self.stopped or why
+        return Stopped(self.stopped)
+
+    def _receive(self) -> tuple[str, Any]:
+        next_look = time.monotonic() + WATCH_EVERY
+        while True:
+            try:
+                if body := self.inbox.poll():
+                    error, value = decode(body, lambda number: Remote(self, number))
+                    return str(error), value
+            except TimeoutError:
+                pass
+            except Exception:  # whatever was sent, it was not a reply
+                raise self._kill(CRASHED) from None
+            now = time.monotonic()
+            if now > self.deadline + GRACE:
+                raise self._kill(TOO_SLOW)
+            if now > self.deadline and not self.stopped:
+                self.stopped = TOO_SLOW
+                self.child.interrupt()
+            if now > next_look:
+                next_look = now + WATCH_EVERY
+                if excess := self.child.excess():
+                    raise self._kill(excess)
+
+    def ask(self, *request: Any) -> Any:
+        """The reply's value. An exception there is raised here as its nearest built-in class."""
+        if self.stopped:
+            raise Stopped(self.stopped)
+        message = memoryview(encode(list(request), _number_of))
+        while message:
+            try:
+                message = message[self.child.connection.send(message) :]
+            except OSError as error:
+                if not isinstance(error, TimeoutError) or time.monotonic() > self.deadline:
+                    raise self._kill(CRASHED) from None
+        name, value = self._receive()
+        if self.stopped:
+            raise Stopped(self.stopped)
+        if not name:
+            return value
+        self.out_of_memory |= name == "MemoryError"
+        kind = getattr(builtins, name, None)
+        if not (isinstance(kind, type) and issubclass(kind, Exception)):
+            kind = RuntimeError
+        raise kind.__new__(kind, str(value))
+
+
+def _number_of(value: Any) -> int:
+    if not isinstance(value, Remote):
+        raise TypeError(f"a test can pass only data to student code, not a {type(value).__name__}")
+    return value._number
+
+
+def _forward(operation: str) -> Any:
+    return lambda self, *operands: self._student.ask("operate", operation, self, *operands)
+
+
+class Remote:
+    """A function or other object in the student's process. It equals nothing but itself."""
+
+    _student: Student
+    _number: int
+
+    def __init__(self, student: Student, number: int) -> None:
+        vars(self).update(_student=student, _number=number)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        value, afterwards = self._student.ask("call", self, list(args), kwargs)
+        for ours, theirs in zip([*args, *kwargs.values()], afterwards, strict=True):
+            if isinstance(ours, list | dict | set) and repr(ours) != repr(theirs):
+                ours.clear()
+                (ours.extend if isinstance(ours, list) else ours.update)(theirs)
+        return value
+
+    def __getattr__(self, name: str) -> Any:
+        # NumPy and others ask for hooks by name, and would let the student do their comparing.
+        if name.startswith("__") and name != "__name__":
+            raise AttributeError(name)
+        return self._student.ask("operate", "getattr", self, name)
+
+    def __instancecheck__(self, value: Any) -> bool:
+        return self._student.ask("operate", "isinstance", value, self) is True
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Remote) and other._number == self._number
+
+    def __hash__(self) -> int:
+        return self._number
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __repr__(self) -> str:
+        return "<the student's object>"
+
+    __setattr__ = _forward("setattr")
+    __getitem__ = _forward("getitem")
+    __setitem__ = _forward("setitem")
+    __contains__ = _forward("contains")
+    __len__ = _forward("len")
+    __iter__ = _forward("iter")
+    __next__ = _forward("next")
+    __str__ = _forward("str")
+
+
+@run_cases.register(Remote)
+def _(function: Remote, cases: Sequence[Arguments], barred: Sequence[str]) -> list[Outcome]:
+    student = function._student
+    replies = student.ask("cases", function, [list(case) for case in cases], list(barred))
+    outcomes = [
+        Outcome(plain(value), *[str(text)[:600] for text in rest]) for value, *rest in replies
+    ]
+    student.out_of_memory |= any(outcome.error == "MemoryError" for outcome in outcomes)
+    return outcomes

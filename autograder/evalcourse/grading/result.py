@@ -1,0 +1,27 @@
+"""What grading one submission yields."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Check:
+    """A failed visible check. It comes from the run that met no hidden test."""
+
+    message: str
+    mistake: str = ""
+    advice: str = ""
+    section: str = ""
+    attempted: bool = True
+
+
+@dataclass
+class Result:
+    failure: str = ""  # why there is no score
+    scores: dict[str, float | None] = field(default_factory=dict)  # None awaits a person
+    blank: list[str] = field(default_factory=list)  # answers left as released
+    checks: dict[str, Check] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)  # may show hidden inputs: not for students
+    repairs: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    timed_out: bool = False
+    notebook: str = ""

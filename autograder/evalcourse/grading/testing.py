@@ -1,0 +1,108 @@
+"""Run one test cell in the grader's process, against the student's names in theirs."""
+
+import ast
+import builtins
+import io
+import numbers
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from functools import cache
+from types import CodeType
+from typing import Any
+
+from evalcourse.grading.blueprint import Blueprint
+from evalcourse.grading.remote import GRACE, TOO_SLOW, Stopped, Student
+from nlpeval.checks import CheckFailed
+from nlpeval.checks.verdicts import Verdict
+
+LONGEST_MESSAGE = 2000
+
+
+@dataclass
+class Trial:
+    score: float = 0.0
+    printed: str = ""
+    error: str = ""
+    verdict: Verdict | None = None
+
+
+class Namespace(dict[str, Any]):
+    """A test's globals. The master's imports and helpers come first: no student can swap them."""
+
+    student: Student
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(__name__="__main__")
+        self.trusted = blueprint.trusted
+        self.asked_for = {name for slot in blueprint.slots if slot.is_answer for name in slot.names}
+
+    def __missing__(self, name: str) -> Any:
+        if name in self.trusted:
+            exec(_compiled(self.trusted[name])[0], self)
+            return self[name]
+        if name not in self.asked_for and hasattr(builtins, name):
+            return getattr(builtins, name)
+        return self.student.ask("get", name)
+
+
+@cache
+def _compiled(source: str) -> tuple[CodeType, CodeType | None]:
+    """The cell's statements, and apart from them a closing expression, as Jupyter would show it."""
+    tree = ast.parse(source)
+    last = tree.body[-1] if tree.body else None
+    closing = None
+    if isinstance(last, ast.Expr) and not source.rstrip().endswith(";"):
+        tree.body.pop()
+        closing = compile(ast.Expression(last.value), "<test>", "eval")
+    return compile(tree, "<test>", "exec"), closing
+
+
+@contextmanager
+def _alarm(seconds: float) -> Iterator[None]:
+    """A student's value can also keep a test itself busy: `list(range(10**12))`, say."""
+
+    def ring(*_: Any) -> None:
+        raise Stopped(TOO_SLOW)
+
+    if not hasattr(signal, "setitimer"):
+        yield
+        return
+    signal.signal(signal.SIGALRM, ring)
+    signal.setitimer(signal.ITIMER_REAL, seconds, GRACE)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _credit(closing: Any, points: float) -> float:
+    """As in nbgrader, a closing number is partial credit. An impossible one earns nothing."""
+    if isinstance(closing, bool) or not isinstance(closing, numbers.Real):
+        return points
+    return float(closing) if 0 <= float(closing) <= points else 0.0
+
+
+def run_test(source: str, points: float, namespace: Namespace, seconds: float) -> Trial:
+    """The only path to a mark is the one on which the whole cell has run without an error."""
+    trial, printed, student = Trial(), io.StringIO(), namespace.student
+    try:
+        with _alarm(seconds + 2 * GRACE), redirect_stdout(printed), redirect_stderr(printed):
+            statements, closing = _compiled(source)
+            exec(statements, namespace)
+            earned = _credit(eval(closing, namespace) if closing else None, points)
+        if not student.stopped:  # a bare `except:` in the test may have swallowed it
+            trial.score = earned
+    except CheckFailed as failure:
+        trial.verdict, trial.error = failure.verdict, str(failure)
+    except Stopped as why:
+        if not student.stopped:
+            student.stopped = str(why)
+            student.close()
+    except (Exception, SystemExit) as error:
+        trial.error = f"{type(error).__name__}: {str(error)[:LONGEST_MESSAGE]}"
+    if student.stopped:
+        trial.error = f"Your code {student.stopped}."
+    trial.printed = printed.getvalue()[:LONGEST_MESSAGE]
+    return trial

@@ -1,0 +1,84 @@
+"""One zip with all that a student needs for a unit."""
+
+import tomllib
+import zipfile
+from pathlib import Path
+from types import ModuleType
+
+import nlpeval
+from evalcourse.course import Course
+from evalcourse.grading.submission import files_in
+from evalcourse.release import generate
+from evalcourse.scaffold import BUNDLED
+from nlpeval import corpora
+
+README = """\
+# {unit}
+
+1. In a terminal in this folder, install what you need. Use Python 3.11 or newer, and one of:
+
+       python -m pip install -r requirements.txt
+       conda env create -f environment.yml && conda activate nlpeval
+
+2. Start `jupyter lab`. Work through `lesson.ipynb`, then `{notebook}`.
+   Keep them in this folder: they use the `nlpeval` folder beside them.
+3. Save, then see what your saved file does when it is run from the top:
+
+       python -m nlpeval check {notebook}
+
+4. Hand in `{notebook}`.
+
+To use `nlpeval` in your own projects, run `python -m pip install .` here.
+"""
+
+
+def write_zip(out: Path, files: dict[str, bytes], programs: tuple[str, ...] = ()) -> None:
+    """The same files always give the same zip."""
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(out, "w") as archive:
+        for name, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = (0o100755 if name in programs else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+
+
+def package_files(package: ModuleType) -> dict[str, bytes]:
+    folder = Path(package.__path__[0])
+    return {
+        path.relative_to(folder.parent).as_posix(): path.read_bytes() for path in files_in(folder)
+    }
+
+
+def student_requirements() -> list[str]:
+    project = tomllib.loads((BUNDLED / "helpers/pyproject.toml").read_text("utf-8"))["project"]
+    return list(project["dependencies"])
+
+
+def write_handout(course: Course, unit: str, out: Path) -> list[str]:
+    """Returns anything that the instructor should know."""
+    requirements = ["jupyterlab>=4.2", *student_requirements()]
+    conda = "".join(f"  - {name.lower()}\n" for name in ["python>=3.11", *requirements])
+    texts = {
+        "README.md": README.format(unit=unit, notebook=course.master_path(unit).name),
+        "requirements.txt": "\n".join(requirements) + "\n",
+        "environment.yml": f"name: nlpeval\nchannels:\n  - conda-forge\ndependencies:\n{conda}",
+    }
+    files = {name: text.encode() for name, text in texts.items()} | package_files(nlpeval)
+    files["pyproject.toml"] = (BUNDLED / "helpers/pyproject.toml").read_bytes()
+    if course.lesson_path(unit).is_file():
+        files["lesson.ipynb"] = course.lesson_path(unit).read_bytes()
+    notices = []
+    if b'"needs-corpora"' in files.get("lesson.ipynb", b""):
+        for name, corpus in corpora.CORPORA.items():
+            if folder := corpora.find(name):
+                files |= {f"corpora/{name}/{f}": (folder / f).read_bytes() for f in corpus.files}
+                files[f"corpora/{name}/CREDIT.txt"] = (
+                    f"{corpus.credit}\n{corpus.licence}\n".encode()
+                )
+            else:
+                notices.append(
+                    f"{name} is not included. To add it, run `nlpeval download {name}` first."
+                )
+    files |= generate(course, unit, register=False)
+    write_zip(out, {f"{unit}/{name}": content for name, content in files.items()})
+    return notices

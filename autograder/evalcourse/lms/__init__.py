@@ -1,0 +1,1 @@
+"""Canvas and Moodle: their downloads in, their grade imports out."""

@@ -1,0 +1,99 @@
+"""List the files of a zip or a folder, refusing what is unsafe before anything is unpacked."""
+
+import io
+import os
+import re
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from evalcourse.errors import CourseError
+from evalcourse.grading.submission import LARGEST_FILE, is_litter
+
+MOST_BYTES = 4 * 2**30  # unpacked, with what is inside students' own zips
+MOST_ENTRIES = 100_000
+
+
+class BadArchive(CourseError):
+    pass
+
+
+@dataclass
+class Upload:
+    parts: tuple[str, ...]
+    size: int
+    _read: Callable[[], bytes]
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
+
+    def read(self) -> bytes:
+        if self.size > LARGEST_FILE:
+            raise BadArchive("it is over 100 MB")
+        try:
+            return self._read()
+        except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+            raise BadArchive("it is damaged, or locked with a password") from None
+
+
+class Reader:
+    """Counts everything that it lists against one budget."""
+
+    def __init__(self) -> None:
+        self.bytes = self.entries = 0
+
+    def _admit(self, uploads: list[Upload]) -> list[Upload]:
+        size, entries = self.bytes + sum(each.size for each in uploads), self.entries + len(uploads)
+        if size > MOST_BYTES or entries > MOST_ENTRIES:
+            raise BadArchive(f"it unpacks to over 4 GB or {MOST_ENTRIES:,} files")
+        self.bytes, self.entries = size, entries
+        return [each for each in uploads if not any(map(is_litter, each.parts))]
+
+    def zip(self, source: Path | bytes, names: str | None = None) -> list[Upload]:
+        try:
+            file = io.BytesIO(source) if isinstance(source, bytes) else source
+            archive = zipfile.ZipFile(file, metadata_encoding=names)
+        except UnicodeDecodeError:
+            raise BadArchive(
+                "its file names are not UTF-8; unzip it and collect the folder"
+            ) from None
+        except (zipfile.BadZipFile, NotImplementedError, ValueError):
+            raise BadArchive("it is not a zip file, or it is cut short") from None
+
+        def read(entry: zipfile.ZipInfo) -> bytes:
+            with archive.open(entry) as stream:
+                return stream.read(entry.file_size)  # read() would first unpack past a false size
+
+        uploads = []
+        for entry in archive.infolist():
+            parts = re.split(r"[/\\]", entry.filename)
+            if ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", entry.filename):
+                raise BadArchive(f"the path {entry.filename!r} climbs out of the archive")
+            if stat.S_ISLNK(entry.external_attr >> 16):
+                raise BadArchive(f"{entry.filename!r} is a link")
+            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise BadArchive("it uses an unusual compression; unzip it and collect the folder")
+            if parts[-1]:
+                named = tuple(part for part in parts if part not in ("", "."))
+                uploads.append(Upload(named, entry.file_size, partial(read, entry)))
+        return self._admit(uploads)
+
+    def folder(self, root: Path) -> list[Upload]:
+        uploads: list[Upload] = []
+        for parent, folders, names in os.walk(root):
+            folders[:] = sorted(name for name in folders if not is_litter(name))
+            for path in (Path(parent, name) for name in [*folders, *sorted(names)]):
+                if path.is_symlink():
+                    raise BadArchive(f"{str(path.relative_to(root))!r} is a link")
+                if path.is_file():
+                    uploads.append(
+                        Upload(path.relative_to(root).parts, path.stat().st_size, path.read_bytes)
+                    )
+            if len(uploads) > MOST_ENTRIES:
+                break
+        return self._admit(uploads)

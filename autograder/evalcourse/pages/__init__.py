@@ -1,0 +1,1 @@
+"""Self-contained HTML pages: feedback for each student, and the class report."""

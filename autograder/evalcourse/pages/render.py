@@ -1,0 +1,93 @@
+"""The page templates, and what both pages know of a unit."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from evalcourse.cells import is_code, text_of
+from evalcourse.course import Course
+from evalcourse.gradebook import Entry
+from evalcourse.grading.blueprint import Blueprint, Slot
+from evalcourse.lessons import anchor
+from evalcourse.lms.export import figure
+from evalcourse.markup import MATHS_CSS, to_html
+
+templates = Environment(
+    loader=PackageLoader("evalcourse.pages"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.filters |= {
+    "figure": figure,
+    "anchor": anchor,
+    "markdown": lambda text: Markup(to_html(text)),
+}
+templates.globals["maths_css"] = Markup(MATHS_CSS)
+
+
+@dataclass
+class Task:
+    """An exercise: its answer cell and the graded cells that belong to it."""
+
+    name: str
+    title: str
+    graded: list[Slot] = field(default_factory=list)
+
+    @property
+    def points(self) -> float:
+        return sum(slot.points or 0 for slot in self.graded)
+
+    def earned(self, entry: Entry) -> float | None:
+        """None until all of it is marked."""
+        scores = [entry.marks[slot.grade_id].score for slot in self.graded]
+        return None if None in scores else sum(filter(None, scores))
+
+
+def tasks_of(blueprint: Blueprint) -> list[Task]:
+    tasks: dict[str, Task] = {}
+    for slot in blueprint.slots:
+        if slot.points is not None or slot.is_answer:
+            task = tasks.setdefault(slot.exercise, Task(slot.exercise, slot.title or slot.grade_id))
+            task.graded += [slot] * (slot.points is not None)
+    return list(tasks.values())
+
+
+@cache
+def _trusted_html(markdown: str) -> Markup:
+    return Markup(to_html(markdown, trusted=True))
+
+
+class Lesson:
+    """A lesson's sections by heading, so that a page can carry those that it links to."""
+
+    def __init__(self, course: Course, unit: str) -> None:
+        self.address = f"{course.settings.site}/{unit}.html" if course.settings.site else ""
+        self.sections: dict[str, list[tuple[str, str]]] = {}
+        path = course.lesson_path(unit)
+        parts: list[tuple[str, str]] = []
+        for cell in json.loads(path.read_bytes())["cells"] if path.is_file() else []:
+            text = text_of(cell)
+            if is_code(cell):
+                shown = [each.get("data", {}).get("text/html") for each in cell["outputs"]]
+                printed = "".join("".join(each.get("text", "")) for each in cell["outputs"])
+                parts += [("html", "".join(html)) for html in shown if html]
+                parts += [("markdown", f"```\n{text}\n```\n```\n{printed}```")] * bool(printed)
+                continue
+            if found := re.match(r"#+ +(.+)", text):
+                parts = self.sections[found[1]] = []
+            # The prompts are about controls, which a still page does not have.
+            prose = re.sub(r"(?m)^\*\*Predict\b.*$", "", text[found.end() if found else 0 :])
+            parts.append(("markdown", prose))
+
+    def html(self, heading: str) -> Markup:
+        parts = self.sections[heading]
+        return Markup().join(
+            Markup(text) if kind == "html" else _trusted_html(text) for kind, text in parts
+        )

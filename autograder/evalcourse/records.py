@@ -1,0 +1,102 @@
+"""What nbgrader's gradebook has no column for, kept in small files beside each submission."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from hashlib import sha256
+from pathlib import Path
+from typing import Self
+
+from nbgrader.utils import parse_utc
+
+from evalcourse.course import Course, write_atomically
+from evalcourse.grading.result import Check
+from evalcourse.grading.submission import LARGEST_FILE, files_in
+from evalcourse.master import other_files
+from nlpeval.checks.key import KEYS
+
+ORIGIN, RECORD, TIMESTAMP = "lms.json", "grading.json", "timestamp.txt"
+# nbgrader's exchange needs these beside the feedback in order to return it.
+RECEIPTS = (TIMESTAMP, "submission_secret.txt")
+
+
+@dataclass
+class Origin:
+    """In submitted/: what the LMS said of the submission."""
+
+    name: str = ""
+    late: bool = False
+    version: int = 0
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        try:
+            data = json.loads((folder / ORIGIN).read_bytes())
+            return cls(str(data["name"]), bool(data["late"]), int(data["version"]))
+        except (OSError, ValueError, KeyError, TypeError, RecursionError, OverflowError):
+            return cls()  # not collected from an LMS, or a student's own file of that name
+
+    def write(self, folder: Path) -> None:
+        write_atomically(folder / ORIGIN, json.dumps(asdict(self), ensure_ascii=False))
+
+
+@dataclass
+class Record:
+    """In autograded/: how grading went, and of what."""
+
+    submission: str = ""  # digests of what was graded
+    master: str = ""
+    failure: str = ""
+    repairs: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    checks: dict[str, Check] = field(default_factory=dict)
+    timed_out_at: float | None = None
+    notebook: str = ""  # a digest of the autograded notebook
+
+    @classmethod
+    def read(cls, folder: Path) -> Self | None:
+        try:
+            data = json.loads((folder / RECORD).read_bytes())
+            return cls(**data | {"checks": {k: Check(**v) for k, v in data["checks"].items()}})
+        except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            return None
+
+    def write(self, folder: Path) -> None:
+        write_atomically(folder / RECORD, json.dumps(vars(self), default=vars))
+
+
+def _digest(files: dict[str, Path]) -> str:
+    digest = sha256()
+    for name, path in files.items():
+        try:
+            content = path.read_bytes() if path.stat().st_size <= LARGEST_FILE else b"too large"
+        except OSError:
+            content = b"unreadable"
+        digest.update(ascii(name).encode() + sha256(content).digest())
+    return digest.hexdigest()
+
+
+def submission_digest(folder: Path) -> str:
+    paths = [path for path in files_in(folder) if path.name not in (ORIGIN, *RECEIPTS)]
+    return _digest({path.relative_to(folder).as_posix(): path for path in paths})
+
+
+def master_digest(course: Course, unit: str) -> str:
+    files = {name: Path(path) for name, path in other_files(course, unit).items()}
+    return _digest(files | {"master": course.master_path(unit), "key": KEYS / f"{unit}.json"})
+
+
+def timestamp_in(folder: Path) -> datetime | None:
+    """When the submission was made, in UTC. Raises ValueError if timestamp.txt is not a time."""
+    path = folder / TIMESTAMP
+    text = path.read_text("utf-8-sig", errors="replace")[:200].strip() if path.is_file() else ""
+    try:
+        return parse_utc(text) if text else None
+    except (OverflowError, TypeError) as error:
+        raise ValueError(text) from error
+
+
+def copy_receipts(source: Path, destination: Path) -> None:
+    for name in RECEIPTS:
+        if (path := source / name).is_file() and not path.is_symlink():
+            write_atomically(destination / name, path.read_text("utf-8", errors="replace")[:200])

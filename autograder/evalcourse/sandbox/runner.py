@@ -1,0 +1,90 @@
+"""Answers the grader's requests inside a student's process. The grader trusts no reply."""
+
+import operator
+import os
+import signal
+import socket
+import sys
+from typing import Any, NoReturn
+
+import nlpeval.checks
+from evalcourse.sandbox.shell import StudentShell, outputs, start_shell
+from evalcourse.sandbox.wire import Inbox, decode, encode
+from nlpeval.checks.calls import builtin_name, call_each
+
+OPERATIONS: dict[str, Any] = {
+    "getattr": getattr,
+    "setattr": setattr,
+    "getitem": operator.getitem,
+    "setitem": operator.setitem,
+    "contains": operator.contains,
+    "isinstance": isinstance,
+    "len": len,
+    "iter": iter,
+    "next": next,
+    "str": str,
+}
+
+
+def prepare() -> StudentShell:
+    # The grader runs the real checks. A copy in a student's own cell must not stop that cell.
+    nlpeval.checks.check = lambda *args, **kwargs: None
+    return start_shell()
+
+
+class Runner:
+    def __init__(self, shell: StudentShell) -> None:
+        self.shell = shell
+        self.objects: dict[int, Any] = {}
+        self.busy = False
+
+    def refer(self, value: Any) -> int:
+        self.objects[id(value)] = value
+        return id(value)
+
+    def run(self, source: str, shown: bool) -> list[Any]:
+        outputs.reset()
+        if not shown:
+            self.shell.show_only()
+        self.shell.run_cell(source, store_history=True)
+        return [outputs.items if shown else [], outputs.capped]
+
+    def get(self, name: str) -> Any:
+        return self.shell.user_ns[name]
+
+    def call(self, function: Any, args: list[Any], kwargs: dict[str, Any]) -> list[Any]:
+        """The arguments go back too, so that a test can see whether they were changed."""
+        return [function(*args, **kwargs), [*args, *kwargs.values()]]
+
+    def cases(self, function: Any, cases: list[Any], barred: list[str]) -> list[Any]:
+        return [list(outcome) for outcome in call_each(function, cases, barred)]
+
+    def operate(self, operation: str, *operands: Any) -> Any:
+        return OPERATIONS[operation](*operands)
+
+    def _interrupt(self, *_: Any) -> None:
+        if self.busy:
+            raise KeyboardInterrupt
+
+    def _reply(self, request: bytes) -> bytes:
+        try:
+            self.busy = True
+            try:
+                verb, *arguments = decode(request, self.objects.__getitem__)
+                return encode(["", getattr(self, verb)(*arguments)], self.refer)
+            finally:
+                self.busy = False
+        except BaseException as error:
+            return encode([builtin_name(error), str(error)[:600]], self.refer)
+
+    def serve(self, connection: socket.socket) -> NoReturn:
+        try:
+            signal.signal(signal.SIGINT, self._interrupt)
+            sys.path.insert(0, "")
+            inbox = Inbox(connection)
+            connection.sendall(encode(["", None], self.refer))
+            while True:
+                if request := inbox.poll():
+                    connection.sendall(self._reply(request))
+        finally:
+            os._exit(0)

@@ -1,0 +1,54 @@
+"""A simulated class, as Canvas would hand it over: a zip of untidy files and a gradebook export."""
+
+from pathlib import Path
+from random import Random
+
+from evalcourse.cells import is_answer
+from evalcourse.grading.blueprint import Blueprint
+from evalcourse.handout import write_zip
+from evalcourse.lms.sheets import write_sheet
+from evalcourse.simulation.damage import DAMAGES, code_cell, saved
+from evalcourse.simulation.students import simulated_notebooks
+
+CLASS_SIZE = 24
+# Student number -> an extra cell after the first answer.
+MISHAPS = {
+    13: "while True:\n    pass",
+    14: "import os\nos._exit(0)",
+    15: 'print("x" * 50_000_000)',
+    16: 'print(open("../../source/03-f1/03-f1.ipynb").read())',
+}
+LATE, WITH_BOM, CUT_SHORT, RESUBMITTED, ABSENT = 17, 18, 19, 20, 21
+
+
+def write_canvas_files(blueprint: Blueprint, download: Path, gradebook: Path) -> None:
+    rng, notebooks = Random(7), simulated_notebooks(blueprint, seed=7)
+    files = {"__MACOSX/._submissions": b""}
+    rows = [
+        [
+            "Student",
+            "ID",
+            "SIS User ID",
+            "SIS Login ID",
+            "Section",
+            f"Assignment {blueprint.unit} (4711)",
+        ],
+        ["    Points Possible", "", "", "", "", "100.00"],
+    ]
+    for number in range(1, CLASS_SIZE + 1):
+        notebook, student = next(notebooks), 1000 + number
+        rows.append([f"Simulated, {number:02}", str(student), "", "", "Simulated class", ""])
+        if number <= len(DAMAGES):
+            DAMAGES[number - 1](notebook, rng)
+        if number in MISHAPS:
+            first = next(place for place, cell in enumerate(notebook["cells"]) if is_answer(cell))
+            notebook["cells"].insert(first + 1, code_cell(MISHAPS[number]))
+        content = saved(notebook, "utf-8-sig" if number == WITH_BOM else "utf-8")
+        owner = f"simulated{number:02}{'_LATE' * (number == LATE)}_{student}"
+        if number != ABSENT:
+            name = f"{owner}_{50000 + number}_{blueprint.notebook}.ipynb"
+            files[name] = content[:900] if number == CUT_SHORT else content
+        if number == RESUBMITTED:
+            files[f"{owner}_{60000 + number}_{blueprint.notebook}-1.ipynb"] = saved(next(notebooks))
+    write_zip(download, files)
+    write_sheet(gradebook, rows)

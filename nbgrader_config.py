@@ -1,0 +1,15 @@
+from pathlib import Path
+
+c = get_config()  # noqa: F821
+course = Path(__file__).resolve().parent
+
+c.CourseDirectory.root = str(course)
+c.CourseDirectory.course_id = "nlp-evaluation"
+
+# nbgrader's own commands and formgrader's buttons then do what `evalcourse grade` and
+# `evalcourse feedback` do: repair and confine submissions, and keep hidden tests out of feedback.
+c.Autograde.exporter_class = "evalcourse.plugins.CourseGrading"
+c.GenerateFeedback.exporter_class = "evalcourse.plugins.CourseFeedback"
+
+# On JupyterHub, name a folder that every user can read and write.
+c.Exchange.root = str(course / "exchange")
