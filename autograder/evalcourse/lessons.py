@@ -39,24 +39,27 @@ def read_lesson(path: Path) -> NotebookNode:
         raise CourseError(f"{path} cannot be read as a notebook: {error}") from None
 
 
-def run_lesson(path: Path) -> NotebookNode:
+def run_lesson(path: Path, extension: str = "") -> NotebookNode:
+    """The lesson with new outputs. `extension` names an IPython extension for its kernel."""
     from jupyter_client.kernelspec import NoSuchKernel
     from nbclient import NotebookClient, exceptions
 
     lesson = read_lesson(path)
     metadata = dict(lesson.metadata)
+    options = ["--IPKernelApp.log_level=ERROR", *([f"--ext={extension}"] if extension else [])]
     started: list[int] = []
     client = NotebookClient(
         lesson,
         # The course's own environment, whatever the kernel was called when the lesson was saved.
         kernel_name="python3",
         timeout=CELL_SECONDS,
-        extra_arguments=["--IPKernelApp.log_level=ERROR"],
+        extra_arguments=options,
         record_timing=False,
         coalesce_streams=True,
         store_widget_state=False,
         resources={"metadata": {"path": str(path.parent)}},
         on_cell_execute=lambda cell, cell_index: started.append(cell_index + 1),
+        on_cell_executed=_stop_at_shown_error,
     )
     try:
         client.execute()
@@ -75,6 +78,17 @@ def run_lesson(path: Path) -> NotebookNode:
     raise CourseError(f"{path.name} failed in cell {started[-1]}: {problem}")
 
 
+def _stop_at_shown_error(cell: NotebookNode, **_: object) -> None:
+    """A picture that fails to draw shows an error, yet the kernel reports success."""
+    from nbclient.exceptions import CellExecutionError
+
+    for output in cell.outputs:
+        if output.output_type == "error" and "raises-exception" not in cell.metadata.get(
+            "tags", []
+        ):
+            raise CellExecutionError("", output.ename, output.evalue)
+
+
 def _keep_still_pictures(lesson: NotebookNode) -> None:
     """Without its kernel a widget shows an error, and hides the still picture beside it."""
     for cell in lesson.cells:
@@ -83,7 +97,7 @@ def _keep_still_pictures(lesson: NotebookNode) -> None:
                 output.metadata["explorer"] = True
 
 
-def run_lessons(notebooks: Path) -> tuple[dict[str, NotebookNode], list[str]]:
+def run_lessons(notebooks: Path, extension: str = "") -> tuple[dict[str, NotebookNode], list[str]]:
     """Each unit's lesson, freshly run if its data is here, and a notice for each that was not."""
     from nlpeval import corpora
 
@@ -99,7 +113,7 @@ def run_lessons(notebooks: Path) -> tuple[dict[str, NotebookNode], list[str]]:
                 f"It needs corpora that are not here; fetch them with {commands}."
             )
         else:
-            lessons[path.stem] = run_lesson(path)
+            lessons[path.stem] = run_lesson(path, extension)
     return lessons, notices
 
 

@@ -32,6 +32,7 @@ _FOR_CHROMIUM = [
     (r"<m[io]>([a-z]{2,})</m[io]>", r'<mo lspace="0.1em" rspace="0.15em">\1</mo>'),  # \log
     (r"<mrow><m[io]>&#x0002C;</m[io]></mrow>", "<mtext>,</mtext>"),  # 1{,}000
     (r"<mo[^>]*>&#x0005E;</mo></mover>", "<mo>&#x2C6;</mo></mover>"),  # \hat
+    (r"<mtext>(.*?)</mtext>", r'<mi mathvariant="normal">\1</mi>'),  # or + loses its spaces
     (r"<mover>", '<mover accent="true">'),
 ]
 _ONLY_MATHML = {

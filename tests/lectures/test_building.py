@@ -1,5 +1,6 @@
 """Building and refreshing, on lessons of a few cells."""
 
+import json
 import subprocess
 import sys
 
@@ -9,10 +10,12 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from evalcourse.errors import CourseError
-from evalcourse.lectures import build, destination
+from evalcourse.lectures import build, destination, frames
 from evalcourse.lectures.lesson import Lesson
 from evalcourse.lectures.slides import cut
-from evalcourse.lessons import anchor, read_lesson, refresh
+from evalcourse.lessons import anchor, read_lesson, refresh, run_lesson
+from nlpeval.canvas import Canvas
+from nlpeval.explorer import Explorer, choice, slider, tick
 
 PICTURE = {"text/html": '<img src="data:," alt="Ten cats">'}
 
@@ -126,6 +129,38 @@ def test_slides_follow_the_cell_metadata():
     assert "1 &lt;b&gt; 2?" in one.notes
     assert two.html == f"<h2>Two</h2>\n{PICTURE['text/html']}"
     assert "what to notice" in two.notes
+
+
+def test_a_recording_has_every_position_in_order_and_is_the_same_each_time():
+    def record():
+        controls = {
+            "level": slider("Level", 0.2, 0.1, 0.3, 0.1),
+            "ticks": [tick("a"), tick("b", True)],
+            "size": choice("Size", {"small": 1, "big": 9}, 9),
+        }
+        return frames.record(Explorer(lambda **values: Canvas(9, 9, str(values)), **controls))
+
+    recording = json.loads(record())
+    assert [control["start"] for control in recording["controls"]] == [1, 0, 1, 1]
+    assert recording["controls"][0]["labels"] == ["0.10", "0.20", "0.30"]
+    alts = [recording["pieces"][frame[0]] for frame in recording["frames"]]
+    assert len(set(alts)) == 3 * 2 * 2 * 2
+    assert alts[-2] == "{'level': 0.3, 'ticks': [True, True], 'size': 1}"
+    assert record() == record()
+
+
+def test_an_explorer_with_too_many_positions_stays_a_still():
+    explorer = Explorer(lambda n: Canvas(9, 9), n=slider("n", 0, 0, 10**9))
+    assert frames.record(explorer) is None
+
+
+def test_a_position_that_cannot_be_drawn_fails_the_lesson(tmp_path):
+    source = (
+        "from nlpeval.explorer import Canvas, Explorer, slider\n"
+        "Explorer(lambda n: Canvas(9 / n, 9), n=slider('n', 1, 0, 2))"
+    )
+    with pytest.raises(CourseError, match="failed in cell 1: ZeroDivisionError"):
+        run_lesson(save(tmp_path, "01-zero", code(source, "")), extension=frames.__name__)
 
 
 def test_minutes_in_quotes_are_explained():

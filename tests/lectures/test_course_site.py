@@ -11,7 +11,7 @@ from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 
 from evalcourse.cells import is_code, text_of
-from evalcourse.lectures import publish
+from evalcourse.lectures import frames, publish
 from evalcourse.lectures.lesson import Lesson, is_explorer
 from evalcourse.lectures.slides import cut
 from evalcourse.lessons import anchor, lesson_paths, read_lesson, run_lessons
@@ -48,10 +48,26 @@ MISFITS = """() => Reveal.getSlides().flatMap((slide, index) => {
     return faults.size ? [`slide ${index + 1} ${[...faults][0]}`] : [];
 })"""
 
+MOVE_AND_RETURN = """() => Promise.all([
+    ...document.querySelectorAll(".explorer-controls"),
+].map(async row => {
+    const control = row.querySelector("input, select"), picture = row.nextElementSibling;
+    const svg = async () => (await picture.decode(), (await fetch(picture.src)).text());
+    const set = (property, value) => {
+        control[property] = value;
+        control.dispatchEvent(new Event("input", { bubbles: true }));
+        return svg();
+    };
+    const property = { checkbox: "checked", range: "value" }[control.type] ?? "selectedIndex";
+    const start = Number(control[property]), still = await svg();
+    const moved = await set(property, start ? start - 1 : 1) !== still;
+    return { moved, back: await set(property, start) === still, alt: picture.alt };
+}))"""
+
 
 @pytest.fixture(scope="module")
 def fresh():
-    return run_lessons(NOTEBOOKS)
+    return run_lessons(NOTEBOOKS, extension=frames.__name__)
 
 
 @pytest.fixture(scope="module")
@@ -102,7 +118,10 @@ def soup(path):
 
 def numbers(cell):
     """Every number in a cell's outputs, the coordinates in its pictures included."""
-    shown = [output.get("text") or output.get("data") for output in cell.get("outputs", [])]
+    shown = [
+        output.get("text") or {**output.get("data", {}), frames.FRAMES: None}
+        for output in cell.get("outputs", [])
+    ]
     text = re.sub(
         r"svg\+xml;base64,([\w+/=]+)",
         lambda found: base64.b64decode(found[1]).decode(),
@@ -133,7 +152,9 @@ def test_a_bar_that_moved_in_a_picture_counts_as_a_changed_number():
 
 def test_builds_from_two_runs_are_the_same_byte_for_byte(site, tmp_path):
     def files(folder):
-        return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+        # Recordings are not committed; test_building.py holds them equal between runs.
+        paths = set(folder.rglob("*")) - set(folder.glob("frames/*"))
+        return {path.relative_to(folder): path.read_bytes() for path in paths if path.is_file()}
 
     publish(COMMITTED, tmp_path)
     first, second = files(site), files(tmp_path)
@@ -193,6 +214,11 @@ def test_the_dark_theme_is_accessible(site, page):
     assert serious_findings(page) == []
 
 
+def test_the_formula_sheet_prints_on_one_page(site, page):
+    visit(page, site / "formulas.html")
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 1
+
+
 def test_search_finds_a_term(site, page):
     visit(page, site / "index.html")
     page.get_by_placeholder("Search").fill("contingency")
@@ -210,6 +236,41 @@ def test_every_slide_fits_and_is_accessible(site, page, unit):
     visit(page, deck, "?print-pdf")  # axe ignores hidden slides, and this view shows them all
     page.locator(".pdf-page").first.wait_for()
     assert serious_findings(page) == []
+
+
+@pytest.mark.parametrize("folder, unit", [("", UNITS[0]), *(("slides", unit) for unit in UNITS)])
+def test_recorded_explorers_move_and_come_back_to_their_stills(site, page, fresh, unit, folder):
+    if any(notice.startswith(unit) for notice in fresh[1]):
+        pytest.skip("a lesson that was not run has only stills")
+    visit(page, site / folder / f"{unit}.html")
+    outcomes = page.evaluate(MOVE_AND_RETURN)
+    assert len(outcomes) >= 2
+    assert [outcome for outcome in outcomes if not (outcome["moved"] and outcome["back"])] == []
+
+
+def test_keys_move_a_control_and_a_remote_still_turns_the_page(site, page):
+    visit(page, site / "slides" / f"{UNITS[0]}.html")
+    slide = page.evaluate(
+        "Reveal.getSlides().findIndex(slide => slide.querySelector('[type=range]'))"
+    )
+    page.evaluate("slide => Reveal.slide(slide)", slide)
+    page.locator(".present [type=range]").focus()
+    page.keyboard.press("End")
+    assert "TP 2, FP 2, FN 1, TN 1" in page.locator(".present img").get_attribute("alt")
+    assert page.evaluate("Reveal.getIndices().h") == slide
+    page.keyboard.press("PageDown")
+    assert page.evaluate("Reveal.getIndices().h") == slide + 1
+
+
+def test_z_enlarges_a_picture_and_a_click_restores_it(site, page):
+    visit(page, site / "slides" / f"{UNITS[0]}.html")
+    page.evaluate("Reveal.slide(Reveal.getSlides().findLastIndex(s => s.querySelector('select')))")
+    picture = page.locator(".present img")
+    height = picture.bounding_box()["height"]
+    page.keyboard.press("z")
+    assert picture.bounding_box()["height"] > height
+    picture.click()
+    assert picture.bounding_box()["height"] == height
 
 
 def test_a_slide_that_is_too_full_is_noticed(site, page):

@@ -9,7 +9,8 @@ from evalcourse.markup import mathml, to_html
     [
         (r"\binom{n}{k}", "mfrac[linethickness='0']", "nk"),
         (r"\log p", "mo[rspace]", "log"),
-        (r"1{,}000", "mtext", ","),
+        (r"1{,}000", "mi[mathvariant=normal]", ","),
+        (r"\text{a b} + \text{c}", "mi + mo", "+"),
         (r"\hat p", "mover[accent] mo", "ˆ"),
         (r"\begin{aligned} a &= b \\ c &= d \end{aligned}", "mtr + mtr", "c=d"),
     ],

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from evalcourse.cells import Notebook
-from evalcourse.lectures import assets, destination, site, slides
+from evalcourse.lectures import assets, destination, frames, site, slides
 from evalcourse.lectures.lesson import Lesson
 from evalcourse.lessons import run_lessons
 
@@ -13,7 +13,7 @@ from evalcourse.lessons import run_lessons
 def build(notebooks: Path, out: Path) -> list[str]:
     """Run the lessons and publish them in `out`. Returns notices for the user."""
     destination.check(out)  # before the slow part
-    executed, notices = run_lessons(notebooks)
+    executed, notices = run_lessons(notebooks, extension=frames.__name__)
     return notices + publish(executed, out)
 
 
@@ -25,5 +25,8 @@ def publish(notebooks: Mapping[str, Notebook], out: Path) -> list[str]:
         warnings = site.write(lessons, built)
         slides.write(lessons, built / "slides")
         assets.copy(built / "_static")
+        (built / "frames").mkdir()
+        for lesson in lessons:
+            (built / "frames" / f"{lesson.unit}.js").write_text(lesson.frames, encoding="utf-8")
         destination.replace(out, built)
     return warnings

@@ -17,7 +17,7 @@ smartquotes = False  # a lesson reads here as it does in Jupyter
 
 html_theme = "furo"
 html_static_path = ["static"]
-html_css_files = ["fonts.css", "maths.css", "site.css"]
+html_css_files = ["fonts.css", "maths.css", "explorers.css", "site.css"]
 html_math_renderer = "mathml"
 html_copy_source = html_show_copyright = html_show_sphinx = html_use_index = False
 html_show_search_summary = False  # summaries are fetched, which browsers forbid on file://

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from html import escape
 
 from evalcourse.cells import Cell, is_code, text_of
+from evalcourse.lectures.frames import FRAMES
 from evalcourse.markup import to_html
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
@@ -29,20 +30,46 @@ class Lesson:
     def terms(self) -> list[tuple[str, str]]:
         return re.findall(r"^[-*] +\*\*(.+?):?\*\*:? *(.+)$", self.tagged("glossary"), re.MULTILINE)
 
+    @property
+    def frames(self) -> str:
+        """A script that holds the explorers' recordings; a page on file:// cannot fetch JSON."""
+        recordings = (
+            f'"{name}": {output["data"][FRAMES]}'
+            for cell in self.cells
+            for name, output in _named_outputs(cell)
+            if FRAMES in output.get("data", {})
+        )
+        return f"const RECORDINGS = {{{', '.join(recordings)}}};"
+
     def tagged(self, tag: str) -> str:
         cells = (cell for cell in self.cells if tag in cell["metadata"].get("tags", []))
         return "\n\n".join(map(text_of, cells))
 
 
+def _named_outputs(cell: Cell) -> list[tuple[str, dict]]:
+    outputs = enumerate(cell.get("outputs", []))
+    return [(f"{cell['execution_count']}.{number}", output) for number, output in outputs]
+
+
+def results(cell: Cell) -> list[str]:
+    """A code cell's outputs as HTML, with each explorer's picture named for its recording."""
+    return [
+        _html(output).replace("<img", f'<img data-explorer="{name}"')
+        if is_explorer(output)
+        else _html(output)
+        for name, output in _named_outputs(cell)
+    ]
+
+
 def is_picture(output: dict) -> bool:
-    return output_html(output).startswith("<img")
+    return _html(output).startswith("<img")
 
 
 def is_explorer(output: dict) -> bool:
     return bool(output.get("metadata", {}).get("explorer"))
 
 
-def output_html(output: dict) -> str:
+def _html(output: dict) -> str:
     data = {kind: "".join(value) for kind, value in output.get("data", {}).items()}
     if "text/html" in data:
         return data["text/html"].strip()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from evalcourse.cells import Cell, is_code, text_of
 from evalcourse.errors import CourseError
-from evalcourse.lectures.lesson import Lesson, is_explorer, output_html
+from evalcourse.lectures.lesson import Lesson, is_explorer, results
 from evalcourse.lectures.templating import render
 from evalcourse.markup import to_html
 
@@ -30,7 +30,8 @@ def write(lessons: list[Lesson], out: Path) -> list[str]:
         )
     if sphinx.returncode:
         raise CourseError(f"Sphinx could not build the site:\n{sphinx.stderr}")
-    return re.sub(r"(?m)^.*?([^/\\\n]+)\.md(:\d*)*", r"\1:", sphinx.stderr).splitlines()
+    # A warning starts with a scratch file and a line in it; only the lesson's name is of use.
+    return re.sub(r"(?m)^.*?([^/\\\n]+)\.md:[\d:]*", r"\1:", sphinx.stderr).splitlines()
 
 
 def _lesson_page(lesson: Lesson) -> str:
@@ -45,8 +46,7 @@ def _cell(cell: Cell, unit: str) -> str:
     if not is_code(cell):
         return text_of(cell) if cell["cell_type"] == "markdown" else ""
     blocks = [_fenced("ipython3", text_of(cell))]
-    for output in cell["outputs"]:
-        html = output_html(output)
+    for output, html in zip(cell["outputs"], results(cell), strict=True):
         if is_explorer(output):
             html += f'<p class="still">A still picture. It has controls in {unit}.ipynb.</p>'
         blocks.append(_fenced("{raw} html", f'<div class="result">{html}</div>'))

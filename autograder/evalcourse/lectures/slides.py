@@ -9,7 +9,7 @@ from pygments.lexers import PythonLexer
 
 from evalcourse.cells import Cell, is_code, text_of
 from evalcourse.errors import CourseError
-from evalcourse.lectures.lesson import Lesson, is_explorer, is_picture, output_html
+from evalcourse.lectures.lesson import Lesson, is_explorer, is_picture, results
 from evalcourse.lectures.templating import render
 from evalcourse.markup import to_html
 
@@ -44,7 +44,7 @@ def cut(lesson: Lesson) -> list[Slide]:
         settings = cell["metadata"].get("slideshow", {})
         kind = settings.get("slide_type")
         if kind == "skip" and slides and slides[-1].has_explorer and not is_code(cell):
-            kind = "notes"  # it says what moving the picture shows, which a still cannot
+            kind = "notes"  # it says what to notice as the picture moves
         if kind == "skip" or cell["cell_type"] == "raw":
             continue
         if kind in ("slide", "subslide") or not slides:
@@ -69,7 +69,6 @@ def cut(lesson: Lesson) -> list[Slide]:
 def _cell_html(cell: Cell) -> str:
     if not is_code(cell):
         return to_html(text_of(cell), trusted=True)
-    results = "".join(map(output_html, cell["outputs"]))
-    if any(map(is_picture, cell["outputs"])):
-        return results
-    return str(highlight(text_of(cell), PythonLexer(), _CODE)) + results
+    draws = any(map(is_picture, cell["outputs"]))
+    source = "" if draws else highlight(text_of(cell), PythonLexer(), _CODE)
+    return source + "".join(results(cell))

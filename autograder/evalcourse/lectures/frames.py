@@ -1,0 +1,75 @@
+"""Explorers that move without a kernel: every position of the controls is drawn beforehand.
+
+This module is an IPython extension. In a lesson's kernel it adds those frames to each explorer's
+output, and static/explorers.js plays them on the site and in the slides.
+"""
+
+import itertools
+import json
+import math
+import re
+from typing import Any
+
+FRAMES = "text/x-explorer-frames"
+MOST_FRAMES = 2500  # beyond this an explorer stays a still picture
+
+
+def load_ipython_extension(shell: Any) -> None:
+    from IPython.core.formatters import BaseFormatter
+
+    # By default a formatter would also answer for every other object, with its repr.
+    formatter = BaseFormatter(parent=shell.display_formatter, print_method="_repr_frames_")
+    formatter.for_type_by_name("nlpeval.explorer", "Explorer", record)
+    shell.display_formatter.formatters[FRAMES] = formatter
+
+
+def record(explorer: Any) -> str | None:
+    """The controls and frames as JSON, or None if the positions are too many to draw."""
+    groups = {
+        name: group if isinstance(group, list) else [group]
+        for name, group in explorer.controls.items()
+    }
+    widgets = [widget for group in groups.values() for widget in group]
+    positions = [_positions(widget) for widget in widgets]
+    if not 0 < math.prod(map(len, positions)) <= MOST_FRAMES:
+        return None
+
+    pieces: dict[str, int] = {}  # frames share most of their shapes, so each is stored once
+    frames = []
+    for state in itertools.product(*positions):
+        values = (value for _, value in state)
+        arguments = {
+            name: [next(values) for _ in group] if isinstance(group, list) else next(values)
+            for name, group in explorer.controls.items()
+        }
+        picture = explorer.draw(**arguments)
+        parts = [picture.alt, *re.split(r"(?=<\w)", picture.svg())]
+        frames.append([pieces.setdefault(part, len(pieces)) for part in parts])
+    controls = list(map(_control, widgets, positions))
+    recording = {"controls": controls, "pieces": list(pieces), "frames": frames}
+    return json.dumps(recording, separators=(",", ":"))
+
+
+def _positions(widget: Any) -> list[tuple[str, Any]]:
+    """Each position's label and value; none for a box that takes any text or number."""
+    kind = type(widget).__name__
+    if kind == "Checkbox":
+        return [("", False), ("", True)]
+    if kind == "Dropdown":
+        pairs = (each if isinstance(each, tuple) else (each, each) for each in widget.options)
+        return [(str(label), value) for label, value in pairs]
+    if kind in ("IntSlider", "FloatSlider"):
+        steps = min(round((widget.max - widget.min) / widget.step), MOST_FRAMES)
+        values = (round(widget.min + step * widget.step, 10) for step in range(steps + 1))
+        return [(format(value, widget.readout_format), value) for value in values]
+    return []
+
+
+def _control(widget: Any, positions: list[tuple[str, Any]]) -> dict[str, Any]:
+    kind = type(widget).__name__
+    if kind == "Dropdown":
+        start = widget.index
+    else:
+        start = min(range(len(positions)), key=lambda i: abs(positions[i][1] - widget.value))
+    labels = [label for label, _ in positions]
+    return {"kind": kind, "name": widget.description, "labels": labels, "start": start}
