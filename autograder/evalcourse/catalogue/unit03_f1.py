@@ -76,7 +76,7 @@ f1 = Exercise(
         "The sum is 0 when both scores are. Deal with that before you divide.",
     ],
     cases=[(0.9, 0.1), (0.5, 1.0), (0.6, 0.6)],
-    edge_cases=[(0.0, 0.0), (0.0, 0.8), (0.8, 0.0), (1.0, 1.0)],
+    edge_cases=[(0.0, 0.0), (0.0, 0.8), (0.8, 0.0), (1.0, 1.0), (0.001, 0.001)],
 )
 
 

@@ -150,6 +150,7 @@ tree_brackets = Exercise(
         (("NP", ("Det", "a"), ("N", "dog")),),
         (("S", ("NP", ("N", "cats")), ("VP", ("V", "sleep"))),),
         (("S", ("NP", ("Det", "a"), ("N", "dog")), ("VP", ("V", "saw"), ("NP", ("N", "us")))),),
+        (("NP", ("N", "cats")), 3),
     ],
     edge_cases=[(("N", "cats"),), (("NP", ("NP", ("N", "cats"))),)],
 )
