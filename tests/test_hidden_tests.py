@@ -20,10 +20,10 @@ BENCHMARK = Path(__file__).parents[1] / "benchmarks" / "mutants.py"
 MUTANTS = runpy.run_path(str(BENCHMARK))
 TASKS = list(MUTANTS["tasks"]())
 IN_CODE = [task for task in TASKS if not task.by_hand]
-# Survivors per unit. Each gives the solution's results or, by hand, the same two decimal places.
+# Survivors per unit. Each gives the solution's results on every valid input.
 # Read a new survivor before you raise a number.
-HARMLESS = {"01": 16, "02": 8, "03": 9, "04": 13, "05": 14}
-HARMLESS |= {"06": 13, "07": 14, "08": 11, "09": 8, "10": 15}
+HARMLESS = {"01": 4, "02": 2, "03": 3, "04": 7, "05": 10}
+HARMLESS |= {"06": 10, "07": 14, "08": 3, "09": 8, "10": 3}
 
 
 def each(tasks):
@@ -78,7 +78,6 @@ def benchmark_run():
     return subprocess.run([sys.executable, BENCHMARK], capture_output=True, text=True)
 
 
-@pytest.mark.xfail(strict=True, reason="over 5% of the mutants are still right answers")
 def test_95_in_100_mutants_lose_marks(benchmark_run):
     assert benchmark_run.returncode == 0
 

@@ -8,7 +8,8 @@ from evalcourse.catalogue import SCORERS, Exercise, Function, exercises
 from evalcourse.cells import Notebook, grade_id, is_code, is_test, points, text_of
 from evalcourse.errors import CourseError
 from nlpeval.checks.calls import run_cases
-from nlpeval.checks.values import sealed, written
+from nlpeval.checks.seals import sealed
+from nlpeval.checks.values import written
 
 
 def solutions(master: Notebook) -> dict[str, Any]:

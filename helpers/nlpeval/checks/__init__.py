@@ -9,7 +9,8 @@ from typing import Any
 
 from nlpeval.checks.calls import Arguments, Outcome, run_cases
 from nlpeval.checks.key import entries, key_for
-from nlpeval.checks.values import plain, same, sealed
+from nlpeval.checks.seals import entries_off, sealed
+from nlpeval.checks.values import plain, same
 from nlpeval.checks.verdicts import SIGNS, Verdict, evidence, judge, shown
 
 Cases = Callable[[random.Random], Iterable[tuple[Arguments, Any]]]
@@ -94,5 +95,5 @@ def hidden_test(name: str, seed: int) -> Callable[[Cases], None]:
 def hidden_answer(name: str, expected: Any) -> None:
     """The hidden test of an exercise worked by hand."""
     (got,) = run_cases(_notebook_value(name), [()], [])
-    if got.error or sealed(name, got.value) != sealed(name, plain(expected)):
+    if got.error or entries_off(name, got.value, sealed(name, plain(expected))):
         raise AssertionError(f"{name}() gave {got.error or shown(got.value)}, not {expected}.")

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from nlpeval.checks.calls import Arguments, Outcome
-from nlpeval.checks.values import same, sealed, written
+from nlpeval.checks.seals import entries_off
+from nlpeval.checks.values import same, written
 
 KEYS = Path(__file__).with_name("keys")
 
@@ -50,7 +51,7 @@ class Key:
         if got.error or known.error:
             return got.error == known.error
         if self.by_hand:
-            return bool(sealed(self.name, got.value) == known.value)
+            return not entries_off(self.name, got.value, known.value)
         return same(got.value, known.value) or written(got.value) == written(known.value)
 
 

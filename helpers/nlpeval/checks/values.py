@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from decimal import Decimal
-from hashlib import sha256
 from typing import Any
 
 TOLERANCE = 1e-6
@@ -102,30 +101,3 @@ def written(value: Any, digits: int = 12) -> str:
     if isinstance(value, tuple):
         return f"({', '.join(items)}{',' if len(items) == 1 else ''})"
     return "{" + ", ".join(sorted(items)) + "}" if items else "set()"
-
-
-def _as_typed(value: Any) -> Any:
-    """By hand, letter case does not matter and two decimal places are enough."""
-    if isinstance(value, str):
-        return value.strip().casefold()
-    if is_number(value) and abs(value) < 1e15:
-        return math.floor(value * 100 + 0.5 + 1e-9)
-    if isinstance(value, dict):
-        return sorted(((_as_typed(key), _as_typed(item)) for key, item in value.items()), key=repr)
-    if isinstance(value, list | tuple):
-        return tuple(map(_as_typed, value))
-    return set(map(_as_typed, value)) if isinstance(value, set | frozenset) else value
-
-
-def sealed(name: str, value: Any) -> dict[str, str]:
-    """A digest of each entry of an answer worked by hand: it can be checked but not read."""
-    if isinstance(value, dict):
-        entries = {repr(_as_typed(k) if isinstance(k, str) else k): v for k, v in value.items()}
-    elif isinstance(value, list | tuple):
-        entries = {f"item {place}": item for place, item in enumerate(value, 1)}
-    else:
-        entries = {"the value": value}
-    return {
-        entry: sha256(f"{name} {entry} {written(_as_typed(item))}".encode()).hexdigest()[:12]
-        for entry, item in entries.items()
-    }

@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from nlpeval.checks.calls import Arguments, Outcome, run_cases
 from nlpeval.checks.key import Key, Mistake
-from nlpeval.checks.values import is_number, same, sealed, written
+from nlpeval.checks.seals import entries_off, sealed
+from nlpeval.checks.values import is_number, same, written
 
 State = Literal["right", "not attempted", "crashed", "not yet"]
 SIGNS = {"right": "✓", "not attempted": "○", "crashed": "!", "not yet": "✗"}
@@ -60,13 +61,13 @@ def _by_hand_evidence(key: Key, got: Outcome) -> str:
     """Says which entries are off without giving the answer away."""
     if got.error:
         return f"{key.name}() raised {got.error} ({got.detail})."
-    mine, right = sealed(key.name, got.value), key.expected[0].value
+    seal = key.expected[0].value
     said = f"{key.name}() returned {shown(got.value)}."
-    if "the value" in right:
+    if "" in seal:
         return said
-    if mine.keys() != right.keys():
-        return f"{said} It should hold exactly: {', '.join(right)}."
-    return f"{said} Look again at {', '.join(e for e in right if mine[e] != right[e])}."
+    if sealed(key.name, got.value).keys() != seal.keys():
+        return f"{said} It does not have the entries that the docstring asks for."
+    return f"{said} Look again at {', '.join(entries_off(key.name, got.value, seal))}."
 
 
 def _slip(key: Key, got: Outcome, want: Outcome) -> tuple[str, str]:
@@ -81,7 +82,9 @@ def _slip(key: Key, got: Outcome, want: Outcome) -> tuple[str, str]:
     if value is None:
         return "no-return", "It returned nothing. Does every path end in a return?"
     if key.by_hand:
-        return "", ""
+        close = not entries_off(key.name, value, want.value, places=2)
+        advice = "That is close. Either a count is slightly off, or you rounded before the end."
+        return ("nearly", advice) if close else ("", "")
     kind = KINDS.get(type(want.value))
     got_kind = "a dict" if isinstance(value, dict) else KINDS.get(type(value))
     if kind and got_kind != kind and {kind, got_kind} != {"a list", "a tuple"}:
