@@ -51,10 +51,10 @@ class Scratch:
         with chdir(self.root):
             return main([str(each) for each in arguments])
 
-    def shell(self, *command, check=True):
+    def shell(self, *command, check=True, cwd=None):
         done = subprocess.run(
             [str(each) for each in command],
-            cwd=self.root,
+            cwd=cwd or self.root,
             env=ENVIRONMENT,
             capture_output=True,
             text=True,
