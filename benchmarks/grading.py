@@ -1,0 +1,114 @@
+"""Grading and feedback for a simulated class on unit 04, against plain nbgrader in the same run.
+
+Every time is that of a whole command, start-up included, in a course that has graded nothing.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import islice
+from pathlib import Path
+
+import psutil
+
+from evalcourse.course import CONFIG, Course
+from evalcourse.master import blueprint_of
+from evalcourse.scaffold import init
+from evalcourse.simulation.damage import saved
+from evalcourse.simulation.students import simulated_notebooks
+
+UNIT = "04-multi-class"
+ENVIRONMENT = os.environ | {
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+}
+
+
+def class_of(size: int, template: Course, folder: Path) -> Course:
+    """A smaller class is the start of a larger one."""
+    course = Course.at(shutil.copytree(template.root, folder))
+    notebooks = simulated_notebooks(blueprint_of(course, UNIT), seed=4)
+    for number, notebook in enumerate(islice(notebooks, size)):
+        place = course.folder("submitted", UNIT, f"s{number:04}")
+        place.mkdir(parents=True)
+        (place / f"{UNIT}.ipynb").write_bytes(saved(notebook))
+    return course
+
+
+def resident(process: psutil.Process) -> int:
+    """Pages that forks share are counted in each of them, so this errs on the high side."""
+    try:
+        return int(process.memory_info().rss) + sum(map(resident, process.children()))
+    except psutil.Error:
+        return 0
+
+
+def timed(course: Course, *command: str, watch_memory: bool = False) -> tuple[float, int]:
+    """Seconds, and the most bytes that its processes held together."""
+    with tempfile.TemporaryFile("w+") as log:
+        start, peak = time.perf_counter(), 0
+        run = psutil.Popen(command, cwd=course.root, env=ENVIRONMENT, stdout=log, stderr=log)
+        while watch_memory and run.poll() is None:
+            peak = max(peak, resident(run))
+            try:
+                run.wait(0.5)
+            except (psutil.TimeoutExpired, subprocess.TimeoutExpired):
+                continue
+        status, seconds = run.wait(), time.perf_counter() - start
+        log.seek(0)
+        if "Not enforced" in (said := log.read()) or status:
+            sys.exit(f"{' '.join(command)} did not run as it should:\n{said}")
+    return seconds, peak
+
+
+def scores(course: Course, students: list[str]) -> list[dict[str, float | None]]:
+    with course.gradebook() as book:
+        notebooks = [book.find_submission_notebook(UNIT, UNIT, student) for student in students]
+        return [{grade.name: grade.auto_score for grade in each.grades} for each in notebooks]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", type=int, default=200)
+    parser.add_argument("--sample", type=int, default=30, help="how many plain nbgrader grades")
+    parser.add_argument("--large", type=int, default=2000, help="0 skips the large class")
+    options = parser.parse_args()
+    grade = ("evalcourse", "grade", UNIT, "--jobs", "2")
+    with tempfile.TemporaryDirectory() as scratch:
+        template = init(Path(scratch, "template"))
+        ours = class_of(options.size, template, Path(scratch, "ours"))
+        stock = class_of(options.sample, template, Path(scratch, "stock"))
+        (stock.root / CONFIG).write_text("")
+        # Its start-up is taken off nbgrader's time, since a small sample would bear more of it.
+        start_up = timed(stock, "nbgrader", "--version")[0]
+        each = {}
+        for job, command, peer in [
+            ("grade", grade, "autograde"),
+            ("feedback", ("evalcourse", "feedback", UNIT), "generate_feedback"),
+        ]:
+            seconds = timed(ours, *command)[0]
+            each[job] = seconds / options.size
+            theirs = (timed(stock, "nbgrader", peer, UNIT)[0] - start_up) / options.sample
+            print(
+                f"{job}: {options.size} in {seconds:.1f} s, {each[job]:.4f} s each; "
+                f"nbgrader {peer} {theirs:.2f} s each; {theirs / each[job]:.0f} times faster"
+            )
+        sample = stock.students(UNIT)
+        if scores(ours, sample) != scores(stock, sample):
+            sys.exit("The two graders disagree.")
+        print(f"The {len(sample)} that both graded have the same scores, cell by cell.")
+        if options.large:
+            large = class_of(options.large, template, Path(scratch, "large"))
+            seconds, peak = timed(large, *grade, watch_memory=True)
+            print(
+                f"grade: {options.large} in {seconds:.1f} s, "
+                f"{seconds / options.large / each['grade']:.2f} times the time each; "
+                f"at most {peak / 2**20:.0f} MB in all"
+            )
+
+
+if __name__ == "__main__":
+    main()

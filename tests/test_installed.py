@@ -1,0 +1,61 @@
+"""The wheel, away from the checkout."""
+
+import csv
+import os
+import subprocess
+import sys
+import sysconfig
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+from courses import ENVIRONMENT, ROOT
+from hatchling.builders.wheel import WheelBuilder
+
+from evalcourse.grading.pool import Pool
+
+pytestmark = pytest.mark.xdist_group("installed")
+
+
+@pytest.fixture(scope="module")
+def python(tmp_path_factory):
+    """A new environment that holds the wheel, and borrows only the libraries from this one."""
+    folder = tmp_path_factory.mktemp("installed")
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"])
+    venv.create(folder / "env", symlinks=os.name == "posix")
+    site = Path(sysconfig.get_path("purelib", "venv", {"base": folder / "env"}))
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(site)
+    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    return Path(sysconfig.get_path("scripts", "venv", {"base": folder / "env"}), "python")
+
+
+def run(python, folder, *arguments):
+    done = subprocess.run(
+        [python, *arguments], cwd=folder, env=ENVIRONMENT, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_demo_goes_from_a_canvas_zip_to_an_import(python, tmp_path):
+    assert str(ROOT) not in run(python, tmp_path, "-c", "import evalcourse; print(evalcourse)")
+    said = run(python, tmp_path, "-m", "evalcourse", "demo", "--out", "demo")
+    assert "repaired" in said and "needs attention" in said
+    with (tmp_path / "demo/grades.csv").open(encoding="utf-8-sig") as file:
+        grades = [row[-1] for row in list(csv.reader(file))[2:]]
+    assert len(grades) == 24 and grades.count("") == 4 and len(set(grades)) > 6
+    assert len(list(tmp_path.glob("demo/feedback/*/03-f1/03-f1.html"))) == 23
+    assert (tmp_path / "demo/reports/03-f1.html").is_file()
+
+
+def test_student_code_cannot_read_the_masters_in_the_package(python, scratch):
+    with Pool([], jobs=1) as pool:
+        if pool.gaps():
+            pytest.skip("this system cannot confine")
+    (master,) = python.parents[1].glob(f"**/bundled/source/{scratch.unit}/*.ipynb")
+    reads = f"open({str(master)!r})\n" + scratch.solutions["accuracy"]
+    scratch.hand_in("reader", scratch.notebook(accuracy=reads))
+    run(python, scratch.root, "-m", "evalcourse", "grade", "1")
+    assert scratch.total("reader") == 15
