@@ -117,6 +117,21 @@ def _(gold: str, predicted: str, target: str) -> str:
     return ("T" if gold == predicted else "F") + ("P" if predicted == target else "N")
 
 
+@outcome.wrong(
+    "and-without-comparison",
+    "`gold and predicted == target` compares only predicted. Each label needs its own `== target`.",
+)
+def _(gold: str, predicted: str, target: str) -> str:
+    if gold and predicted == target:
+        return "TP"
+    return "FN" if gold == target else "TN"
+
+
+@outcome.wrong("lower-case", "The outcome is right, but the docstring asks for capital letters.")
+def _(gold: str, predicted: str, target: str) -> str:
+    return [["tn", "fp"], ["fn", "tp"]][gold == target][predicted == target]
+
+
 @outcome.right
 def _(gold: str, predicted: str, target: str) -> str:
     return [["TN", "FP"], ["FN", "TP"]][gold == target][predicted == target]
@@ -186,6 +201,24 @@ def _(gold: Labels, predicted: Labels, target: str) -> Counts:
     for g, p in zip(gold, predicted, strict=True):
         counts[("t" if g == p else "f") + ("p" if p == target else "n")] += 1
     return counts
+
+
+@contingency_table.wrong(
+    "return-inside-loop",
+    "Only the first item was counted. Is your return inside the loop? Move it to the left.",
+)
+def _(gold: Labels, predicted: Labels, target: str) -> Any:
+    if len(gold) != len(predicted):
+        raise ValueError
+    return count_outcomes(gold[:1], predicted[:1], target) if gold else None
+
+
+@contingency_table.wrong(
+    "zero-counts-left-out",
+    "An outcome that never occurs still needs its entry. Start with all four counts at 0.",
+)
+def _(gold: Labels, predicted: Labels, target: str) -> Any:
+    return {name: n for name, n in count_outcomes(gold, predicted, target).items() if n}
 
 
 @contingency_table.right
@@ -303,6 +336,14 @@ def _(gold: Labels, predicted: Labels) -> float:
     return sum(g == p for g, p in zip(gold, predicted)) / len(gold) if gold else 0.0
 
 
+@accuracy.wrong(
+    "emptiness-before-lengths",
+    "One list is empty and the other is not. Compare the lengths before you test for emptiness.",
+)
+def _(gold: Labels, predicted: Labels) -> float:
+    return share_right(gold, predicted) if gold else 0.0
+
+
 @accuracy.right
 def _(gold: Labels, predicted: Labels) -> Any:
     if len(gold) != len(predicted):
@@ -386,6 +427,24 @@ def _() -> dict[str, float]:
 )
 def _() -> dict[str, float]:
     return {"accuracy": 0.92, "baseline": 0.96, "missed": 35}
+
+
+@judge_filter.wrong(
+    "baseline-from-predictions",
+    "0.9 is how often the filter says fine. The baseline's accuracy depends on the gold alone.",
+    section="When accuracy flatters",
+)
+def _() -> dict[str, float]:
+    return {"accuracy": 0.92, "baseline": 450 / 500, "missed": 5}
+
+
+@judge_filter.wrong(
+    "share-not-count",
+    "That is the share of the abusive posts that get through. The docstring asks how many.",
+    section="The contingency table",
+)
+def _() -> dict[str, float]:
+    return {"accuracy": 0.92, "baseline": 0.96, "missed": 5 / 20}
 
 
 @judge_filter.right

@@ -151,6 +151,16 @@ def _(counts: Counts) -> Any:
     return counts["tp"] / selected if selected else 1.0
 
 
+@precision.wrong(
+    "wrong-guard",
+    "With hits and no false alarms, precision is 1. Test the whole denominator for 0, not FP "
+    "alone.",
+    section="Zero denominators",
+)
+def _(counts: Counts) -> Any:
+    return counts["tp"] / (counts["tp"] + counts["fp"]) if counts["fp"] else 0.0
+
+
 @precision.right
 def _(counts: Counts) -> Any:
     try:
@@ -231,6 +241,15 @@ def _(counts: Counts) -> Any:
 )
 def _(counts: Counts) -> Any:
     print(share(counts["tp"], counts["tp"] + counts["fn"]))
+
+
+@recall.wrong(
+    "any-zero-refused",
+    "A count of 0 is no trouble in itself. Return 0.0 early only if the whole denominator is 0.",
+    section="Zero denominators",
+)
+def _(counts: Counts) -> Any:
+    return 0.0 if 0 in counts.values() else counts["tp"] / (counts["tp"] + counts["fn"])
 
 
 @recall.right

@@ -54,6 +54,16 @@ def _() -> Scores:
     return {"mean": 8 / 15, "f1": 0.6}
 
 
+@idiom_means.wrong(
+    "missing-brackets",
+    "A mean lies between its two scores. Python divides before it adds, so put the sum in "
+    "brackets.",
+    section="The ordinary average fails",
+)
+def _() -> Scores:
+    return {"mean": 0.8 + 0.4 / 2, "f1": 8 / 15}
+
+
 @idiom_means.right
 def _() -> Scores:
     return dict(f1=0.53, mean=0.6)
@@ -117,6 +127,24 @@ def _(precision: float, recall: float) -> float:
     "Both scores are 0, so the formula is 0/0. Test for that first, and return 0.0.",
 )
 def _(precision: float, recall: float) -> float:
+    return 2 * precision * recall / (precision + recall)
+
+
+@f1.wrong(
+    "not-turned-back",
+    "{got} is the average of the upside-down scores. One step is left: turn it back.",
+)
+def _(precision: float, recall: float) -> float:
+    return (1 / precision + 1 / recall) / 2 if precision and recall else 0.0
+
+
+@f1.wrong(
+    "or-without-comparison",
+    "`precision or recall == 0` is true for any precision but 0. Each score needs its own `== 0`.",
+)
+def _(precision: float, recall: float) -> float:
+    if precision or recall == 0:
+        return 0.0
     return 2 * precision * recall / (precision + recall)
 
 
@@ -268,6 +296,14 @@ def _(precision: float, recall: float, beta: float) -> float:
     return (1 + beta**2) * precision * recall / (beta**2 * precision + recall)
 
 
+@f_beta.wrong(
+    "missing-brackets", "Python multiplies before it adds. Put brackets round 1 + beta**2."
+)
+def _(precision: float, recall: float, beta: float) -> float:
+    below = beta**2 * precision + recall
+    return 1 + beta**2 * precision * recall / below if below else 0.0
+
+
 @f_beta.right
 def _(precision: float, recall: float, beta: float) -> float:
     if min(precision, recall) == 0:
@@ -393,6 +429,15 @@ def _(models: Models, beta: float) -> Any:
 )
 def _(models: Models, beta: float) -> Any:
     return max(weighted_harmonic(p, r, beta**2) for p, r in models.values())
+
+
+@best_by_f_beta.wrong(
+    "last-model",
+    "This always names the last model. When a model is the best so far, keep its score and "
+    "its name.",
+)
+def _(models: Models, beta: float) -> Any:
+    return list(models)[-1]
 
 
 @best_by_f_beta.right

@@ -95,7 +95,7 @@ confusion_matrix = Exercise(
     ],
     edge_cases=[
         (["N"], ["N"], ["N", "V"]),
-        (["V"], ["N"], ["V", "A", "N"]),
+        (["V", "V"], ["N", "N"], ["V", "A", "N"]),
         ([], [], ["N", "V"]),
         (["N", "V"], ["N"], ["N", "V"]),
         (["N"], ["N", "V"], ["N", "V"]),
@@ -133,6 +133,13 @@ def _(gold: Labels, predicted: Labels, labels: Labels) -> Matrix:
 )
 def _(gold: Labels, predicted: Labels, labels: Labels) -> Matrix:
     return count_pairs(gold[: len(predicted)], predicted[: len(gold)], labels)
+
+
+@confusion_matrix.wrong(
+    "set-not-added", "No cell goes above 1. Each item adds to its cell: write += 1, not = 1."
+)
+def _(gold: Labels, predicted: Labels, labels: Labels) -> Matrix:
+    return [[min(count, 1) for count in row] for row in count_pairs(gold, predicted, labels)]
 
 
 @confusion_matrix.right
@@ -274,6 +281,16 @@ def _(gold: Labels, predicted: Labels) -> float:
     return share(sum(g == p for g, p in zip(gold, predicted)), len(gold))
 
 
+@macro_f1.wrong(
+    "divided-by-items",
+    "This divides by the number of items. There is one F1 for each class, so divide by the "
+    "number of classes.",
+)
+def _(gold: Labels, predicted: Labels) -> float:
+    scores = [class_f1(gold, predicted, label) for label in set(gold + predicted)]
+    return share(sum(scores), len(gold))
+
+
 @macro_f1.right
 def _(gold: Labels, predicted: Labels) -> float:
     return mean([class_f1(gold, predicted, label) for label in {*gold, *predicted}] or [0])
@@ -341,6 +358,18 @@ def _(tables: Tables) -> float:
     supports = [t["tp"] + t["fn"] for t in tables.values()]
     scores = [2 * t["tp"] / (2 * t["tp"] + t["fp"] + t["fn"]) for t in tables.values()]
     return sum(n * score for n, score in zip(supports, scores)) / sum(supports)
+
+
+@weighted_f1.wrong(
+    "gives-up-early",
+    "One class has no support, but the others still count. Skip that class; do not return yet.",
+    section="A label that only the model uses",
+)
+def _(tables: Tables) -> float:
+    supports = [t["tp"] + t["fn"] for t in tables.values()]
+    if 0 in supports:
+        return 0.0
+    return share(sum(n * table_f1(t) for n, t in zip(supports, tables.values())), sum(supports))
 
 
 @weighted_f1.right
@@ -413,6 +442,17 @@ def _(gold: LabelSets, predicted: LabelSets) -> float:
 def _(gold: LabelSets, predicted: LabelSets) -> float:
     pairs = list(zip(gold, predicted))
     return share(sum(len(g & p) for g, p in pairs), sum(len(g | p) for g, p in pairs))
+
+
+@multilabel_f1.wrong(
+    "last-item-only",
+    "{got} scores the last item alone. Add each item's counts to the totals: write +=, not =.",
+    section="The micro average",
+)
+def _(gold: LabelSets, predicted: LabelSets) -> float:
+    if not gold:
+        return 0.0
+    return share(2 * len(gold[-1] & predicted[-1]), len(gold[-1]) + len(predicted[-1]))
 
 
 @multilabel_f1.right
