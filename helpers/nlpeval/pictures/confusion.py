@@ -1,10 +1,20 @@
 """A labelled confusion matrix."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from nlpeval.canvas import Canvas, text_width
 
 LONGEST_LABEL = 18
+
+
+class Placement(NamedTuple):
+    """Where a matrix was drawn: the corner of its first cell, and how far its drawing reaches."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
 
 
 def draw_confusion(
@@ -17,8 +27,8 @@ def draw_confusion(
     cell: float = 44,
     axes: tuple[str, str] = ("the gold says", "the model says"),
     colour_of: Callable[[int, int], str] | None = None,
-) -> tuple[float, float]:
-    """Draw from (x, y) and return the far corner. `axes` names the rows, then the columns.
+) -> Placement:
+    """Draw the matrix and its labels from (x, y). `axes` names the rows, then the columns.
 
     Cells are shaded by their share of the row, unless `colour_of(row, column)` names a fill.
     """
@@ -50,7 +60,7 @@ def draw_confusion(
             canvas.text(
                 *centre, count, "ink" if count else "muted", size=size, anchor="middle", bold=right
             )
-    return left + side + (longest * 0.6 if slanted else 0), top + side
+    return Placement(left, top, left + side + (longest * 0.6 if slanted else 0), top + side)
 
 
 def confusion_picture(labels: Sequence[str], matrix: Sequence[Sequence[int]]) -> Canvas:
@@ -65,6 +75,6 @@ def confusion_picture(labels: Sequence[str], matrix: Sequence[Sequence[int]]) ->
     if mistakes:
         alt += " Commonest mistake: {1} labelled as {2}, {0} times.".format(*max(mistakes))
     canvas = Canvas(0, 0, alt)
-    right, bottom = draw_confusion(canvas, 8, 8, labels, matrix, cell=44 if len(labels) < 9 else 32)
-    canvas.width, canvas.height = round(right + 24), round(bottom + 14)
+    placed = draw_confusion(canvas, 8, 8, labels, matrix, cell=44 if len(labels) < 9 else 32)
+    canvas.width, canvas.height = round(placed.right + 24), round(placed.bottom + 14)
     return canvas

@@ -55,8 +55,7 @@ def _draw_fold(
     def outcome(row: int, column: int) -> str:
         return OUTCOME[labels[row] == target, labels[column] == target]
 
-    start = len(canvas.shapes)
-    _, bottom = draw_confusion(
+    left, top, _, bottom = draw_confusion(
         canvas,
         6,
         y,
@@ -65,9 +64,7 @@ def _draw_fold(
         cell=cell,
         colour_of=lambda row, column: f"{COLOUR[outcome(row, column)]}-soft",
     )
-    corner = next(shape.attributes for shape in canvas.shapes[start:] if shape.tag == "rect")
-    left, top, side = corner["x"] - 1, corner["y"] - 1, cell * len(labels)
-    offset = cell * labels.index(target)
+    side, offset = cell * len(labels), cell * labels.index(target)
     canvas.rect(left, top + offset, side, cell, stroke="purple", weight=2.5, dashed=True)
     canvas.rect(left + offset, top, cell, side, stroke="orange", weight=2.5, dashed=True)
     canvas.rect(left + offset, top + offset, cell, cell, stroke="blue", weight=4)
