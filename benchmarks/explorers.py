@@ -6,7 +6,6 @@ The lessons run in a real kernel, which also imports this file for the part that
 """
 
 import json
-import math
 import statistics
 import sys
 import time
@@ -21,7 +20,7 @@ from nlpeval.canvas import PALETTE, Canvas
 from nlpeval.explorer import Explorer
 
 HERE = Path(__file__).resolve().parent
-CHANGES = 7
+CHANGES = 5
 TARGET = 3
 DPI = 100
 POINTS_PER_PIXEL = 72 / DPI
@@ -74,7 +73,7 @@ class Race:
 
     def __init__(self, explorer: Explorer) -> None:
         self.control = explorer.children[0].children[0]
-        self.positions = [self.control.value, self._neighbour()]
+        self.positions = [self.control.value, self._other_position()]
         self.states: list[dict[str, Any]] = []
         for position in (1, 0):
             self.move_explorer(position)
@@ -83,18 +82,14 @@ class Race:
             lambda position: replay(explorer.draw(**self.states[position])), position=(0, 1)
         )
 
-    def _neighbour(self) -> Any:
+    def _other_position(self) -> Any:
         control = self.control
-        if isinstance(control.value, bool) and not hasattr(control, "options"):
-            return not control.value
         if hasattr(control, "options"):
             option = control.options[control.index - 1]
             return option[1] if isinstance(option, tuple) else option
-        if isinstance(control.value, str):
-            return control.value + "1"
-        step = control.step or 1
-        fits = control.value + step <= getattr(control, "max", math.inf)
-        return control.value + (step if fits else -step)
+        if hasattr(control, "max"):
+            return control.max if control.value < control.max else control.min
+        return not control.value if isinstance(control.value, bool) else control.value + 1
 
     def move_explorer(self, position: int) -> None:
         self.control.value = self.positions[position]

@@ -289,11 +289,13 @@ def test_notes_fill_45_minutes_and_ask_the_room(unit):
 
 def test_the_speaker_view_follows_the_deck_offline(site, page):
     visit(page, site / "slides" / f"{UNITS[0]}.html")
+    page.keyboard.press("ArrowRight")
     with page.expect_popup() as opened:
         page.keyboard.press("s")
     notes = opened.value.locator(".speaker-controls-notes")
-    first, second = cut(Lesson(UNITS[0], COMMITTED[UNITS[0]].cells))[:2]
-    notes.get_by_text(f"from minute 0 to {first.minutes}").wait_for()
+    first, second = cut(Lesson(UNITS[0], COMMITTED[UNITS[0]].cells))[1:3]
+    notes.get_by_text(f"from minute {first.start} to").wait_for()
     page.keyboard.press("ArrowRight")
-    notes.get_by_text(f"from minute {first.minutes} to").wait_for()
+    notes.get_by_text(f"from minute {second.start} to").wait_for()
+    assert page.evaluate("Reveal.getIndices().h") == 2
     assert BeautifulSoup(second.notes, "html.parser").p.text in notes.inner_text()

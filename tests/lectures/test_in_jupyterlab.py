@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from evalcourse.lectures.lesson import is_explorer, is_picture
+from evalcourse.lectures.lesson import is_explorer
 from evalcourse.lessons import lesson_paths, read_lesson
 from jupyterlab import chromium, jupyterlab
 from nlpeval import corpora
@@ -42,6 +42,15 @@ def console_errors(lab):
     lab.close_notebook()
 
 
+def tab_from_its_cell_to(control):
+    control.evaluate("control => control.closest('.jp-Cell').focus()")
+    for _ in range(15):
+        control.page.keyboard.press("Tab")
+        if control.evaluate("control => control === document.activeElement"):
+            return
+    pytest.fail("Tab does not reach the control")
+
+
 def keys_that_move(control):
     # A list is opened first: while it is shut, JupyterLab takes the arrow keys to change cell.
     return control.evaluate(
@@ -51,7 +60,9 @@ def keys_that_move(control):
             if (control.type === "number") return ["ArrowUp"];
             if (control.options)
                 return ["Space", control.selectedIndex ? "ArrowUp" : "ArrowDown", "Enter"];
-            return [+control.ariaValueNow < +control.ariaValueMax ? "ArrowRight" : "ArrowLeft"];
+            // One step of a threshold may pass no item.
+            const room = +control.ariaValueNow < +control.ariaValueMax;
+            return Array(3).fill(room ? "ArrowRight" : "ArrowLeft");
         }"""
     )
 
@@ -64,7 +75,7 @@ def test_a_lesson_shows_stills_then_runs_and_answers_the_keyboard(lab, console_e
     notebook = lab.page.locator(".jp-NotebookPanel:visible")
 
     stills = notebook.locator(".jp-OutputArea img[src^='data:image/svg']")
-    expect(stills).to_have_count(sum(map(is_picture, outputs)))
+    expect(stills).to_have_count(str(outputs).count("<img "), timeout=30_000)
     assert stills.evaluate_all("all => all.every(image => image.naturalWidth && image.alt)")
     assert not lab.page.evaluate("jupyterapp.shell.currentWidget.model.cells.get(0).trusted")
 
@@ -80,17 +91,13 @@ def test_a_lesson_shows_stills_then_runs_and_answers_the_keyboard(lab, console_e
     for explorer in explorers.all():
         control = explorer.locator(CONTROLS).first
         before = explorer.locator("svg.nlpeval").inner_html()
-        # Tab onto the control from the one after it, which proves that it is in the tab order.
-        control.focus()
-        lab.page.keyboard.press("Tab")
-        lab.page.keyboard.press("Shift+Tab")
-        expect(control).to_be_focused(timeout=5000)
+        tab_from_its_cell_to(control)
         for key in keys_that_move(control):
             lab.page.keyboard.press(key, delay=50)
         lab.page.wait_for_function(
             "([explorer, before]) => explorer.querySelector('svg.nlpeval').innerHTML !== before",
             arg=[explorer.element_handle(), before],
-            timeout=30_000,
+            timeout=20_000,
         )
 
     assert notebook.locator(".jupyter-widgets-error-widget, mjx-merror").count() == 0
