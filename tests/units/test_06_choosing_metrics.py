@@ -7,7 +7,7 @@ from sklearn import metrics
 from statsmodels.stats import inter_rater
 
 from nlpeval import data
-from nlpeval.pictures.agreement import ten_raters_explorer, two_raters_explorer, vader_ratings
+from nlpeval.pictures.agreement import ten_raters_explorer, two_raters_explorer
 from nlpeval.pictures.bootstrap import bootstrap_explorer, paired_explorer
 from nlpeval.pictures.costs import cost_explorer
 from nlpeval.pictures.prevalence import MODELS, prevalence_explorer
@@ -146,7 +146,7 @@ def test_two_raters_kappa(both, kappa):
 
 
 def test_ten_real_raters():
-    ratings = np.array([ten for _, ten in vader_ratings()])
+    ratings = np.array([ten for _, ten in data.vader_ratings()])
     assert ratings.sum(axis=1).all()
     nine, three = statsmodels_kappa(ratings), statsmodels_kappa(np.sign(ratings))
     assert solution.fleiss_kappa(ratings.tolist()) == pytest.approx(nine)

@@ -1,9 +1,12 @@
 """The course's bundled texts, their gold answers and real systems' outputs on them.
 
-The texts are fiction, written and labelled by a language model. README.md, beside this file, is
-the data card. Every call returns fresh lists, so changing them harms nothing.
+The texts are fiction, written and labelled by a language model; only `vader_ratings` is people's
+work. README.md, beside this file, is the data card.
+Every call returns fresh lists, so changing them harms nothing.
 """
 
+import json
+from importlib import resources
 from typing import NamedTuple
 
 from nlpeval.data.files import read_lines, read_predictions, read_questions, read_table, read_tagged
@@ -188,3 +191,13 @@ def transcripts() -> list[Transcript]:
     """
     heard = read_predictions("transcripts")["whisper-tiny"]
     return [Transcript(*pair) for pair in zip(read_lines("transcripts"), heard, strict=True)]
+
+
+def vader_ratings() -> list[tuple[str, list[int]]]:
+    """Each entry of VADER's lexicon with ten people's ratings, from -4 to 4.
+
+    They are read from the installed vaderSentiment package (Hutto and Gilbert, 2014).
+    """
+    lexicon = resources.files("vaderSentiment") / "vader_lexicon.txt"
+    rows = [line.split("\t") for line in lexicon.read_text(encoding="utf-8").splitlines()]
+    return [(word, json.loads(ratings)) for word, _mean, _spread, ratings in rows]

@@ -1,10 +1,8 @@
 """How far raters agree: two made-up moderators, and the ten real raters of VADER's lexicon."""
 
-import json
-from importlib.resources import files
-
 import numpy as np
 
+from nlpeval import data
 from nlpeval.canvas import Canvas
 from nlpeval.explorer import Explorer, choice, slider
 from nlpeval.pictures.confusion import draw_confusion
@@ -15,16 +13,6 @@ SCALES = {
     "nine labels, -4 to 4": [str(rating) for rating in range(-4, 5)],
     "three labels": ["negative"] * 4 + ["neutral"] + ["positive"] * 4,
 }
-
-
-def vader_ratings() -> list[tuple[str, list[int]]]:
-    """Each entry of VADER's lexicon with ten people's ratings, from -4 to 4.
-
-    They are read from the installed vaderSentiment package (Hutto and Gilbert, 2014).
-    """
-    lexicon = (files("vaderSentiment") / "vader_lexicon.txt").read_text(encoding="utf-8")
-    rows = [line.split("\t") for line in lexicon.splitlines()]
-    return [(word, json.loads(ratings)) for word, _mean, _spread, ratings in rows]
 
 
 def _draw_kappa(canvas: Canvas, y: float, name: str, observed: float, chance: float) -> None:
@@ -66,7 +54,7 @@ def two_raters_explorer() -> Explorer:
 
 
 def ten_raters_explorer() -> Explorer:
-    entries = vader_ratings()
+    entries = data.vader_ratings()
     shown = dict(entries)
     ratings = np.array([ten for _, ten in entries])
     agreement = {}
