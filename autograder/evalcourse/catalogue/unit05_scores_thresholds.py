@@ -1,5 +1,5 @@
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, permutations, product
 from typing import Any
 
 import numpy as np
@@ -74,6 +74,11 @@ def _() -> Named:
     return {"precision": 2 / 4, "recall": 2 / 3, "fpr": 2 / 8}
 
 
+@urgent_rates.wrong("cut-short", "Your recall is cut short. Round it, or give the fraction.")
+def _() -> Named:
+    return {"precision": 0.5, "recall": 0.66, "fpr": 0.4}
+
+
 @urgent_rates.right
 def _() -> Named:
     return dict(fpr=0.4, recall=0.67, precision=0.5)
@@ -97,6 +102,7 @@ argmax_label = Exercise(
     edge_cases=[
         ({"tech": 0.4, "movies": 0.4, "finance": 0.2},),
         ({"ham": 0.5, "spam": 0.5},),
+        ({"finance": 0.4, "movies": 0.4, "tech": 0.2},),
         ({"ham": -3.0, "spam": -1.5},),
     ],
 )
@@ -130,6 +136,13 @@ def _(scores: Named) -> str | None:
         if scores[label] > highest:
             best, highest = label, scores[label]
     return best
+
+
+@argmax_label.wrong(
+    "tie-to-last", "A tie went to the last label. Replace the best so far only for a higher score."
+)
+def _(scores: Named) -> str:
+    return max(scores, key=lambda label: (scores[label], label))
 
 
 @argmax_label.right
@@ -204,6 +217,14 @@ def _(gold: Labels, scores: Scores, target: str, threshold: float) -> Pair:
     return fp / (fp + tn), tp / (tp + fn)
 
 
+@roc_point.wrong(
+    "one-guard-for-both", "Only one denominator is zero here. The other rate still has its value."
+)
+def _(gold: Labels, scores: Scores, target: str, threshold: float) -> Pair:
+    tp, fp, fn, tn = cells(gold, scores, target, threshold)
+    return (fp / (fp + tn), tp / (tp + fn)) if fp + tn and tp + fn else (0.0, 0.0)
+
+
 @roc_point.right
 def _(gold: Labels, scores: Scores, target: str, threshold: float) -> Scores:
     tp, fp, fn, tn = cells(gold, scores, target, threshold)
@@ -232,7 +253,7 @@ pairwise_auc = Exercise(
     ],
     edge_cases=[
         (["spam", "ham", "ham"], [0.4, 0.4, 0.2], "spam"),
-        (["a", "b", "b"], [0.4, 0.4, 0.2], "a"),
+        (["b", "a", "b"], [0.4, 0.4, 0.2], "a"),
         (["spam", "spam"], [0.9, 0.2], "spam"),
         (["ham"], [0.9], "spam"),
     ],
@@ -281,6 +302,26 @@ def _(gold: Labels, scores: Scores, target: str) -> Any:
 )
 def _(gold: Labels, scores: Scores, target: str) -> float:
     return pair_credit(gold, scores, target, 0.5) or 0.0
+
+
+@pairwise_auc.wrong(
+    "later-items-only",
+    "Each target item met only the items after it in the list. Pair it with every non-target item.",
+)
+def _(gold: Labels, scores: Scores, target: str) -> float | None:
+    pairs = combinations(zip(gold, scores), 2)
+    credit = [0.5 if a == b else a > b for (g, a), (h, b) in pairs if g == target != h]
+    return sum(credit) / len(credit) if credit else None
+
+
+@pairwise_auc.wrong(
+    "targets-paired-together",
+    "Target items were also compared with each other. A pair is one target and one non-target.",
+)
+def _(gold: Labels, scores: Scores, target: str) -> float | None:
+    pairs = permutations(zip(gold, scores), 2)
+    credit = [0.5 if a == b else a > b for (g, a), (_, b) in pairs if g == target]
+    return sum(credit) / len(credit) if credit else None
 
 
 @pairwise_auc.right
@@ -426,6 +467,32 @@ def _(gold: Labels, scores: Scores, target: str, candidates: Scores) -> float:
     return max(candidates, key=lambda line: f1_at(gold, scores, target, line))
 
 
+@best_threshold.wrong(
+    "starts-from-zero",
+    "Every candidate has an F1 of 0 here, so none beats a start of 0. Start below zero.",
+)
+def _(gold: Labels, scores: Scores, target: str, candidates: Scores) -> float | None:
+    best = max(sorted(candidates), key=lambda line: f1_at(gold, scores, target, line))
+    return best if f1_at(gold, scores, target, best) else None
+
+
+@best_threshold.wrong(
+    "tie-to-highest", "A tie went to the highest candidate. It should go to the lowest."
+)
+def _(gold: Labels, scores: Scores, target: str, candidates: Scores) -> float:
+    return max(candidates, key=lambda line: (f1_at(gold, scores, target, line), line))
+
+
+@best_threshold.wrong(
+    "unsorted-from-zero",
+    "Go through sorted(candidates), so that a tie goes to the lowest. And start the best F1 below "
+    "zero, in case every F1 is 0.",
+)
+def _(gold: Labels, scores: Scores, target: str, candidates: Scores) -> float | None:
+    best = max(candidates, key=lambda line: f1_at(gold, scores, target, line))
+    return best if f1_at(gold, scores, target, best) else None
+
+
 @best_threshold.right
 def _(gold: Labels, scores: Scores, target: str, candidates: Scores) -> float:
     return min((-f1_at(gold, scores, target, line), line) for line in candidates)[1]
@@ -474,6 +541,15 @@ def _() -> Named:
 )
 def _() -> Named:
     return {"threshold": 0.3, "f1": 0.63, "baseline_auc": 0.5, "baseline_ap": 0.5}
+
+
+@fair_report.wrong(
+    "ap-baseline-over-others",
+    "The baseline selects every post, the sarcastic ones too. Divide by all of them.",
+    section="What AP means",
+)
+def _() -> Named:
+    return {"threshold": 0.3, "f1": 0.63, "baseline_auc": 0.5, "baseline_ap": 60 / 340}
 
 
 @fair_report.right

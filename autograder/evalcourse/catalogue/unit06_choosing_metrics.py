@@ -61,6 +61,13 @@ def _() -> Named:
     return {"careful": 130, "eager": 94, "flag nothing": 0}
 
 
+@screening_costs.wrong(
+    "every-note-a-miss", "Only a note that shows an illness can be missed. The rest are TN."
+)
+def _() -> Named:
+    return {"careful": 130, "eager": 94, "flag nothing": 5000}
+
+
 @screening_costs.right
 def _() -> Named:
     return {"flag nothing": 400.0, "eager": 94.0, "careful": 130.0}
@@ -136,7 +143,7 @@ mcc = Exercise(
         "Work out the top and the bottom separately. Each total needs its own brackets.",
         "If the product of the four totals is 0, return 0.0. Otherwise divide by its square root.",
     ],
-    cases=[(3, 1, 1, 3), (6, 1, 3, 2), (1, 4, 2, 1)],
+    cases=[(3, 1, 1, 3), (6, 1, 3, 2), (1, 4, 2, 1), (3, 0, 1, 2)],
     edge_cases=[(0, 0, 2, 8), (2, 8, 0, 0), (3, 0, 1, 0), (2, 0, 0, 3), (0, 2, 3, 0)],
 )
 
@@ -154,6 +161,27 @@ def _(tp: int, fp: int, fn: int, tn: int) -> float:
 @mcc.wrong("zero-division", "One of the four totals is 0 here. Return 0.0 before you divide.")
 def _(tp: int, fp: int, fn: int, tn: int) -> float:
     return (tp * tn - fp * fn) / math.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
+
+
+@mcc.wrong(
+    "top-not-bracketed", "Python divides before it subtracts. Put the whole top in brackets."
+)
+def _(tp: int, fp: int, fn: int, tn: int) -> float:
+    totals = (tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)
+    return tp * tn - fp * fn / math.sqrt(totals) if totals else 0.0
+
+
+@mcc.wrong("power-not-bracketed", "Python reads x ** 1/2 as (x ** 1) / 2. Write x ** 0.5.")
+def _(tp: int, fp: int, fn: int, tn: int) -> float:
+    return (tp * tn - fp * fn) / ((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn) or 1) ** 1 / 2
+
+
+@mcc.wrong(
+    "any-zero-cell", "One empty cell does no harm. Return 0.0 only if a row or column total is 0."
+)
+def _(tp: int, fp: int, fn: int, tn: int) -> float:
+    totals = (tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)
+    return 0.0 if 0 in (tp, fp, fn, tn) else (tp * tn - fp * fn) / math.sqrt(totals)
 
 
 @mcc.right
@@ -291,6 +319,12 @@ def _(gold: Labels, first: Labels, second: Labels, resamples: Resamples) -> floa
     return mean([a < b for a, b in zip(mine, theirs)])
 
 
+@share_ahead.wrong("count-not-share", "{got} is a count. Divide it by the number of resamples.")
+def _(gold: Labels, first: Labels, second: Labels, resamples: Resamples) -> int:
+    mine, theirs = resampled(gold, first, resamples), resampled(gold, second, resamples)
+    return sum(a > b for a, b in zip(mine, theirs))
+
+
 @share_ahead.right
 def _(gold: Labels, first: Labels, second: Labels, resamples: Resamples) -> Any:
     gains = np.array([(g == a) - (g == b) for g, a, b in zip(gold, first, second)])
@@ -348,6 +382,23 @@ def _(first: Labels, second: Labels) -> float | None:
     return beyond_chance(agreement(first, second), chance_of(first, second))
 
 
+@cohen_kappa.wrong(
+    "label-counted-repeatedly",
+    "Chance agreement adds a label again each time it occurs. Loop over a set of the labels.",
+)
+def _(first: Labels, second: Labels) -> float | None:
+    chance = sum(first.count(label) * second.count(label) for label in first) / len(first) ** 2
+    return beyond_chance(agreement(first, second), chance)
+
+
+@cohen_kappa.wrong(
+    "top-not-bracketed", "Python divides before it subtracts. Put the whole top in brackets."
+)
+def _(first: Labels, second: Labels) -> float | None:
+    chance = chance_of(first, second)
+    return None if chance == 1 else agreement(first, second) - chance / (1 - chance)
+
+
 @cohen_kappa.right
 def _(first: Labels, second: Labels) -> float | None:
     return beyond_chance(agreement(first, second), chance_of(first, second))
@@ -400,6 +451,25 @@ def _(items: list[Labels]) -> float | None:
 def _(items: list[Labels]) -> float | None:
     observed = mean([a == b for labels in items for a, b in combinations(labels, 2)])
     return beyond_chance(observed, 1 / len(set(sum(items, []))))
+
+
+@fleiss_kappa.wrong(
+    "label-counted-repeatedly",
+    "A label's pairs are added once for each rater who gave it. Loop over a set of the labels.",
+)
+def _(items: list[Labels]) -> float | None:
+    pool = sum(items, [])
+    shares = [mean([(a == b) * each.count(a) for a, b in combinations(each, 2)]) for each in items]
+    return beyond_chance(mean(shares), chance_of(pool, pool))
+
+
+@fleiss_kappa.wrong(
+    "summed-not-averaged", "The items' shares of agreeing pairs were added up. Take their mean."
+)
+def _(items: list[Labels]) -> float | None:
+    pool = sum(items, [])
+    shares = [mean([a == b for a, b in combinations(labels, 2)]) for labels in items]
+    return beyond_chance(sum(shares), chance_of(pool, pool))
 
 
 @fleiss_kappa.right

@@ -68,6 +68,13 @@ def _() -> dict[str, float]:
     return {"fp": 250, "fn": 400, "f1": 280 / 930}
 
 
+@results_row.wrong(
+    "factor-2-dropped", "The correct entities are in both totals, so F1 counts them twice on top."
+)
+def _() -> dict[str, float]:
+    return {"fp": 110, "fn": 260, "f1": 140 / 650}
+
+
 @results_row.right
 def _() -> dict[str, float]:
     return {"f1": 0.43, "fn": 260, "fp": 110}
@@ -148,6 +155,31 @@ def _(text: str) -> Sentences:
     return [[line.split()[-1] for line in block if line.strip()] for block in blocks]
 
 
+@read_conll.wrong(
+    "every-blank-ends-a-sentence",
+    "A sentence may still be waiting after the loop: keep it. And let a blank line end a sentence "
+    "only if one has begun.",
+)
+def _(text: str) -> Sentences:
+    sentences, tags = [], []
+    for line in text.splitlines():
+        if line.split():
+            tags.append(line.split()[-1])
+        else:
+            sentences.append(tags)
+            tags = []
+    return sentences
+
+
+@read_conll.wrong(
+    "empty-sentence-at-end", "After the loop, add the waiting sentence only if it has tags."
+)
+def _(text: str) -> Sentences:
+    lines = text.splitlines()
+    sentences = [[row[-1] for row in block] for block in blocks_of(lines)]
+    return sentences if lines and lines[-1].split() else [*sentences, []]
+
+
 @read_conll.right
 def _(text: str) -> Sentences:
     return [[row[-1] for row in block] for block in blocks_of(text.split("\n"))]
@@ -183,7 +215,8 @@ first_misaligned = Exercise(
 
 
 @first_misaligned.wrong(
-    "lengths-unchecked", "zip stops at the shorter list, so a missing sentence goes unnoticed."
+    "lengths-unchecked",
+    "The loop stops with the shorter list, so a missing sentence goes unnoticed.",
 )
 def _(gold: Sentences, predicted: Sentences) -> int | None:
     return next((n for n, (g, p) in enumerate(zip(gold, predicted)) if len(g) != len(p)), None)
@@ -200,6 +233,20 @@ def _(gold: Sentences, predicted: Sentences) -> int | None:
 def _(gold: Sentences, predicted: Sentences) -> int | None:
     sizes = zip_longest(map(len, gold), map(len, predicted))
     return next((n for n, (g, p) in enumerate(sizes, 1) if g != p), None)
+
+
+@first_misaligned.wrong(
+    "past-the-end", "One side has fewer sentences. Look up only the positions that both have."
+)
+def _(gold: Sentences, predicted: Sentences) -> int | None:
+    return next((n for n in range(len(gold)) if len(gold[n]) != len(predicted[n])), None)
+
+
+@first_misaligned.wrong(
+    "returns-too-early", "This stops at the first sentence. Return None only after the loop."
+)
+def _(gold: Sentences, predicted: Sentences) -> int | None:
+    return 0 if len(gold[0]) != len(predicted[0]) else None
 
 
 @first_misaligned.right
@@ -294,6 +341,7 @@ top_confusions = Exercise(
     ],
     edge_cases=[
         (["b", "a", "a"], ["a", "c", "b"], 3),
+        (["a", "b"], ["c", "c"], 2),
         (["a", "b", "b"], ["c", "c", "c"], 5),
         (["a"], ["a"], 2),
     ],
@@ -325,6 +373,21 @@ def _(gold: Labels, predicted: Labels, k: int) -> Confusions:
 )
 def _(gold: Labels, predicted: Labels, k: int) -> Confusions:
     return sorted(count_mistakes(gold, predicted), key=lambda each: -each[2])[:k]
+
+
+@top_confusions.wrong(
+    "nested-pair", "Each mistake is one flat tuple of three things: gold, predicted and count."
+)
+def _(gold: Labels, predicted: Labels, k: int) -> list[Any]:
+    return [((g, p), count) for g, p, count in commonest_first(count_mistakes(gold, predicted))[:k]]
+
+
+@top_confusions.wrong(
+    "ties-reversed", "reverse=True turns the alphabet round too. Sort by minus the count instead."
+)
+def _(gold: Labels, predicted: Labels, k: int) -> Confusions:
+    mistakes = count_mistakes(gold, predicted)
+    return sorted(mistakes, key=lambda each: (each[2], each), reverse=True)[:k]
 
 
 @top_confusions.right
@@ -437,6 +500,15 @@ def _() -> dict[str, Any]:
 )
 def _() -> dict[str, Any]:
     return {"clearly_beaten": 2, "strict_winner": "Ash", "strict_f1": 220 / 400}
+
+
+@judge_leaderboard.wrong(
+    "lenient-winner-kept",
+    "Ash won under lenient scoring. Work out every system's strict F1 before you choose.",
+    section="Strict or lenient?",
+)
+def _() -> dict[str, Any]:
+    return {"clearly_beaten": 2, "strict_winner": "Ash", "strict_f1": 440 / 900}
 
 
 @judge_leaderboard.right
