@@ -1,56 +1,86 @@
-"""course.toml: due dates, the late policy and the site's address."""
+"""course.toml: due dates, the late policy, extensions and the site's address."""
 
 import math
 import tomllib
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, tzinfo
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from evalcourse.errors import CourseError
+from evalcourse.lms.sheets import decoded
 
 DAY = 24 * 60 * 60
 
 
 @dataclass(frozen=True)
 class LatePolicy:
-    percent_per_day: float = 0
+    percent_per_day: float | None = None  # None leaves the penalty to nbgrader's plug-in
     most_percent: float = 100
     grace_minutes: float = 0
     flagged_days: float = 1
 
     def penalty(self, seconds_late: float, max_score: float) -> float:
-        days = math.ceil(seconds_late / DAY) if seconds_late > 60 * self.grace_minutes else 0
-        return max_score * min(days * self.percent_per_day, self.most_percent) / 100
+        percent = math.ceil(seconds_late / DAY) * (self.percent_per_day or 0)
+        return max_score * min(percent, self.most_percent) / 100
 
 
 @dataclass(frozen=True)
 class Settings:
     due: dict[str, datetime] = field(default_factory=dict)  # in UTC, as the gradebook keeps them
-    late: LatePolicy | None = None
+    late: LatePolicy = LatePolicy()
     site: str = ""
+    extensions: dict[str, dict[str, float]] = field(default_factory=dict)  # unit, student: days
 
 
-def _known(table: Any, names: list[str], what: str) -> dict[str, Any]:
+def _section(table: Any, of: str) -> dict[str, Any]:
     if not isinstance(table, dict):
-        raise ValueError(f"expected a [section] of {what}s, not {table!r}")
-    for name in table:
-        if name.lower() not in names:
-            raise ValueError(f"{name!r} is not a {what}; use one of {', '.join(names)}")
-    return {name.lower(): value for name, value in table.items()}
+        raise ValueError(f"expected a [section] of {of}, not {table!r}")
+    return table
 
 
-def _zone(name: Any) -> ZoneInfo:
-    try:
-        return ZoneInfo(name)
-    except (KeyError, ValueError, TypeError, OSError):
-        guess = get_close_matches(str(name).title(), available_timezones(), 1) or ["Europe/Berlin"]
-        raise ValueError(f"{name!r} is not a time zone; write one such as {guess[0]!r}") from None
+def _known(table: Any, names: Iterable[str], what: str) -> dict[str, Any]:
+    """The section under the names' own spellings. A unit also goes by its number."""
+
+    def plain(name: str) -> str:
+        return name.lower().replace("-", "_").strip().lstrip("0")
+
+    names = list(names)
+    spellings = {plain(each): name for name in names for each in (name, name.partition("-")[0])}
+    found = {}
+    for typed, value in _section(table, f"{what}s").items():
+        if not (name := spellings.get(plain(typed))):
+            raise ValueError(f"{typed!r} is not a {what}; use one of {', '.join(names)}")
+        if name in found:
+            raise ValueError(f"{name} is given twice")
+        found[name] = value
+    return found
 
 
-def _moment(value: Any, zone: ZoneInfo) -> datetime:
+def _numbers(table: dict[str, Any]) -> dict[str, float]:
+    for name, value in table.items():
+        if type(value) not in (int, float) or not 0 <= value < 1e6:
+            raise ValueError(f"{name} must be a number, 0 or more, without quotes or a % sign")
+    return table
+
+
+def _zone(name: Any) -> tzinfo:
+    with suppress(KeyError, ValueError, TypeError, OSError):
+        return UTC if name == "UTC" else ZoneInfo(name)
+    zones = {zone.lower(): zone for zone in available_timezones()}
+    typed = str(name).strip().lower().replace(" ", "_")
+    if typed not in zones:
+        guess = get_close_matches(typed, zones, 1) or ["europe/berlin"]
+        example = zones.get(guess[0], "Europe/Berlin")
+        raise ValueError(f"{name!r} is not a time zone; write one such as {example!r}")
+    return ZoneInfo(zones[typed])
+
+
+def _moment(value: Any, zone: tzinfo) -> datetime:
     """A date alone means the end of that day."""
     try:
         if isinstance(value, str):
@@ -58,36 +88,41 @@ def _moment(value: Any, zone: ZoneInfo) -> datetime:
             value = (date if len(text) <= 10 else datetime).fromisoformat(text)
         if not isinstance(value, datetime):
             value = datetime.combine(value, time(23, 59, 59))
-    except (ValueError, TypeError):
+        local = value.replace(tzinfo=value.tzinfo or zone)
+        # Where the clocks change, a time may occur twice or never: students get the later reading.
+        moment: datetime = max(local.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
+    except (ValueError, TypeError, OverflowError):
         raise ValueError(f"{value!r} is not a date; write one as 2027-02-12 17:00:00") from None
-    return value.replace(tzinfo=value.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
+    return moment.replace(tzinfo=None)
 
 
 def _settings(table: dict[str, Any], units: list[str]) -> Settings:
-    table = _known(table, ["timezone", "site", "due", "late"], "setting")
+    table = _known(table, ["timezone", "site", "due", "late", "extensions"], "setting")
     late = _known(table.get("late", {}), [each.name for each in fields(LatePolicy)], "late setting")
-    for name, value in late.items():
-        if type(value) not in (int, float) or not 0 <= value < math.inf:
-            raise ValueError(f"{name} must be a number, 0 or more, without quotes or a % sign")
-    numbers = {unit.partition("-")[0].lstrip("0"): unit for unit in units}
-    spellings = (
-        numbers | {n.zfill(2): u for n, u in numbers.items()} | {u.lower(): u for u in units}
-    )
-    due = _known(table.get("due", {}), list(spellings), "unit")
+    due = _known(table.get("due", {}), units, "unit")
     if due and "timezone" not in table:
         raise ValueError('due dates need a time zone, such as timezone = "Europe/Berlin"')
     zone = _zone(table.get("timezone", "UTC"))
-    site = str(table.get("site", "")).rstrip("/")
+    site = str(table.get("site", "")).strip().rstrip("/")
     if site and not site.startswith(("https://", "http://")):
         raise ValueError("site must start with https://")
-    moments = {spellings[name]: _moment(value, zone) for name, value in due.items()}
-    return Settings(moments, LatePolicy(**late) if late else None, site)
+    extensions = _known(table.get("extensions", {}), units, "unit")
+    return Settings(
+        {unit: _moment(value, zone) for unit, value in due.items()},
+        LatePolicy(**_numbers(late)),
+        site,
+        {unit: _numbers(_section(days, "students")) for unit, days in extensions.items()},
+    )
 
 
 def read_settings(path: Path, units: list[str]) -> Settings:
     if not path.is_file():
         return Settings()
+    text = decoded(path.read_bytes())
     try:
-        return _settings(tomllib.loads(path.read_text("utf-8-sig", errors="replace")), units)
-    except ValueError as error:
+        return _settings(tomllib.loads(text), units)
+    except tomllib.TOMLDecodeError as error:
+        form = 'Write "text" in straight quotes, numbers as 2.5 and dates as 2027-02-12 17:00:00'
+        raise CourseError(f"{path.name}: {error}. {form}.") from None
+    except (ValueError, RecursionError) as error:
         raise CourseError(f"{path.name}: {error}.") from None

@@ -1,20 +1,23 @@
 """Where each student stands in a unit: the gradebook, the records and the late policy together."""
 
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
+from pathlib import Path
 
 from nbgrader.preprocessors import AssignLatePenalties
 
-from evalcourse.course import Course
+from evalcourse.course import Course, write_atomically
 from evalcourse.gradebook import Entry, UnitBook
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.master import SILENT
 from evalcourse.records import Origin, Record, master_digest, submission_digest, timestamp_in
 from evalcourse.release import register_if_changed
-from evalcourse.settings import DAY, LatePolicy
+from evalcourse.settings import DAY
 
 GRADED, AWAITING = "graded", "awaiting-manual-grading"
 MISSING, UNGRADED, UNREADABLE, STALE = "missing", "not-graded", "unreadable", "stale"
+# In submitted/STUDENT/: this id holds for one assignment, so it is not missing from the others.
+ONE_UNIT_ID = ".one-unit-id"
 
 
 @dataclass
@@ -37,33 +40,54 @@ class Standing:
         return self.so_far if self.status == GRADED else None
 
 
+def _due_date(course: Course, unit: str, book: UnitBook) -> datetime | None:
+    """course.toml's date, copied into the gradebook; or else one that was set in formgrader."""
+    note = course.root / course.layout.autograded_directory / f".{unit}.due"
+    if due := course.settings.due.get(unit):
+        book.assignment.duedate = due
+        write_atomically(note, str(due))
+    elif note.is_file():  # the date has been taken out of course.toml
+        if note.read_text() == str(book.assignment.duedate):
+            book.assignment.duedate = None
+        note.unlink()
+    return book.assignment.duedate
+
+
 class Lateness:
     """course.toml's policy, or else whichever late-submission plug-in nbgrader is set to use."""
 
     def __init__(self, course: Course, blueprint: Blueprint, book: UnitBook) -> None:
-        if blueprint.unit in course.settings.due:
-            book.assignment.duedate = course.settings.due[blueprint.unit]
-        self.due: datetime | None = book.assignment.duedate
-        self.policy, self.max_score = course.settings.late, blueprint.max_score
+        self.book, self.max_score = book, blueprint.max_score
+        self.due = _due_date(course, blueprint.unit, book)
+        self.policy = course.settings.late
+        self.extensions = course.settings.extensions.get(blueprint.unit, {})
         self.nbgrader = AssignLatePenalties(config=course.config, log=SILENT)
         self.nbgrader.init_plugin()
 
-    def seconds(self, entry: Entry, timestamp: datetime | None, flagged: bool) -> float:
-        extension = (entry.extension or timedelta()).total_seconds()
+    def apply(self, standing: Standing, entry: Entry, folder: Path) -> None:
+        try:
+            timestamp = timestamp_in(folder)
+        except ValueError:
+            timestamp = None
+            standing.problems.append("timestamp.txt holds no time, so it was ignored")
         if timestamp and self.due:
-            return max(0, (timestamp - self.due).total_seconds() - extension)
-        return max(0, flagged * (self.policy or LatePolicy()).flagged_days * DAY - extension)
-
-    def penalty(self, student: str, entry: Entry, seconds: float) -> float | None:
-        if not seconds:
-            return None
-        if self.policy:
-            penalty = self.policy.penalty(seconds, self.max_score)
+            seconds = (timestamp - self.due).total_seconds()
         else:
-            penalty = self.nbgrader.plugin_inst.late_submission_penalty(
-                student, entry.total, seconds
-            )
-        return None if penalty is None else max(0, min(penalty, entry.total))
+            seconds = standing.late * self.policy.flagged_days * DAY
+        if standing.student in self.extensions:
+            seconds -= self.extensions[standing.student] * DAY
+        elif entry.extension:
+            seconds -= entry.extension.total_seconds()
+        standing.late = seconds > 60 * self.policy.grace_minutes
+        penalty = self._penalty(standing.student, entry.total, seconds) if standing.late else None
+        self.book.set_lateness(entry, timestamp, penalty)
+
+    def _penalty(self, student: str, total: float, seconds: float) -> float | None:
+        if self.policy.percent_per_day is None:
+            penalty = self.nbgrader.plugin_inst.late_submission_penalty(student, total, seconds)
+        else:
+            penalty = self.policy.penalty(seconds, self.max_score)
+        return None if penalty is None else max(0, min(penalty, total))
 
 
 def standings(course: Course, blueprint: Blueprint) -> list[Standing]:
@@ -80,13 +104,13 @@ def standings(course: Course, blueprint: Blueprint) -> list[Standing]:
 
         def standing_of(student: str) -> Standing:
             folder, entry = course.folder("submitted", unit, student), book.entries.get(student)
-            origin, record = (
-                Origin.read(folder),
-                Record.read(course.folder("autograded", unit, student)),
-            )
+            origin = Origin.read(folder)
+            record = Record.read(course.folder("autograded", unit, student))
             name = origin.name or book.names.get(student, "")
             standing = Standing(student, name, MISSING, record or Record(), late=origin.late)
             if student not in handed_in and not entry:
+                if student in lateness.extensions:  # the id may be mistyped
+                    standing.problems = ["has an extension in course.toml, but handed nothing in"]
                 return standing
             changed = (
                 record
@@ -104,19 +128,12 @@ def standings(course: Course, blueprint: Blueprint) -> list[Standing]:
                 standing.status, standing.entry = AWAITING if waiting else GRADED, entry
                 standing.problems = list(standing.record.problems)
                 if student in handed_in:
-                    apply_lateness(standing, entry)
+                    lateness.apply(standing, entry, folder)
             return standing
 
-        def apply_lateness(standing: Standing, entry: Entry) -> None:
-            try:
-                timestamp = timestamp_in(course.folder("submitted", unit, standing.student))
-            except ValueError:
-                timestamp = None
-                standing.problems.append("timestamp.txt holds no time, so it was ignored")
-            seconds = lateness.seconds(entry, timestamp, standing.late)
-            standing.late = seconds > 0
-            book.set_lateness(entry, timestamp, lateness.penalty(standing.student, entry, seconds))
-
-        everyone = [standing_of(student) for student in sorted(handed_in | set(book.names))]
+        submitted = course.root / course.layout.submitted_directory
+        lasting = {name for name in book.names if not (submitted / name / ONE_UNIT_ID).exists()}
+        expected = {*handed_in, *book.entries, *lasting, *lateness.extensions}
+        everyone = [standing_of(student) for student in sorted(expected)]
         book.commit()
     return everyone

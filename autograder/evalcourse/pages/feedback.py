@@ -1,7 +1,7 @@
 """One page per student. It is built from what is safe to show, never by removing what is not."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -10,58 +10,153 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from evalcourse.cells import Cell, grade_id, is_code, text_of
+from evalcourse.cells import Cell, grade_id, is_code, squeezed, text_of
 from evalcourse.course import Course, write_atomically
+from evalcourse.gradebook import Entry
 from evalcourse.grading.annotate import JOINER
 from evalcourse.grading.blueprint import Blueprint
-from evalcourse.pages.render import Lesson, tasks_of, templates
+from evalcourse.grading.result import Check
+from evalcourse.markup import to_html
+from evalcourse.pages.render import Lesson, Task, tasks_of, templates, title_of, words
 from evalcourse.records import copy_receipts
-from evalcourse.standings import MISSING, Standing
+from evalcourse.standings import MISSING, UNREADABLE, Standing
 
 LONGEST_STYLED = 20_000  # characters; longer text is shown plain, as styling it could take minutes
+HIDDEN_ONLY = (
+    "Your answer passes the visible check but not the hidden test. "
+    "Read the question again, and try inputs of your own."
+)
+NO_DETAILS = "Run the checks in your notebook to see why."
+_PART_NAMES = {"main": "Main case", "edge": "Edge cases"}
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
 @dataclass
 class Work:
-    """A cell that the student wrote."""
+    """What a student or a grader typed."""
 
     text: str
-    is_code: bool
-    printed: list[str] = field(default_factory=list)
+    is_code: bool = False
+    printed: str = ""
+
+    def html(self) -> Markup:
+        text = self.text.encode(errors="replace").decode()  # JSON can hold half a character
+        if len(text) > LONGEST_STYLED:
+            return Markup("<code>{}</code>").format(text)
+        return Markup(highlight(text, _LEXER, _FORMATTER) if self.is_code else to_html(text))
+
+
+@dataclass
+class Part:
+    """One test of an exercise."""
+
+    name: str
+    score: float
+    points: float
+    remark: str = ""
+    check: Check = field(default_factory=lambda: Check(""))
 
     @property
-    def styled(self) -> bool:
-        return len(self.text) <= LONGEST_STYLED
-
-    def highlighted(self) -> Markup:
-        return Markup(highlight(self.text, _LEXER, _FORMATTER))
+    def passed(self) -> bool:
+        return self.score >= self.points
 
 
-def _printed(cell: Cell) -> list[str]:
-    return ["".join(each.get("text") or each.get("traceback") or "") for each in cell["outputs"]]
+@dataclass
+class Exercise:
+    task: Task
+    earned: float | None
+    work: list[Work]
+    parts: list[Part]
+    comment: Work | None
+
+    @property
+    def summary(self) -> str:
+        if self.work and not any(cell.text for cell in self.work):
+            return "left blank"
+        failed = [part for part in self.parts if not part.passed]
+        notes = [words(part.check.mistake) for part in failed if part.check.mistake]
+        notes = notes or [part.name.lower() for part in failed]
+        return ", ".join(notes + ["your grader’s comment"] * bool(self.comment))
 
 
-def _work_by_task(path: Path, blueprint: Blueprint, digest: str) -> dict[str, list[Work]]:
-    """Each answer, with the student's own code cells between it and its last test."""
+def _parts(task: Task, entry: Entry, checks: dict[str, Check] | None) -> list[Part]:
+    """`checks` is None where plain nbgrader did the grading."""
+    tests, parts = [slot for slot in task.graded if slot.is_test], list[Part]()
+    for slot in tests:
+        mark, check = entry.marks[slot.grade_id], (checks or {}).get(slot.grade_id)
+        name = _PART_NAMES.get(slot.grade_id.rpartition("-")[2], slot.grade_id)
+        part = Part(name if len(tests) > 1 else "Your answer", mark.score or 0, slot.points or 0)
+        if part.passed:
+            pass
+        elif check and check.mistake and any(p.check.mistake == check.mistake for p in parts):
+            part.remark = "The same mistake."
+        elif check and check.attempted:
+            part.check = replace(check, section=check.section or task.section)
+        else:
+            if check:
+                part.remark = "Not attempted."
+            elif mark.manual is not None:
+                part.remark = "Your grader set this mark."
+            else:
+                part.remark = NO_DETAILS if checks is None else HIDDEN_ONLY
+            part.check.section = task.section * all(each.passed for each in parts)
+        parts.append(part)
+    return parts
+
+
+def _printed(cell: Cell) -> str:
+    texts = (
+        each.get("text") or each.get("traceback") or each.get("data", {}).get("text/plain", "")
+        for each in cell["outputs"]
+    )
+    return "\n".join(filter(None, ("".join(text).rstrip() for text in texts)))
+
+
+def _work_by_task(content: bytes, blueprint: Blueprint, outputs: bool) -> dict[str, list[Work]]:
+    """Each answer, with the student's own code cells between the test before it and its last."""
     slots = {slot.grade_id: slot for slot in blueprint.slots if slot.grade_id}
     given = {slot.text for slot in blueprint.slots if not slot.is_answer}
-    content = path.read_bytes() if path.is_file() else b'{"cells": []}'
-    notebook = json.loads(content)
-    # If plain nbgrader wrote the file, a cell's output may hold what it saw of the hidden tests.
-    safe = sha256(content).hexdigest() == digest
+    try:
+        cells = json.loads(content)["cells"]
+    except ValueError:
+        cells = []
     work: dict[str, list[Work]] = {}
     waiting: list[Work] = []
-    for cell in notebook["cells"]:
+    for cell in cells:
         slot, text = slots.get(grade_id(cell)), text_of(cell)
-        if slot and slot.is_answer and not slot.is_code:
-            work.setdefault(slot.exercise, []).append(Work(text.replace(JOINER, ""), False))
+        if slot and slot.is_answer and squeezed(text) in ("", squeezed(slot.visible)):
+            work.setdefault(slot.exercise, []).append(Work(""))
+        elif slot and slot.is_answer and not slot.is_code:
+            work.setdefault(slot.exercise, []).append(Work(text.replace(JOINER, "")))
         elif is_code(cell) and text.strip() and (slot.is_answer if slot else text not in given):
-            waiting.append(Work(text, True, list(filter(None, _printed(cell))) if safe else []))
+            waiting.append(Work(text, True, _printed(cell) if outputs else ""))
         if slot and slot.is_code and (slot.is_answer or slot.is_test):
             work.setdefault(slot.exercise, []).extend(waiting)
             waiting = []
     return work
+
+
+def _exercises(
+    course: Course, blueprint: Blueprint, tasks: list[Task], standing: Standing
+) -> list[Exercise]:
+    if not (entry := standing.entry):
+        return []
+    folder = course.folder("autograded", blueprint.unit, standing.student)
+    path = folder / f"{blueprint.notebook}.ipynb"
+    content = path.read_bytes() if path.is_file() else b""
+    # Plain nbgrader lets code see the hidden tests and then print them, or write them to a record.
+    ours = sha256(content).hexdigest() == standing.record.notebook
+    work = _work_by_task(content, blueprint, outputs=ours)
+    return [
+        Exercise(
+            task,
+            task.earned(entry),
+            work.get(task.name, []),
+            _parts(task, entry, standing.record.checks if ours else None),
+            Work(entry.comments[task.name]) if task.name in entry.comments else None,
+        )
+        for task in tasks
+    ]
 
 
 def write_feedback(
@@ -76,23 +171,20 @@ def write_feedback(
     for standing in everyone:
         if standing.status == MISSING:
             continue
-        graded = course.folder("autograded", unit, standing.student)
-        folder = course.folder("feedback", unit, standing.student)
-        checks = standing.record.checks if standing.entry else {}
+        exercises = _exercises(course, blueprint, tasks, standing)
+        to_reread = {part.check.section for each in exercises for part in each.parts}
         page = template.render(
-            unit=unit,
+            title=title_of(blueprint),
             max_score=blueprint.max_score,
             standing=standing,
-            tasks=tasks,
-            work=_work_by_task(
-                graded / f"{blueprint.notebook}.ipynb", blueprint, standing.record.notebook
-            ),
-            checks=checks,
+            failure=standing.record.failure if standing.status == UNREADABLE else "",
+            exercises=exercises,
             lesson=lesson,
-            sections=[s for s in lesson.sections if any(s == c.section for c in checks.values())],
+            sections=[section for section in lesson.sections if section in to_reread],
             solutions=solutions,
         )
+        folder = course.folder("feedback", unit, standing.student)
         pages.append(folder / f"{blueprint.notebook}.html")
         write_atomically(pages[-1], page)
-        copy_receipts(graded, folder)
+        copy_receipts(course.folder("submitted", unit, standing.student), folder)
     return pages

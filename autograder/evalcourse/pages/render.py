@@ -1,6 +1,5 @@
 """The page templates, and what both pages know of a unit."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,9 +11,15 @@ from evalcourse.cells import is_code, text_of
 from evalcourse.course import Course
 from evalcourse.gradebook import Entry
 from evalcourse.grading.blueprint import Blueprint, Slot
-from evalcourse.lessons import anchor
+from evalcourse.lessons import anchor, read_lesson
 from evalcourse.lms.export import figure
 from evalcourse.markup import MATHS_CSS, to_html
+from nlpeval.checks.key import entries
+
+
+def words(name: str) -> str:
+    return name.replace("-", " ")
+
 
 templates = Environment(
     loader=PackageLoader("evalcourse.pages"),
@@ -27,6 +32,7 @@ templates = Environment(
 templates.filters |= {
     "figure": figure,
     "anchor": anchor,
+    "words": words,
     "markdown": lambda text: Markup(to_html(text)),
 }
 templates.globals["maths_css"] = Markup(MATHS_CSS)
@@ -44,10 +50,20 @@ class Task:
     def points(self) -> float:
         return sum(slot.points or 0 for slot in self.graded)
 
+    @property
+    def section(self) -> str:
+        """Where the lesson teaches it. An instructor's own exercise has none."""
+        return str(entries()[self.name][1]["section"]) if self.name in entries() else ""
+
     def earned(self, entry: Entry) -> float | None:
         """None until all of it is marked."""
         scores = [entry.marks[slot.grade_id].score for slot in self.graded]
         return None if None in scores else sum(filter(None, scores))
+
+
+def title_of(blueprint: Blueprint) -> str:
+    found = re.match(r"# +(.+)", blueprint.slots[0].visible)
+    return found[1] if found and not blueprint.slots[0].is_code else blueprint.unit
 
 
 def tasks_of(blueprint: Blueprint) -> list[Task]:
@@ -72,7 +88,7 @@ class Lesson:
         self.sections: dict[str, list[tuple[str, str]]] = {}
         path = course.lesson_path(unit)
         parts: list[tuple[str, str]] = []
-        for cell in json.loads(path.read_bytes())["cells"] if path.is_file() else []:
+        for cell in read_lesson(path).cells if path.is_file() else []:
             text = text_of(cell)
             if is_code(cell):
                 shown = [each.get("data", {}).get("text/html") for each in cell["outputs"]]

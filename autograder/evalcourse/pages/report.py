@@ -2,41 +2,45 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from statistics import median
+from textwrap import shorten
 
 from markupsafe import Markup
 
 from evalcourse.course import Course, write_atomically
+from evalcourse.gradebook import Entry
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.lms.export import figure
-from evalcourse.pages.render import Lesson, Task, tasks_of, templates
-from evalcourse.standings import MISSING, Standing
+from evalcourse.pages.render import Lesson, Task, tasks_of, templates, title_of
+from evalcourse.standings import Standing
 from nlpeval.canvas import Axes, Canvas
 
-MOST_MISTAKES = 10
+MOST_MISTAKES = 3  # for each lesson section
 BINS = 10
 
 
 @dataclass
-class Misconception:
-    task: Task
-    name: str
-    advice: str
+class Topic:
+    """A lesson section, and the mistakes that it mends by (exercise, name)."""
+
     section: str
-    students: int = 0
+    students: set[str] = field(default_factory=set)
+    mistakes: Counter[tuple[str, str]] = field(default_factory=Counter)
+    advice: dict[tuple[str, str], str] = field(default_factory=dict)
 
 
 def _distribution(scores: list[float], max_score: float) -> Canvas:
     bins = Counter(min(BINS - 1, int(BINS * score / max_score + 1e-9)) for score in scores)
     counts = [bins[number] for number in range(BINS)]
     canvas = Canvas(
-        740, 250, f"Students in each tenth of the range 0 to {figure(max_score)}: {counts}."
+        770, 250, f"Students in each tenth of the range 0 to {figure(max_score)}: {counts}."
     )
     step, width = math.ceil((max(counts) + 1) / 4), max_score / BINS
     edges = [width * number for number in range(BINS + 1)]
-    axes = Axes(canvas, (60, 14, 660, 186), "score", "students", edges, range(0, 5 * step, step))
+    axes = Axes(canvas, (60, 14, 690, 186), "score", "students", edges, range(0, 5 * step, step))
     for number, count in enumerate(counts):
         if count:
             (left, top), (right, bottom) = (
@@ -48,68 +52,65 @@ def _distribution(scores: list[float], max_score: float) -> Canvas:
     return canvas
 
 
-def _pass_rates(tasks: list[Task], graded: list[Standing]) -> Canvas:
-    canvas = Canvas(740, 12 + 32 * len(tasks))
+def _pass_rates(tasks: list[Task], entries: list[Entry]) -> Canvas:
+    canvas = Canvas(770, 40 + 32 * len(tasks))
+    shades = {"full marks": "green", "some marks": "#9fd4b8", "none": "grey-soft"}
+    for place, (label, colour) in enumerate(shades.items()):
+        canvas.rect(290 + 120 * place, 7, 14, 14, colour, radius=2)
+        canvas.text(310 + 120 * place, 14, label, "muted", size=14)
     for row, task in enumerate(tasks):
-        earned = [task.earned(each.entry) for each in graded if each.entry]
-        totals = [total for total in earned if total is not None]
-        passed, y = sum(total >= task.points for total in totals), 22 + 32 * row
-        reading = (
-            f"{passed / len(totals):.0%} ({passed} of {len(totals)})"
-            if totals
-            else "not marked yet"
-        )
-        canvas.text(290, y, task.title[:38], anchor="end", size=14)
-        canvas.rect(300, y - 9, 300, 18, "grey-soft")
-        canvas.rect(300, y - 9, 300 * passed / max(1, len(totals)), 18, "green")
-        canvas.text(610, y, reading, size=14)
+        totals = [total for entry in entries if (total := task.earned(entry)) is not None]
+        passed, y = sum(total >= task.points for total in totals), 48 + 32 * row
+        counts = [passed, sum(total > 0 for total in totals), len(totals)]
+        for count, colour in reversed(list(zip(counts, shades.values(), strict=True))):
+            canvas.rect(290, y - 10, 340 * count / (len(totals) or 1), 20, colour, radius=2)
+        reading = "not marked yet"
+        if totals:
+            reading = f"{passed / len(totals):.0%} ({passed} of {len(totals)})"
+        canvas.text(0, y, shorten(task.title, 40, placeholder="…"))
+        canvas.text(640, y, reading)
         canvas.alt += f"{task.title}: {reading}. "
     return canvas
 
 
-def misconceptions(tasks: list[Task], graded: list[Standing]) -> list[Misconception]:
+def topics(tasks: list[Task], graded: list[Standing]) -> list[Topic]:
     """Commonest first. A student counts once, however many of an exercise's checks it fails."""
-    found: dict[tuple[str, str], Misconception] = {}
-    for standing in graded:
-        for task in tasks:
-            checks = filter(
-                None, (standing.record.checks.get(s.grade_id) for s in reversed(task.graded))
-            )
-            for name, check in {check.mistake: check for check in checks if check.mistake}.items():
-                blank = Misconception(task, name, check.advice, check.section)
-                found.setdefault((task.name, name), blank).students += 1
-    return sorted(found.values(), key=lambda each: -each.students)
+    found: dict[str, Topic] = {}
+    for standing, task in product(graded, tasks):
+        checks = [standing.record.checks.get(slot.grade_id) for slot in reversed(task.graded)]
+        for name, check in {each.mistake: each for each in checks if each and each.mistake}.items():
+            topic = found.setdefault(check.section, Topic(check.section))
+            topic.students.add(standing.student)
+            topic.mistakes[task.title, name] += 1
+            topic.advice.setdefault((task.title, name), check.advice)
+    return sorted(found.values(), key=lambda each: -len(each.students))
 
 
-def _concerns(standing: Standing, max_score: float) -> list[str]:
-    if standing.status == MISSING:
-        return ["handed nothing in"]
-    if not standing.entry:
-        return standing.problems
-    low = standing.entry.total < max_score / 2
-    so_far = " so far" if standing.score is None else ""
-    return [
-        *standing.problems,
-        *[f"earned {figure(standing.entry.total)} of {figure(max_score)}{so_far}"] * low,
-    ]
+def _concerns(standing: Standing, tasks: list[Task]) -> list[str]:
+    if not (entry := standing.entry):
+        return standing.problems or ["handed nothing in"]
+    marked = sum(task.points for task in tasks if task.earned(entry) is not None)
+    low = f"earned {figure(entry.total)} of {figure(marked)}"
+    low += " marked so far" * (standing.score is None)
+    return standing.problems + [low] * (entry.total < marked / 2)
 
 
 def write_report(course: Course, blueprint: Blueprint, everyone: list[Standing], out: Path) -> None:
     graded = [each for each in everyone if each.entry]
     scores = [each.so_far or 0 for each in graded]
     tasks = [task for task in tasks_of(blueprint) if task.points]
-    mistakes = misconceptions(tasks, graded)
-    concerns = [(each, _concerns(each, blueprint.max_score)) for each in everyone]
+    concerns = [(each, why) for each in everyone if (why := _concerns(each, tasks))]
     page = templates.get_template("report.html").render(
-        unit=blueprint.unit,
+        title=title_of(blueprint),
         max_score=blueprint.max_score,
         statuses=Counter(each.status for each in everyone),
+        late=sum(each.late for each in everyone),
         median=median(scores) if scores else None,
         distribution=Markup(_distribution(scores, blueprint.max_score or 1).svg()),
-        pass_rates=Markup(_pass_rates(tasks, graded).svg()),
-        mistakes=mistakes[:MOST_MISTAKES],
-        more=max(0, len(mistakes) - MOST_MISTAKES),
+        pass_rates=Markup(_pass_rates(tasks, [each.entry for each in graded if each.entry]).svg()),
+        topics=topics(tasks, graded),
+        most_mistakes=MOST_MISTAKES,
         lesson=Lesson(course, blueprint.unit),
-        concerns=[(each, why) for each, why in concerns if why],
+        concerns=sorted(concerns, key=lambda each: (bool(each[0].entry), each[0].so_far or 0)),
     )
     write_atomically(out, page)

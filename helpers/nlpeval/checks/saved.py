@@ -2,108 +2,148 @@
 
 import json
 import re
+import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
-import nbformat
+from jupyter_client.kernelspec import NoSuchKernel
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_notebook
 
 from nlpeval.checks.key import Key, entries, key_for
 from nlpeval.checks.verdicts import SIGNS
 
 CELL_SECONDS = 10
 LARGEST_FILE = 100 * 2**20
-_CHECK = re.compile(r"""^check\(["'](\w+)["'](, *edge_cases=True)?\)""", re.MULTILINE)
-_TOO_SLOW = {"ename": "TimeoutError", "evalue": "", "traceback": []}
+_CHECK = re.compile(r"""^check\(["'](\w+)["'](, *edge_cases *= *True)?\)""", re.MULTILINE)
+# As in grading: the real checks are ours to run, nothing but nlpeval comes from the student's
+# folder, and `!pip install` does nothing.
+_SETUP = """\
+import sys
+sys.path.insert(0, {home!r})
+import nlpeval.checks
+del sys.path[0]
+from nlpeval.checks import check as _real_check, hint
+check = progress = nlpeval.checks.check = nlpeval.checks.progress = lambda *args, **kwargs: None
+get_ipython().system = lambda command: None
+"""
+
+Part = tuple[str, bool]  # the exercise, and whether these are its edge cases
 
 
 class CannotCheck(Exception):
     """The message says why."""
 
 
-def _read(path: Path) -> list[tuple[bool, str]]:
-    """(is it code?, its text) for each cell."""
+class Cell(NamedTuple):
+    is_code: bool
+    text: str
+    is_test: bool
+
+
+def _read(path: Path) -> list[Cell]:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise CannotCheck(f"{path} is over 100 MB. Clear its outputs and save it again.")
-        cells = json.loads(path.read_bytes())["cells"]
-        return [(cell["cell_type"] == "code", "".join(cell["source"])) for cell in cells]
+        return [
+            Cell(
+                cell["cell_type"] == "code",
+                "".join(cell.get("source") or ""),
+                bool(((cell.get("metadata") or {}).get("nbgrader") or {}).get("grade")),
+            )
+            for cell in json.loads(path.read_bytes())["cells"]
+        ]
     except OSError as error:
         raise CannotCheck(f"{path}: {error.strerror}") from None
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise CannotCheck(f"{path} is cut short or is not a notebook. Save it again.") from None
 
 
-def _keys(code: list[str]) -> list[Key]:
+def _keys(code: list[Cell]) -> list[Key]:
     """The exercises of the unit that this notebook is."""
-    names = re.findall(r"""(?m)^(?:def |check\(["'])(\w+)""", "\n".join(code))
+    names = re.findall(r"""(?m)^(?:def |check\(["'])(\w+)""", "\n".join(c.text for c in code))
     units = [entries()[name][0] for name in names if name in entries()]
     if not units:
         raise CannotCheck("This notebook is not one of the course's assignments.")
-    unit = max(units, key=units.count)
+    unit = max(set(units), key=units.count)
     return [key_for(name) for name, (its_unit, _) in entries().items() if its_unit == unit]
 
 
-def _run(notebook: nbformat.NotebookNode, folder: Path) -> None:
-    home = str(Path(__file__).parents[2])
-    setup = (
-        f"import sys; sys.path.append({home!r}); from nlpeval.checks import check, hint, progress"
-    )
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(setup))
-    client = NotebookClient(
-        notebook,
-        kernel_name="python3",
-        timeout=CELL_SECONDS,
-        allow_errors=True,
-        interrupt_on_timeout=True,
-        error_on_timeout=_TOO_SLOW,
-        shutdown_kernel="immediate",
-        extra_arguments=["--IPKernelApp.log_level=ERROR"],
-        resources={"metadata": {"path": str(folder)}},
-    )
-    try:
-        client.execute()
-    except (DeadKernelError, CellTimeoutError):
-        raise CannotCheck(
-            "A cell stopped Python itself. Look for exit() or an endless loop."
-        ) from None
+def _place_of(part: Part, code: list[Cell]) -> int:
+    """The cell that a check follows. The grader, too, never runs one above its answer."""
+    defines = re.compile(rf"(?m)^\s*def +{part[0]}\b|^{part[0]} *=")
+    answers = [n for n, cell in enumerate(code) if defines.search(cell.text)]
+    calls = [
+        n
+        for n, cell in enumerate(code)
+        if n >= min(answers, default=0)
+        and part in ((name, bool(edge)) for name, edge in _CHECK.findall(cell.text))
+    ]
+    functions = [n for n in answers if f"def {part[0]}" in code[n].text] or answers
+    places = [n for n in calls if code[n].is_test] or calls[-1:] or functions[-1:]
+    return places[0] if places else len(code) - 1
+
+
+def _run(cells: list[NotebookNode]) -> None:
+    notebook = new_notebook()
+    notebook.cells = [new_code_cell(_SETUP.format(home=str(Path(__file__).parents[2]))), *cells]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
+        client = NotebookClient(
+            notebook,
+            kernel_name="python3",
+            timeout=CELL_SECONDS,
+            allow_errors=True,
+            interrupt_on_timeout=True,
+            shutdown_kernel="immediate",
+            extra_arguments=["--IPKernelApp.log_level=ERROR"],
+            resources={"metadata": {"path": empty}},
+        )
+        client.log.disabled = True
+        try:
+            client.execute()
+        except (DeadKernelError, CellTimeoutError):
+            raise CannotCheck("A cell stopped Python itself. Look for exit() or quit().") from None
+        except NoSuchKernel:
+            raise CannotCheck("Jupyter has no python3 kernel. Install ipykernel.") from None
+
+
+def _print_errors(cells: list[NotebookNode]) -> None:
+    for cell in cells:
+        for error in (each for each in cell.outputs if each.output_type == "error"):
+            what = f"raised {error.ename}: {error.evalue[:200]}"
+            if error.ename == "KeyboardInterrupt":
+                what = f"ran for over {CELL_SECONDS} seconds"
+            print(f"! The cell that starts `{cell.source.strip().splitlines()[0][:60]}` {what}")
 
 
 def check_saved(path: Path) -> bool:
     """Print what each visible check gives, and return whether they all pass."""
     cells = _read(path)
-    code = [text for is_code, text in cells if is_code and not text.startswith("progress(")]
+    code = [cell for cell in cells if cell.is_code]
     parts = {
         (key.name, edge): points
         for key in _keys(code)
         for edge, points in zip((False, True), key.points, strict=False)
     }
-    # As the grader does, put back an edited or deleted check, but never above its answer.
-    sources: list[str] = []
-    checks: dict[tuple[str, bool], int] = {}
-    for text in code:
-        found = _CHECK.search(text)
-        sources.append(_CHECK.sub("", text))
-        if found and any(re.search(rf"\b{found[1]} *[(=]", earlier) for earlier in sources):
-            checks.setdefault((found[1], bool(found[2])), len(sources))
-            sources.append(found[0])
-    for name, edge in sorted(parts.keys() - checks.keys()):
-        checks[name, edge] = len(sources)
-        sources.append(f"check({name!r}, edge_cases={edge})")
-    ran = [nbformat.v4.new_code_cell(source) for source in sources]
-    notebook = nbformat.v4.new_notebook()
-    notebook.cells = list(ran)
-    _run(notebook, path.resolve().parent)
+    theirs = [new_code_cell(cell.text) for cell in code]
+    checks = {part: new_code_cell(f"_real_check{part!r}") for part in parts}
+    groups = [[cell] for cell in theirs]
+    for part, check in checks.items():
+        groups[_place_of(part, code)].append(check)
+    _run([cell for group in groups for cell in group])
 
+    _print_errors(theirs)
     earned = 0.0
-    for (name, edge), points in parts.items():
-        said = "".join(each.get("text", "") for each in ran[checks[name, edge]].outputs).strip()
-        print(said or f"! {name}: the check did not finish within {CELL_SECONDS} seconds")
+    for part, points in parts.items():
+        said = "".join(each.get("text", "") for each in checks[part].outputs).strip()
+        print(said or f"! {part[0]}: the check did not finish within {CELL_SECONDS} seconds")
         earned += points * said.startswith(SIGNS["right"])
     total = sum(parts.values())
     print(
         f"\nThe visible checks give {earned:g} of {total:g} points. Hidden tests decide the marks."
     )
-    if any(text.strip() == "YOUR ANSWER HERE" for _, text in cells):
+    if any(cell.text.strip() == "YOUR ANSWER HERE" for cell in cells):
         print("The written answer is still blank.")
     return earned == total
