@@ -31,7 +31,8 @@ gradebook.db: | $(READY)
 	.venv/bin/evalcourse release
 
 lab: gradebook.db setup
-	.venv/bin/jupyter lab --ServerApp.root_dir=. --LabApp.default_url=/lab/tree/notebooks/01-positives-negatives.ipynb $(LAB_OPTIONS)
+	mkdir -p exchange
+	.venv/bin/jupyter lab --allow-root --LabApp.default_url=/lab/tree/notebooks/01-positives-negatives.ipynb $(LAB_OPTIONS)
 
 lectures: setup
 	.venv/bin/evalcourse lectures --out site

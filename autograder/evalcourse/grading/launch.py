@@ -68,16 +68,22 @@ class Child:
                 return "started too many threads or processes"
             if process.memory_info().rss > 2 * limits.MEMORY:
                 return "used too much memory"
+        try:
+            return "" if self._folder_is_small() else "wrote too much to disk"
+        except OSError:
+            return "made a folder that cannot be measured"
+
+    def _folder_is_small(self) -> bool:
         size, entries, folders = 0, 0, [self.folder]
         while folders:
             with suppress(FileNotFoundError), os.scandir(folders.pop()) as listing:
                 for entry in listing:
                     size, entries = size + entry.stat(follow_symlinks=False).st_size, entries + 1
                     if size > limits.FOLDER_SIZE or entries > limits.FOLDER_ENTRIES:
-                        return "wrote too much to disk"
+                        return False
                     if entry.is_dir(follow_symlinks=False):
                         folders.append(entry.path)
-        return ""
+        return True
 
     def stop(self) -> None:
         with suppress(OSError):

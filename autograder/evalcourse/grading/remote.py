@@ -25,6 +25,7 @@ class Student:
         self.child, self.inbox = child, Inbox(child.connection)
         self.alive = True
         self.out_of_memory = False
+        self.next_look = time.monotonic() + WATCH_EVERY
         self.allow(START_TIMEOUT)
         child.connection.settimeout(WATCH_EVERY)
         try:
@@ -48,8 +49,12 @@ class Student:
         return Stopped(self.stopped)
 
     def _receive(self) -> tuple[str, Any]:
-        next_look = time.monotonic() + WATCH_EVERY
         while True:
+            now = time.monotonic()
+            if now > self.next_look:
+                self.next_look = now + WATCH_EVERY
+                if excess := self.child.excess():
+                    raise self._kill(excess)
             try:
                 if body := self.inbox.poll():
                     error, value = decode(body, lambda number: Remote(self, number))
@@ -64,10 +69,6 @@ class Student:
             if now > self.deadline and not self.stopped:
                 self.stopped = TOO_SLOW
                 self.child.interrupt()
-            if now > next_look:
-                next_look = now + WATCH_EVERY
-                if excess := self.child.excess():
-                    raise self._kill(excess)
 
     def ask(self, *request: Any) -> Any:
         """The reply's value. An exception there is raised here as its nearest built-in class."""

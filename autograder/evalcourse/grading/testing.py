@@ -43,7 +43,7 @@ class Namespace(dict[str, Any]):
             exec(_compiled(self.trusted[name])[0], self)
             return self[name]
         if name not in self.asked_for and hasattr(builtins, name):
-            return getattr(builtins, name)
+            return self.setdefault(name, getattr(builtins, name))
         return self.student.ask("get", name)
 
 

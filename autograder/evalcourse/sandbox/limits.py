@@ -5,7 +5,7 @@ FILE_SIZE = 16 * 2**20
 FOLDER_SIZE = 64 * 2**20
 FOLDER_ENTRIES = 1000
 THREADS = 32
-OPEN_FILES = 256
+OPEN_FILES = 64
 
 FILES_OPEN = "student code can read and write your files, including solutions and grades"
 CALLS_OPEN = "student code can use the network, start processes, send signals and change file modes"

@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import sys
+from importlib import import_module
 from typing import Any, NoReturn
 
 import nlpeval.checks
@@ -29,6 +30,8 @@ OPERATIONS: dict[str, Any] = {
 def prepare() -> StudentShell:
     # The grader runs the real checks. A copy in a student's own cell must not stop that cell.
     nlpeval.checks.check = lambda *args, **kwargs: None
+    for common in ("statistics", "nlpeval.data"):
+        import_module(common)
     return start_shell()
 
 
@@ -46,7 +49,7 @@ class Runner:
         outputs.reset()
         if not shown:
             self.shell.show_only()
-        self.shell.run_cell(source, store_history=True)
+        self.shell.run(source)
         return [outputs.items if shown else [], outputs.capped]
 
     def get(self, name: str) -> Any:

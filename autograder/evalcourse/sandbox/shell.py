@@ -1,5 +1,6 @@
 """An IPython shell that runs a student's cells and collects a bounded amount of their output."""
 
+import ast
 import io
 import sys
 import traceback
@@ -13,6 +14,7 @@ from traitlets.config import Config
 
 MOST_TEXT = 10_000  # characters a cell
 MOST_PICTURE = 1_000_000
+_DEFINITIONS = (ast.FunctionDef, ast.Import, ast.ImportFrom)
 
 
 class Outputs:
@@ -88,6 +90,21 @@ class StudentShell(InteractiveShell):
     def getoutput(self, cmd: str, *args: Any, **kwargs: Any) -> list[str]:
         self.system(cmd)
         return []
+
+    def run(self, source: str) -> None:
+        """Most cells only define things, and plain `exec` does that in a fifth of the time."""
+        try:
+            tree = ast.parse(source)
+            quick = all(isinstance(statement, _DEFINITIONS) for statement in tree.body)
+        except (SyntaxError, ValueError, RecursionError):
+            quick = False
+        if not quick:
+            self.run_cell(source, store_history=True)
+            return
+        try:
+            exec(compile(tree, self.compile.cache(source), "exec"), self.user_ns)
+        except BaseException:
+            self.showtraceback()
 
     def show_only(self, *media_types: str) -> None:
         assert self.display_formatter

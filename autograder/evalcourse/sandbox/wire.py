@@ -43,6 +43,9 @@ def _tagged(value: Any, refer: Callable[[Any], int]) -> Any:
     if kind in SCALARS:
         return value
 
+    if kind is list and SCALARS.issuperset(map(type, value)):
+        return value
+
     def each(items: Any) -> list[Any]:
         return [item if type(item) in SCALARS else _tagged(item, refer) for item in items]
 
