@@ -186,3 +186,12 @@ def test_outside_a_course_and_with_a_broken_gradebook(scratch, tmp_path, capsys)
     assert scratch.run("grade", "1") == 2
     said = capsys.readouterr().err
     assert "not a course folder" in said and "gradebook could not be used" in said
+
+
+def test_the_guide_maps_every_objective_to_its_exercises():
+    guide = (ROOT / "docs/instructor-guide.md").read_text("utf-8")
+    for unit in UNITS:
+        opening = text_of(cells_of(COURSE.lesson_path(unit))[0])
+        for number, objective in re.findall(r"(?m)^(\d)\. (.*)[;.]$", opening):
+            names = [f"`{each.name}`" for each in exercises(unit) if each.objective == int(number)]
+            assert f"| {unit[:2]}.{number} | {objective} | {', '.join(names)} |" in guide

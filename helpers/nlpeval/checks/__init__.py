@@ -11,7 +11,7 @@ from nlpeval.checks.calls import Arguments, Outcome, run_cases
 from nlpeval.checks.key import entries, key_for
 from nlpeval.checks.seals import entries_off, sealed
 from nlpeval.checks.values import plain, same
-from nlpeval.checks.verdicts import SIGNS, Verdict, evidence, judge, shown
+from nlpeval.checks.verdicts import SIGNS, Verdict, evidence, judge, shown, wrapped
 
 Cases = Callable[[random.Random], Iterable[tuple[Arguments, Any]]]
 _hints_given: Counter[str] = Counter()
@@ -49,7 +49,7 @@ def hint(name: str) -> None:
     hints = key_for(name).hints
     _hints_given[name] += 1
     for number, text in enumerate(hints[: _hints_given[name]], 1):
-        print(f"Hint {number} of {len(hints)}: {text}")
+        print(wrapped(f"Hint {number} of {len(hints)}: {text}", indent=""))
 
 
 def progress(unit: str) -> None:

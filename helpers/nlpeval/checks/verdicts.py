@@ -1,5 +1,6 @@
 """Judge one answer on its visible cases and say what went wrong."""
 
+import textwrap
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -36,7 +37,14 @@ class Verdict:
         lines = [*self.evidence.splitlines(), *self.advice.splitlines()]
         if self.section:
             lines.append(f'In the lesson: "{self.section}".')
-        return "\n  ".join([f"{SIGNS[self.state]} {self.title}: {self.state}", *lines])
+        return "\n".join([f"{SIGNS[self.state]} {self.title}: {self.state}", *map(wrapped, lines)])
+
+
+def wrapped(line: str, indent: str = "  ") -> str:
+    """JupyterLab would break a long line in the middle of a word."""
+    return textwrap.fill(
+        line, 90, initial_indent=indent, subsequent_indent="  ", break_on_hyphens=False
+    )
 
 
 def shown(value: Any, digits: int = 4) -> str:
