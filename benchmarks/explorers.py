@@ -6,6 +6,7 @@ The lessons run in a real kernel, which also imports this file for the part that
 """
 
 import json
+import re
 import statistics
 import sys
 import time
@@ -17,7 +18,6 @@ from jupyter_client.manager import run_kernel
 
 from evalcourse.lessons import lesson_paths, read_lesson
 from nlpeval.canvas import PALETTE, Canvas
-from nlpeval.explorer import Explorer
 
 HERE = Path(__file__).resolve().parent
 CHANGES = 5
@@ -71,7 +71,8 @@ def replay(canvas: Canvas) -> None:
 class Race:
     """In the kernel: an explorer and its pyplot twin, switching between the same two states."""
 
-    def __init__(self, explorer: Explorer) -> None:
+    def __init__(self, model_id: str) -> None:
+        explorer = widgets.widget_serialization["from_json"](f"IPY_MODEL_{model_id}", None)
         self.control = explorer.children[0].children[0]
         self.positions = [self.control.value, self._other_position()]
         self.states: list[dict[str, Any]] = []
@@ -109,9 +110,9 @@ def execute(kernel: Any, code: str) -> tuple[float, str]:
     return seconds, json.dumps([message["content"] for message in messages], default=str)
 
 
-def race(kernel: Any) -> tuple[float, float]:
-    """Median seconds for the explorer just shown, and for its twin. The two take turns."""
-    execute(kernel, "_race = _Race(_)")
+def race(kernel: Any, model_id: str) -> tuple[float, float]:
+    """Median seconds for the explorer, and for its twin. The two take turns."""
+    execute(kernel, f"_race = _Race({model_id!r})")
     times: dict[str, list[float]] = {"explorer": [], "twin": []}
     for change in range(CHANGES + 1):
         for side, picture in [("explorer", "<svg"), ("twin", "image/png")]:
@@ -132,14 +133,17 @@ def main(units: list[str]) -> int:
         with run_kernel(extra_arguments=["--IPKernelApp.log_level=ERROR"]) as kernel:
             execute(kernel, f"import runpy; _Race = runpy.run_path({__file__!r})['Race']")
             for number, cell in enumerate(read_lesson(path).cells, 1):
-                if cell.cell_type == "code" and "widget-view" in execute(kernel, cell.source)[1]:
-                    ours, theirs = race(kernel)
+                sent = execute(kernel, cell.source)[1] if cell.cell_type == "code" else ""
+                for model_id in re.findall(r'"model_id": "(\w+)"', sent):
+                    ours, theirs = race(kernel, model_id)
                     ratios.append(theirs / ours)
                     print(
                         f"{path.stem:28}{number:5}{1000 * ours:13.1f}{1000 * theirs:11.1f}"
                         f"{ratios[-1]:7.1f}",
                         flush=True,
                     )
+    if not ratios:
+        sys.exit("No explorer was shown. Check the unit's number; unit 10 needs its corpora.")
     print(
         f"{len(ratios)} explorers: median {statistics.median(ratios):.1f} times faster, "
         f"least {min(ratios):.1f}, target {TARGET}"

@@ -120,14 +120,14 @@ def test_slides_follow_the_cell_metadata():
         prose("for readers", "skip"),
         code("shown()", "42"),
         prose("## Two", "slide", minutes=1.5),
-        new_code_cell("hidden()", outputs=[explorer]),
+        new_code_cell("hidden()", execution_count=2, outputs=[explorer]),
         prose("what to notice", "skip"),
     ]
     one, two = cut(Lesson("01", cells))
     assert [(slide.start, slide.minutes) for slide in (one, two)] == [(0, 2), (2, 1.5)]
     assert "shown" in one.html and "42" in one.html and "for readers" not in one.html + one.notes
     assert "1 &lt;b&gt; 2?" in one.notes
-    assert two.html == f"<h2>Two</h2>\n{PICTURE['text/html']}"
+    assert two.html == '<h2>Two</h2>\n<img data-explorer="2.0" src="data:," alt="Ten cats">'
     assert "what to notice" in two.notes
 
 

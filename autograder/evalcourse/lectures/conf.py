@@ -21,7 +21,7 @@ html_css_files = ["fonts.css", "maths.css", "explorers.css", "site.css"]
 html_math_renderer = "mathml"
 html_copy_source = html_show_copyright = html_show_sphinx = html_use_index = False
 html_show_search_summary = False  # summaries are fetched, which browsers forbid on file://
-pygments_style, pygments_dark_style = "a11y-high-contrast-light", "a11y-dark"
+pygments_style, pygments_dark_style = "xcode", "a11y-dark"
 html_theme_options = {
     f"{mode}_css_variables": {
         "font-stack": "'Source Sans Pro', sans-serif",

@@ -13,7 +13,7 @@ from evalcourse.lectures.lesson import Lesson, is_explorer, is_picture, results
 from evalcourse.lectures.templating import render
 from evalcourse.markup import to_html
 
-_CODE = HtmlFormatter(style="a11y-high-contrast-light", cssclass="code")
+_CODE = HtmlFormatter(style="xcode", cssclass="code")
 
 
 @dataclass
