@@ -1,8 +1,8 @@
 """`nlpeval check NOTEBOOK`: the saved file, run from the top."""
 
 import pytest
-from courses import ROOT, UNIT, place_of
 
+from courses import ROOT, UNIT, place_of
 from evalcourse.grading.pool import DEFAULT_TIMEOUT
 from evalcourse.simulation.damage import code_cell, saved
 from nlpeval.checks import saved as checker

@@ -4,8 +4,8 @@ import re
 from datetime import datetime
 
 import pytest
-from courses import OTHER_UNIT, ROOT, UNIT
 
+from courses import OTHER_UNIT, ROOT, UNIT
 from evalcourse.errors import CourseError
 from evalcourse.settings import LatePolicy, Settings, read_settings
 

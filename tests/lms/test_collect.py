@@ -6,8 +6,8 @@ import stat
 import zipfile
 
 import pytest
-from courses import OTHER_UNIT, ROOT, UNIT
 
+from courses import OTHER_UNIT, ROOT, UNIT
 from evalcourse.errors import CourseError
 from evalcourse.lms import download
 from evalcourse.lms.collect import collect

@@ -5,8 +5,8 @@ import sys
 from datetime import datetime, timedelta
 
 import pytest
-from courses import OTHER_UNIT, UNIT
 
+from courses import OTHER_UNIT, UNIT
 from evalcourse.records import Origin
 from evalcourse.simulation.damage import saved
 

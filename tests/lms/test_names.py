@@ -1,10 +1,10 @@
 """Whose file is it?"""
 
 import pytest
-from courses import UNIT
 from hypothesis import given
 from hypothesis import strategies as st
 
+from courses import UNIT
 from evalcourse.lms.names import owners_of
 
 NOTEBOOK = f"{UNIT}.ipynb"

@@ -5,9 +5,9 @@ import io
 import re
 
 import pytest
-from courses import UNIT
 from openpyxl import Workbook
 
+from courses import UNIT
 from evalcourse.errors import CourseError
 from evalcourse.gradebook import Entry, Mark
 from evalcourse.lms.export import export
@@ -150,6 +150,11 @@ def test_other_maxima(fill, written, grade):
 def test_a_localised_worksheet(fill, header, participant):
     rows = each_cell(MOODLE[1:], lambda cell: cell.replace("Participant ", participant))
     assert [row[4] for row in fill("moodle", [header.split(","), *rows])[1:]] == GRADES
+
+
+@pytest.mark.parametrize("label", ["", "Mögliche Punkte"])
+def test_points_possible_without_its_label(fill, label):
+    assert fill("canvas", as_csv(CANVAS).replace("Points Possible", label))[3][6] == "31.25"
 
 
 def test_a_template_without_a_maximum_gets_the_units_points(fill):

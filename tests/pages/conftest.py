@@ -1,11 +1,12 @@
 """One graded class, with its feedback and report. Tests that change it work on a copy."""
 
 import pytest
-from courses import UNIT, place_of
 
+from courses import UNIT, place_of
 from evalcourse.catalogue import exercises
 from evalcourse.records import Origin
 from evalcourse.simulation.damage import code_cell
+from nlpeval.checks.key import key_for
 
 # It keeps every argument that it is given, and tries each way of getting them into feedback.
 SPY = """\
@@ -34,6 +35,7 @@ for name in FILES:
 display(seen)
 raise ValueError(seen)
 """
+TYPO = "def other_target(counts)\n    return counts"
 MARKUP = (
     "<script>document.title='ran'</script> <img src=x onerror=\"document.title='ran'\"> "
     "</pre></title><style>@import 'x.css';</style> <iframe src=x></iframe>"
@@ -44,6 +46,12 @@ PROSE = (
 )
 
 
+def memorised(name):
+    key = key_for(name)
+    table = {repr(case): each.value for case, each in zip(key.cases, key.expected, strict=True)}
+    return f"def {name}(*case):\n    return {table}[repr(case)]"
+
+
 @pytest.fixture(scope="session")
 def graded(pristine, tmp_path_factory):
     course = pristine.copy(tmp_path_factory.mktemp("pages") / "course")
@@ -51,7 +59,9 @@ def graded(pristine, tmp_path_factory):
     sources = {name: answer.source for name, answer in course.wrong.items()}
     course.hand_in("ann", course.notebook(written="Mine."))
     course.hand_in("wrong", course.notebook(**sources))
-    course.hand_in("once", course.notebook(accuracy=sources["accuracy"], written="Mine."))
+    course.hand_in(
+        "once", course.notebook(accuracy=sources["accuracy"], other_target=TYPO, written="Mine.")
+    )
     course.hand_in("blank", (course.folder("release", ".") / f"{UNIT}.ipynb").read_bytes())
     course.hand_in("broken", b'{"cells": [')
 
@@ -68,6 +78,7 @@ def graded(pristine, tmp_path_factory):
     rude = course.notebook(
         outcome=f"{shows}\ndef outcome(*_):\n    return text",
         accuracy="def accuracy(*_):\n    raise ValueError(text)",
+        majority_accuracy=memorised("majority_accuracy"),
         written=PROSE,
     )
     course.hand_in("rude", rude)

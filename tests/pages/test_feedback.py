@@ -6,8 +6,8 @@ import sys
 
 import pytest
 from bs4 import BeautifulSoup
-from courses import ROOT, UNIT
 
+from courses import ROOT, UNIT
 from evalcourse.catalogue import exercises
 from evalcourse.course import Course
 from evalcourse.lessons import anchor
@@ -83,6 +83,15 @@ def test_unmarked_blank_late_and_unreadable_are_told_apart(graded):
     broken = text(page(graded, "broken"))
     assert ("not a zero" in broken, "cut short" in broken, "of 20" in broken) == (True, True, False)
     assert not graded.folder("feedback", "absent").exists()
+
+
+def test_lost_marks_without_a_known_mistake_are_explained_too(graded):
+    typo = page(graded, "once").select_one("#task-4")
+    assert "SyntaxError" in text(typo)
+    assert "Its cell failed to run" in text(typo)
+    assert text(typo.a) == key_for("other_target").section
+    memorised = text(page(graded, "rude").select_one("#task-6"))
+    assert "passes the visible check but not the hidden test" in memorised
 
 
 @pytest.mark.parametrize("student", ["wrong", "blank", "broken", "spy"])

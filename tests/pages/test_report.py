@@ -1,8 +1,8 @@
 """The class report's figures."""
 
 from bs4 import BeautifulSoup
-from courses import OTHER_UNIT, UNIT
 
+from courses import OTHER_UNIT, UNIT
 from evalcourse.standings import standings
 
 
@@ -49,6 +49,7 @@ def test_who_needs_attention(graded):
         "absent": "handed nothing in",
         "broken": "the file is cut short or is not a notebook",
         "blank": "earned 0 of 20",
+        "rude": "earned 9 of 20",
         "wrong": f"earned {graded.total('wrong'):g} of 20",
     }
 

@@ -139,8 +139,8 @@ class _Collector:
                     timestamps[upload.parts[:-1]] = upload.read()
                 elif not _is_ours(upload):
                     notebooks += self.notebooks_in(owner, upload)
-            except BadArchive as why:
-                self.collected.unplaced.append((upload.path, str(why)))
+            except BadArchive as error:
+                self.collected.unplaced.append((upload.path, str(error)))
         best, known, first_time = _best(notebooks), Origin.read(folder), not folder.exists()
         owner = best[0].owner if best else uploads[0][0]
         seen = set((folder / SEEN).read_text().split()) if (folder / SEEN).is_file() else set()

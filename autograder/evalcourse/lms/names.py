@@ -123,7 +123,7 @@ def _unwrapped(paths: list[Parts], unit: str) -> list[Parts]:
 
 
 def owners_of(paths: list[Parts], unit: str) -> tuple[str, list[Owner | None]]:
-    """The kind of download that explains most notebooks, and each file's owner if its name tells."""
+    """The kind of download that fits most notebooks, and each file's owner if its name tells."""
 
     def explains(owners: list[Owner | None]) -> bool:
         work = [owner for owner, parts in zip(owners, paths, strict=True) if _is_work(parts)]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 from evalcourse.errors import CourseError
@@ -80,10 +81,13 @@ def canvas_sheet(path: Path, blueprint: Blueprint, title: str | None, ids: set[s
     header = rows[0] = _respelt(rows[0], _CANVAS_HEADINGS)
     sheet = Sheet(rows, _canvas_column(header, blueprint.unit, title), separator)
     title = header[sheet.column]
-    possible = next((row for row in rows if "points possible" in map(heading, row)), None)
+    # If its label is gone, the row is still the one with a number above the first student.
+    above = takewhile(lambda row: not row[header.index("ID")].strip(), rows[1:])
+    possible = [row for row in rows if "points possible" in map(heading, row)]
+    possible += [row for row in above if number_in(row[sheet.column])]
     maximum = blueprint.max_score
     if possible:
-        maximum = _maximum(possible[sheet.column], f"Points Possible for {title!r}")
+        maximum = _maximum(possible[0][sheet.column], f"Points Possible for {title!r}")
     sheet.notice = f"They are in {title!r}, out of {maximum:g}."
     # Students who came from a plain folder or from JupyterHub go by their login or number.
     keys = [header.index(name) for name in ("ID", "SIS Login ID", "SIS User ID") if name in header]

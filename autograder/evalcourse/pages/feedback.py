@@ -23,9 +23,10 @@ from evalcourse.standings import MISSING, UNREADABLE, Standing
 
 LONGEST_STYLED = 20_000  # characters; longer text is shown plain, as styling it could take minutes
 HIDDEN_ONLY = (
-    "Your answer passes the visible check but not the hidden test. "
+    "It passes the visible check but not the hidden test. "
     "Read the question again, and try inputs of your own."
 )
+UNFINISHED = "Its cell failed to run, or it still raises NotImplementedError."
 NO_DETAILS = "Run the checks in your notebook to see why."
 _PART_NAMES = {"main": "Main case", "edge": "Edge cases"}
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
@@ -70,8 +71,12 @@ class Exercise:
     comment: Work | None
 
     @property
+    def blank(self) -> bool:
+        return bool(self.work) and not any(cell.text for cell in self.work) and not self.earned
+
+    @property
     def summary(self) -> str:
-        if self.work and not any(cell.text for cell in self.work):
+        if self.blank:
             return "left blank"
         failed = [part for part in self.parts if not part.passed]
         notes = [words(part.check.mistake) for part in failed if part.check.mistake]
@@ -94,7 +99,7 @@ def _parts(task: Task, entry: Entry, checks: dict[str, Check] | None) -> list[Pa
             part.check = replace(check, section=check.section or task.section)
         else:
             if check:
-                part.remark = "Not attempted."
+                part.remark = UNFINISHED
             elif mark.manual is not None:
                 part.remark = "Your grader set this mark."
             else:

@@ -98,9 +98,7 @@ class Lesson:
                 continue
             if found := re.match(r"#+ +(.+)", text):
                 parts = self.sections[found[1]] = []
-            # The prompts are about controls, which a still page does not have.
-            prose = re.sub(r"(?m)^\*\*Predict\b.*$", "", text[found.end() if found else 0 :])
-            parts.append(("markdown", prose))
+            parts.append(("markdown", text[found.end() if found else 0 :]))
 
     def html(self, heading: str) -> Markup:
         parts = self.sections[heading]
