@@ -1,6 +1,7 @@
 """What nbgrader's gradebook has no column for, kept in small files beside each submission."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from hashlib import sha256
@@ -91,7 +92,8 @@ def timestamp_in(folder: Path) -> datetime | None:
     path = folder / TIMESTAMP
     text = path.read_text("utf-8-sig", errors="replace")[:200].strip() if path.is_file() else ""
     try:
-        return parse_utc(text) if text else None
+        # nbgrader's parser reads " +0100" as 100 seconds, and "+0100" rightly.
+        return parse_utc(re.sub(r" (?=[+-]\d\d:?\d\d$)", "", text)) if text else None
     except (OverflowError, TypeError) as error:
         raise ValueError(text) from error
 

@@ -12,7 +12,7 @@ from courses import AUTOGRADED_POINTS, ENVIRONMENT, UNIT, place_of
 
 from evalcourse import batch
 from evalcourse.gradebook import UnitBook
-from evalcourse.records import Record
+from evalcourse.records import Record, timestamp_in
 from evalcourse.simulation.students import simulated_notebooks
 from evalcourse.standings import standings
 
@@ -169,3 +169,18 @@ def test_killed_and_simultaneous_runs_end_as_one_clean_run(scratch, tmp_path):
     assert [run.wait() for run in [start(), start()]] == [0, 0]
     assert all_grades(scratch) == expected
     assert all(json.loads(path.read_bytes()) for path in scratch.root.glob("autograded/*/*/[!.]*"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "08:30:00.000000 UTC",
+        "09:30:00 +0100",
+        "09:30:00 +01:00",
+        "03:30:00-05:00",
+        "09:30 Europe/Berlin",
+    ],
+)
+def test_a_timestamp_in_any_zone_is_read_as_utc(tmp_path, text):
+    (tmp_path / "timestamp.txt").write_text(f"2027-02-13 {text}\r\n")
+    assert str(timestamp_in(tmp_path)) == "2027-02-13 08:30:00"
