@@ -90,6 +90,6 @@ def test_formgrader_grades_and_takes_a_mark_and_a_comment(scratch):
     feedback = scratch.feedback("ada")
     assert "Use the counts." in feedback and "1.5 of 2" in feedback and "Rubric" not in feedback
     with (scratch.root / "grades.csv").open(encoding="utf-8-sig") as file:
-        assert [(row["status"], row["score"]) for row in csv.DictReader(file)] == [
-            ("graded", "19.5")
-        ]
+        (row,) = csv.DictReader(file)
+    assert (row["status"], row["score"]) == ("graded", "19.5")
+    assert "Use the counts." in row["comments"]
