@@ -101,6 +101,14 @@ def test_prevalence_figures_in_the_prose():
     assert "from 0.89 to 0.07" in prose and "(0.95 to 0.88)" in prose
 
 
+def test_worked_examples_in_the_prose():
+    assert "TP 400, FP 50, FN 100, TN 450" in prevalence_explorer().picture.alt
+    assert rf"\approx {solution.mcc(400, 50, 100, 450):.2f}$$" in prose
+    # The raters call 20 and 10 posts abusive, and agree on 90.
+    kappa = inter_rater.cohens_kappa([[10, 10], [0, 80]]).kappa
+    assert f"0.16 / 0.26 = {kappa:.2f}" in prose
+
+
 @pytest.mark.parametrize("model", MODELS)
 def test_the_prevalence_picture_agrees_with_scikit_learn(model):
     explorer = prevalence_explorer(with_baselines=True)
@@ -124,6 +132,7 @@ def test_the_lead_is_significant_only_when_paired_and_on_more_items():
     news = data.news()
     first, second = (np.equal(news.gold, news.predictions[n]) for n in ("logistic", "naive_bayes"))
     assert f"accuracy {first.mean():.3f} and naive Bayes {second.mean():.3f}" in prose
+    assert f"*lead* of {first.mean() - second.mean():.3f}" in prose
     assert (sum(first & ~second), sum(second & ~first)) == (24, 17)
     explorer = paired_explorer()
     for items, paired, significant in [
