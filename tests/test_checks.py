@@ -99,6 +99,14 @@ def test_by_hand_a_number_is_exact_or_rightly_rounded(answer, off):
     assert entries_off("x", answer, sealed("x", {"p": 2 / 3, "who": "B"})) == off
 
 
+@pytest.mark.parametrize(("accuracy", "mistake"), [(0.91, "nearly"), (0.922, "nearly"), (0.5, "")])
+def test_by_hand_a_near_miss_is_called_one(accuracy, mistake):
+    answer = {"accuracy": accuracy, "baseline": 0.96, "missed": 5}
+    verdict = judge(key_for("judge_filter"), lambda: answer)
+    assert (verdict.state, verdict.mistake) == ("not yet", mistake)
+    assert "Look again at 'accuracy'" in verdict.evidence and "0.92," not in verdict.evidence
+
+
 keys = st.recursive(
     st.none()
     | st.booleans()

@@ -47,7 +47,20 @@ def sealed(name: str, value: Any) -> Seal:
     }
 
 
-def entries_off(name: str, value: Any, seal: Seal, places: int = PLACES[-1]) -> list[str]:
-    """The entries that are wrong, missing or extra, once numbers are rounded to `places`."""
-    mine = {entry: _digest(name, entry, item, places) for entry, item in _entries(value)}
+def entries_off(name: str, value: Any, seal: Seal) -> list[str]:
+    """The entries that are wrong, missing or extra."""
+    mine = {entry: _digest(name, entry, item, PLACES[-1]) for entry, item in _entries(value)}
     return [e for e in seal | mine if mine.get(e) not in seal.get(e, "").split()]
+
+
+def is_close(name: str, value: Any, seal: Seal) -> bool:
+    """Whether all that is wrong is a number within about 0.01, such as 0.66 for 2/3."""
+    mine = dict(_entries(value))
+    return all(
+        isinstance(mine.get(entry), float)
+        and any(
+            _digest(name, entry, mine[entry] + nudge, 2) in seal.get(entry, "").split()
+            for nudge in (-0.01, 0, 0.01)
+        )
+        for entry in entries_off(name, value, seal)
+    )

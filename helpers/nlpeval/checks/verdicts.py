@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from nlpeval.checks.calls import Arguments, Outcome, run_cases
 from nlpeval.checks.key import Key, Mistake
-from nlpeval.checks.seals import entries_off, sealed
+from nlpeval.checks.seals import entries_off, is_close, sealed
 from nlpeval.checks.values import is_number, same, written
 
 State = Literal["right", "not attempted", "crashed", "not yet"]
@@ -90,9 +90,8 @@ def _slip(key: Key, got: Outcome, want: Outcome) -> tuple[str, str]:
     if value is None:
         return "no-return", "It returned nothing. Does every path end in a return?"
     if key.by_hand:
-        close = not entries_off(key.name, value, want.value, places=2)
-        advice = "That is close. Either a count is slightly off, or you rounded before the end."
-        return ("nearly", advice) if close else ("", "")
+        advice = "That is close. Check your counts, and round only at the end: 2/3 is 0.67."
+        return ("nearly", advice) if is_close(key.name, value, want.value) else ("", "")
     kind = KINDS.get(type(want.value))
     got_kind = "a dict" if isinstance(value, dict) else KINDS.get(type(value))
     if kind and got_kind != kind and {kind, got_kind} != {"a list", "a tuple"}:
