@@ -7,6 +7,7 @@ from importlib.util import find_spec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from nltk.metrics import f_measure
 from sklearn import metrics
 
 from nlpeval import data
@@ -165,3 +166,8 @@ def test_exact_set_match_waits_for_the_whole_set():
     assert "micro F1 8/11 = 0.73; exact set match 1/3" in explorer.picture.alt
     ticks["health"].value = True
     assert "exact set match 2/3" in explorer.picture.alt
+
+
+def test_nltk_gives_none_for_an_empty_set():
+    assert f_measure(set(), {1}) is None and f_measure({1}, set()) is None
+    assert "`f_measure` returns `None`" in prose

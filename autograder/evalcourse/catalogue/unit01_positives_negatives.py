@@ -360,7 +360,7 @@ def _(gold: Labels, predicted: Labels) -> Fraction:
 majority_accuracy = Exercise(
     "majority_accuracy",
     objective=3,
-    section="When accuracy flatters",
+    section="The score to beat",
     hints=[
         "The baseline is right on exactly the items that have the commonest label.",
         "gold.count(label) counts one label. You need the largest such count, as a share.",
@@ -405,7 +405,7 @@ def _(gold: Labels) -> float:
 judge_filter = Exercise(
     "judge_filter",
     objective=3,
-    section="When accuracy flatters",
+    section="The score to beat",
     hints=[
         "Label the four cells first. The gold is in the rows.",
         'The baseline says "fine" every time, so it is right on the whole of one row.',
@@ -432,7 +432,7 @@ def _() -> dict[str, float]:
 @judge_filter.wrong(
     "baseline-from-predictions",
     "0.9 is how often the filter says fine. The baseline's accuracy depends on the gold alone.",
-    section="When accuracy flatters",
+    section="The score to beat",
 )
 def _() -> dict[str, float]:
     return {"accuracy": 0.92, "baseline": 450 / 500, "missed": 5}

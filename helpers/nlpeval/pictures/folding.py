@@ -37,6 +37,7 @@ WORDS = [
     ("Rain", "NOUN", "NOUN"),
     ("falls", "VERB", "VERB"),
 ]
+SENTENCE_ENDS = [4, 9]
 METRICS = ["precision", "recall", "F1"]
 
 Item = tuple[str, str, str]
@@ -77,7 +78,7 @@ def words_picture() -> Canvas:
     wrong = [f"{word} is {gold}, tagged {model}" for word, gold, model in WORDS if gold != model]
     canvas = Canvas(WIDTH, 128, f"{len(WORDS)} words, {len(wrong)} wrong: {'; '.join(wrong)}.")
     marked: list[Any] = [(*item, "✓" if item[1] == item[2] else "✗") for item in WORDS]
-    draw_items(canvas, 8, marked, [])
+    draw_items(canvas, 8, marked, [], SENTENCE_ENDS)
     return canvas
 
 
@@ -104,7 +105,7 @@ def fold_explorer() -> Explorer:
         meters = meters_of(counts, METRICS)
         alt = f"Matrix {_matrix(items, TAGS)} folded for {target}: {describe(counts, meters)}"
         canvas = Canvas(WIDTH, 392, alt)
-        draw_items(canvas, 8, items, outcomes)
+        draw_items(canvas, 8, items, outcomes, SENTENCE_ENDS)
         _draw_fold(canvas, 130, items, TAGS, target, cell=44)
         canvas.text(320, 232, "folds into", "muted", size=14, anchor="middle")
         canvas.line([(284, 250), (352, 250)], "muted", weight=2)

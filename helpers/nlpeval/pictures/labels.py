@@ -39,6 +39,7 @@ def labels_picture(
     target: str,
     metrics: Sequence[str] = (),
     counted: int | None = None,
+    sentence_ends: Sequence[int] = (),
 ) -> Canvas:
     """Up to a dozen items over their table. With `counted`, only that many are sorted so far."""
     outcomes = _outcomes(gold, predicted, target)[:counted]
@@ -46,18 +47,19 @@ def labels_picture(
     rest = others.pop() if len(others) == 1 else "other"
     alt = f"Gold {' '.join(gold)}; model {' '.join(predicted)}; target {target}."
     canvas = Canvas(WIDTH, 306, alt)
-    draw_items(canvas, 8, list(zip(items, gold, predicted, strict=True)), outcomes)
+    draw_items(canvas, 8, list(zip(items, gold, predicted, strict=True)), outcomes, sentence_ends)
     draw_scoreboard(canvas, 134, Counter(outcomes), [target, rest], metrics)
     return canvas
 
 
 def tagger_explorer(metrics: Sequence[str] = (), target: str = "N") -> Explorer:
     """The two-tag example: choose the target class, and flip the model's tag for one word."""
+    ends = [TAGGER_WORDS.index("heart")]
 
     def draw(target: str, flipped: int) -> Canvas:
         other = {"N": "V", "V": "N"}
         tags = [other[tag] if place == flipped else tag for place, tag in enumerate(TAGGER_MODEL)]
-        return labels_picture(TAGGER_WORDS, TAGGER_GOLD, tags, target, metrics)
+        return labels_picture(TAGGER_WORDS, TAGGER_GOLD, tags, target, metrics, sentence_ends=ends)
 
     words = {f"{place + 1} {word}": place for place, word in enumerate(TAGGER_WORDS)}
     return Explorer(

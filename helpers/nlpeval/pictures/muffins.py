@@ -41,6 +41,7 @@ def muffins_picture(predicted: str = MODEL, scored: bool = False) -> Canvas:
     for place, outcome in enumerate(outcomes):
         x = COLUMN * (place + 0.5)
         _draw_photo(canvas, x, 46, GOLD[place])
+        canvas.text(x - 52, 46, place + 1, "muted", anchor="middle")
         canvas.text(x, 97, f"gold: {GOLD[place]}", anchor="middle")
         canvas.text(x, 118, f"model: {predicted[place]}", anchor="middle", bold=True)
         if scored:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from nlpeval.canvas import Canvas, text_width
 
 WIDTH = 740
+SENTENCE_GAP = 14
 # (the gold says target, the model says target)
 OUTCOME = {(True, True): "TP", (True, False): "FN", (False, True): "FP", (False, False): "TN"}
 COLOUR = {"TP": "blue", "FP": "orange", "FN": "purple", "TN": "grey"}
@@ -71,16 +72,23 @@ def draw_table(
 
 
 def draw_meters(
-    canvas: Canvas, x: float, y: float, meters: Iterable[Meter], width: float = 340
+    canvas: Canvas,
+    x: float,
+    y: float,
+    meters: Iterable[Meter],
+    width: float = 340,
+    *,
+    lower_is_better: bool = False,
 ) -> None:
     """Bars from 0 to 1, each 40 high with its label and reading."""
+    fill, remark = ("orange", " (lower is better)") if lower_is_better else ("green", "")
     for row, (name, top, bottom) in enumerate(meters):
         line = y + 40 * row
-        canvas.text(x, line + 8, name, bold=True)
+        canvas.text(x, line + 8, name + remark, bold=True)
         canvas.text(x + width, line + 8, reading(top, bottom), anchor="end")
         canvas.rect(x, line + 20, width, 10, "grey-soft", radius=5)
         if bottom and top > 0:
-            canvas.rect(x, line + 20, width * min(top / bottom, 1), 10, "green", radius=5)
+            canvas.rect(x, line + 20, width * min(top / bottom, 1), 10, fill, radius=5)
 
 
 def draw_scoreboard(
@@ -94,13 +102,20 @@ def draw_scoreboard(
 
 
 def draw_items(
-    canvas: Canvas, y: float, items: Sequence[tuple[str, str, str]], outcomes: Sequence[str]
+    canvas: Canvas,
+    y: float,
+    items: Sequence[tuple[str, str, str]],
+    outcomes: Sequence[str],
+    sentence_ends: Collection[int] = (),
 ) -> None:
-    """One 112-high column per (item, gold, model), with a badge under each known outcome."""
+    """One 112-high column per (item, gold, model), with a badge under each known outcome.
+
+    A gap follows each place in `sentence_ends`.
+    """
     for row, name in enumerate(["gold", "model", "outcome"]):
         canvas.text(72, y + 42 + 27 * row, name, "muted", size=13, anchor="end")
     needed = [max(44, *(text_width(text, 14) + 6 for text in item)) for item in items]
-    spare = (canvas.width - 92 - sum(needed)) / len(items)
+    spare = (canvas.width - 92 - sum(needed) - SENTENCE_GAP * len(sentence_ends)) / len(items)
     left = 82.0
     for place, (item, width) in enumerate(zip(items, needed, strict=True)):
         width += spare
@@ -113,4 +128,4 @@ def draw_items(
             )
         if outcome:
             draw_badge(canvas, left + width / 2, y + 95, outcome)
-        left += width
+        left += width + SENTENCE_GAP * (place in sentence_ends)
