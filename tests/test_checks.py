@@ -38,6 +38,7 @@ class Yes:
         (0.5, "crashed", "no longer a function"),
         (lambda p, r: p[0], "crashed", "f1(precision=0.9, recall=0.1) raised TypeError"),
         (lambda p, r: print(right(p, r)), "not yet", "Use return"),
+        (lambda p, r: eval("precison"), "crashed", "spelling"),
         (lambda p, r: None, "not yet", "returned nothing"),
         (lambda p, r: str(right(p, r)), "not yet", "should be a number"),
         (lambda p, r: Yes(), "not yet", "returned <Yes>"),
@@ -51,6 +52,13 @@ class Yes:
 def test_verdicts(function, state, words):
     verdict = judge(key_for("f1"), function)
     assert verdict.state == state and words in str(verdict)
+
+
+def test_returning_an_error_is_told_from_raising_it():
+    def accuracy(gold, predicted):
+        return ValueError() if len(gold) != len(predicted) else 0.0
+
+    assert judge(key_for("accuracy"), accuracy, edge_cases=True).mistake == "returns-the-error"
 
 
 def test_hints_come_one_more_at_a_time(capsys):

@@ -57,7 +57,7 @@ def test_it_foretells_the_grade_of_work_that_only_ran_in_the_students_session(
         other_target="from mine import other_target",
         accuracy="def accuracy(gold, predicted):\n    return helper_in_a_deleted_cell(gold)",
         outcome="def outcome(gold, predicted, target)\n    return 'TP'",
-        question_counts='def question_counts():\n    return {"tp": 3, "fp": 2, "fn": 1, "tn": 4}',
+        question_counts='def question_counts():\n    return {"tp": 2, "fp": 1, "fn": 3, "tn": 4}',
     )
     notebook["cells"].insert(2, code_cell("import time\ntime.sleep(60)"))
     status, said = check(saved(notebook))

@@ -8,6 +8,7 @@ from evalcourse.catalogue import SCORERS, Exercise, Function, exercises
 from evalcourse.cells import Notebook, grade_id, is_code, is_test, points, text_of
 from evalcourse.errors import CourseError
 from nlpeval.checks.calls import run_cases
+from nlpeval.checks.key import parse_key
 from nlpeval.checks.seals import sealed
 from nlpeval.checks.values import written
 
@@ -70,4 +71,10 @@ def key_text(unit: str, master: Notebook) -> str:
             raise CourseError(f"The catalogue has {each.name}, but the master of {unit} does not.")
         worth = [points(cell) for cell in tests if grade_id(cell).rpartition("-")[0] == each.name]
         key[each.name] = _entry(each, functions[each.name], worth)
+        try:
+            parse_key(each.name, unit, key[each.name])
+        except SyntaxError:
+            raise CourseError(
+                f"{each.name}: a case or an answer's result is not plain data."
+            ) from None
     return json.dumps(key, indent=1, ensure_ascii=False) + "\n"

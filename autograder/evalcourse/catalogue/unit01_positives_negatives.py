@@ -38,24 +38,24 @@ question_counts = Exercise(
     section="The four outcomes",
 )
 def _() -> Counts:
-    return {"tp": 3, "fp": 2, "fn": 1, "tn": 4}
+    return {"tp": 2, "fp": 1, "fn": 3, "tn": 4}
 
 
 @question_counts.wrong(
     "wrong-target", "This is the table for target S. Here a positive is a Q.", "Changing the target"
 )
 def _() -> Counts:
-    return {"tp": 4, "fp": 2, "fn": 1, "tn": 3}
+    return {"tp": 4, "fp": 1, "fn": 3, "tn": 2}
 
 
 @question_counts.right
 def _() -> Counts:
-    return dict(tn=4, fn=2, fp=1, tp=3)
+    return dict(tn=4, fn=1, fp=3, tp=2)
 
 
 @question_counts.right
 def _() -> Counts:
-    return count_outcomes(list("QSSQSQSQQS"), list("QSQSSQSSQS"), "Q")
+    return count_outcomes(list("QSSQSSSQSS"), list("QSQSSQSQQS"), "Q")
 
 
 outcome = Exercise(

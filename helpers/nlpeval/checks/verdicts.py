@@ -7,7 +7,7 @@ from typing import Any, Literal
 from nlpeval.checks.calls import Arguments, Outcome, run_cases
 from nlpeval.checks.key import Key, Mistake
 from nlpeval.checks.seals import entries_off, is_close, sealed
-from nlpeval.checks.values import is_number, same, written
+from nlpeval.checks.values import Other, is_number, same, written
 
 State = Literal["right", "not attempted", "crashed", "not yet"]
 SIGNS = {"right": "✓", "not attempted": "○", "crashed": "!", "not yet": "✗"}
@@ -20,6 +20,20 @@ KINDS = {
     tuple: "a tuple",
     dict: "a dict",
     set: "a set",
+}
+CRASHES = {
+    "ZeroDivisionError": (
+        "zero-division",
+        "A denominator is 0 here. See what the docstring asks for then.",
+    ),
+    "NameError": (
+        "unknown-name",
+        "Check that name's spelling, and that it is defined or imported.",
+    ),
+    "UnboundLocalError": (
+        "no-starting-value",
+        "Give that variable a value before the loop or `if`.",
+    ),
 }
 LONGEST_VALUE = 300
 
@@ -81,8 +95,10 @@ def _by_hand_evidence(key: Key, got: Outcome) -> str:
 def _slip(key: Key, got: Outcome, want: Outcome) -> tuple[str, str]:
     """Mistakes that any exercise can hold, as (name, advice)."""
     value = got.value
-    if got.error == "ZeroDivisionError":
-        return "zero-division", "A denominator is 0 here. See what the docstring asks for then."
+    if got.error in CRASHES:
+        return CRASHES[got.error]
+    if isinstance(value, Other) and value.kind == want.error:
+        return "returns-the-error", f"Write `raise {want.error}(...)`, not `return`."
     if got.error or want.error:
         return "", ""
     if value is None and got.printed:
