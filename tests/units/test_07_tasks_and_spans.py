@@ -96,6 +96,12 @@ def test_a_lone_stray_entity_scores_one_or_nothing():
     assert [nlpeval.score(*tags, strict=strict).micro.f1 for strict in (False, True)] == [1, 0]
 
 
+def test_two_people_merged_under_end_tags_score_nothing():
+    gold, merged = "B-PER E-PER B-PER E-PER", "B-PER I-PER I-PER E-PER"
+    assert gold in lesson_text(UNIT) and merged in lesson_text(UNIT)
+    assert nlpeval.score([gold.split()], [merged.split()]).micro.f1 == 0
+
+
 def test_the_real_mistakes_named_in_the_prose_are_there():
     tagged = data.entities()
     explorer = errors_explorer(tagged)

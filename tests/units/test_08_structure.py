@@ -108,6 +108,14 @@ def test_role_scores_in_the_prose_are_the_explorers(mistake, f1):
     assert f"gives {f1}" in lesson_text(UNIT)
 
 
+@pytest.mark.parametrize(("in_gold", "selected"), [(2, 2), (2, 1), (1, 2)])
+def test_the_table_of_repeated_brackets_is_the_solutions(in_gold, selected):
+    bracket = [("NP", 0, 1)]
+    tp = round(in_gold * solution.bracket_scores(bracket * in_gold, bracket * selected)["recall"])
+    row = f"| {in_gold} | {selected} | {tp} | {selected - tp} | {in_gold - tp} |"
+    assert row in lesson_text(UNIT)
+
+
 def test_the_role_baseline_scores_a_half():
     assert f_measure(set(MOVE_ROLES), {("agent", 0, 1), ("patient", 2, 4)}) == pytest.approx(0.5)
 

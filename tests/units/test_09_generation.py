@@ -151,10 +151,16 @@ def test_question_scores_in_the_prose():
 def test_normalising_mends_a_perfect_transcript():
     explorer = alignment_explorer()
     assert "1 substituted; 1 deleted; 0 inserted" in explorer.picture.alt
-    assert "word 0/3" in shown(explorer, item="call me")
+    assert "rate 0/3" in shown(explorer, item="call me")
     explorer.controls["normalise"].value = False
-    assert "word 2/3" in explorer.picture.alt
+    assert "rate 2/3" in explorer.picture.alt
     assert jiwer.wer("stop", "stop it now") == 2
+
+
+@pytest.mark.parametrize("make", [alignment_explorer, averaging_explorer])
+def test_error_rates_are_not_drawn_as_scores_to_raise(make):
+    svg = make().picture.svg(themed=True)
+    assert "lower is better" in svg and "green" not in svg
 
 
 def test_each_cheat_on_clipped_precision():

@@ -127,6 +127,16 @@ def _() -> Counts:
     return {"tp": 3, "fp": 2, "fn": 1}
 
 
+@flight_counts.wrong(
+    "near-miss-only-missed",
+    "A span with the wrong boundary or type is not only a miss. The model predicted it, and the "
+    "gold lacks it.",
+    section="A boundary error counts twice",
+)
+def _() -> Counts:
+    return {"tp": 2, "fp": 1, "fn": 2}
+
+
 @flight_counts.right
 def _() -> Counts:
     return dict(fn=4 - 2, fp=5 - 2, tp=2)
@@ -202,6 +212,35 @@ def _(tags: Tags) -> list[Span]:
 def _(tags: Tags) -> list[Span]:
     runs = re.finditer("[BI]I*", "".join(tag[0] for tag in tags))
     return [(tags[run.start()][2:], run.start(), run.end()) for run in runs]
+
+
+@bio_to_spans.wrong(
+    "last-end-short",
+    "An entity that runs to the last tag ends one too soon. Its end is the number of tags.",
+)
+def _(tags: Tags) -> list[Span]:
+    return [(kind, start, min(end, len(tags) - 1)) for kind, start, end in read_spans(tags)]
+
+
+@bio_to_spans.wrong(
+    "open-span-overwritten",
+    "When two entities touch, the first is lost. Save the open one before you begin the next.",
+)
+def _(tags: Tags) -> list[Span]:
+    return [span for span in read_spans(tags) if [*tags, "O"][span[2]] == "O"]
+
+
+@bio_to_spans.wrong(
+    "joined-across-o",
+    "An entity has no gaps. After an O, an I- tag begins a new one, even of the same type.",
+    section="Stray tags: lenient or strict",
+)
+def _(tags: Tags) -> list[Span]:
+    spans: list[Span] = []
+    for kind, start, end in read_spans(tags):
+        joins = tags[start][0] == "I" and spans and spans[-1][0] == kind
+        spans.append((kind, spans.pop()[1] if joins else start, end))
+    return spans
 
 
 @bio_to_spans.right
@@ -296,6 +335,15 @@ def _(gold: Sentences, predicted: Sentences) -> Scores:
 )
 def _(gold: Sentences, predicted: Sentences) -> Scores:
     return set_scores(numbered(gold), numbered(predicted))
+
+
+@entity_scores.wrong(
+    "sentences-in-a-set",
+    "gold and predicted are lists of lists. Loop over the sentences, and make sets of their spans.",
+)
+def _(gold: Sentences, predicted: Sentences) -> Scores:
+    require_same_length(gold, predicted)
+    return set_scores(set(gold), set(predicted))
 
 
 @entity_scores.right

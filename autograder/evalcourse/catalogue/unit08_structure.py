@@ -27,11 +27,13 @@ def nodes_of(tree: Tree, start: int, with_tags: bool = False) -> Brackets:
     return own
 
 
-def nodes_without_moving_on(tree: Tree, start: int) -> Brackets:
+def nodes_by_fixed_steps(tree: Tree, start: int, step: int) -> Brackets:
     if isinstance(tree[1], str):
         return []
-    below = [node for child in tree[1:] for node in nodes_without_moving_on(child, start)]
-    return [(tree[0], start, start + len(words_of(tree))), *below]
+    own = [(tree[0], start, start + len(words_of(tree)))]
+    for place, child in enumerate(tree[1:]):
+        own += nodes_by_fixed_steps(child, start + place * step, step)
+    return own
 
 
 def from_counts(tp: int, in_gold: int, selected: int) -> Scores:
@@ -78,6 +80,13 @@ def _() -> Counts:
 )
 def _() -> Counts:
     return {"a": 1, "b": 1, "c": 0, "d": 1}
+
+
+@tree_counts.wrong(
+    "one-ambiguity-only", "In d, both noun phrases are ambiguous. How many ways can you pair them?"
+)
+def _() -> Counts:
+    return {"a": 1, "b": 2, "c": 0, "d": 2}
 
 
 @tree_counts.right
@@ -168,7 +177,7 @@ def _(tree: Tree, start: int = 0) -> Brackets:
     "Every child starts where its parent does. Move on by the words of the children before it.",
 )
 def _(tree: Tree, start: int = 0) -> Brackets:
-    return sorted(nodes_without_moving_on(tree, start))
+    return sorted(nodes_by_fixed_steps(tree, start, 0))
 
 
 @tree_brackets.wrong(
@@ -186,6 +195,28 @@ def _(tree: Tree, start: int = 0) -> Brackets:
 @tree_brackets.wrong("repeats-dropped", "A set loses a repeated bracket. Collect them in a list.")
 def _(tree: Tree, start: int = 0) -> Brackets:
     return sorted(set(nodes_of(tree, start)))
+
+
+@tree_brackets.wrong(
+    "length-as-end", "The end is the phrase's length. That is right only at 0: add its start."
+)
+def _(tree: Tree, start: int = 0) -> Brackets:
+    return sorted((label, first, end - first) for label, first, end in nodes_of(tree, start))
+
+
+@tree_brackets.wrong(
+    "children-dropped",
+    "Only the top bracket is here. Each child's call returns a list: add that to your own.",
+)
+def _(tree: Tree, start: int = 0) -> Brackets:
+    return nodes_of(tree, start)[:1]
+
+
+@tree_brackets.wrong(
+    "one-word-a-child", "A child can hold several words. Move on by its count_words, not by 1."
+)
+def _(tree: Tree, start: int = 0) -> Brackets:
+    return sorted(nodes_by_fixed_steps(tree, start, 1))
 
 
 @tree_brackets.right
@@ -248,7 +279,7 @@ def _(gold: Brackets, predicted: Brackets) -> Scores:
 @bracket_scores.wrong(
     "matched-twice",
     "One gold bracket matched two predicted ones. Each copy can be matched only once.",
-    section="The library's version",
+    section="A bracket that occurs twice",
 )
 def _(gold: Brackets, predicted: Brackets) -> Scores:
     return from_counts(sum(each in gold for each in predicted), len(gold), len(predicted))
@@ -257,10 +288,29 @@ def _(gold: Brackets, predicted: Brackets) -> Scores:
 @bracket_scores.wrong(
     "repeats-dropped",
     "Sets hide a repeated bracket. The spare copy is an FP or an FN.",
-    section="The library's version",
+    section="A bracket that occurs twice",
 )
 def _(gold: Brackets, predicted: Brackets) -> Scores:
     return bag_scores(list(set(gold)), list(set(predicted)))
+
+
+@bracket_scores.wrong(
+    "repeats-matched-once",
+    "A bracket that is in both lists twice is two matches, but sets find only one.",
+    section="A bracket that occurs twice",
+)
+def _(gold: Brackets, predicted: Brackets) -> Scores:
+    return from_counts(len(set(gold) & set(predicted)), len(gold), len(predicted))
+
+
+@bracket_scores.wrong(
+    "repeats-revisited",
+    "A repeated bracket's matches were added once per copy. Visit each different bracket once.",
+    section="A bracket that occurs twice",
+)
+def _(gold: Brackets, predicted: Brackets) -> Scores:
+    tp = sum(min(gold.count(each), predicted.count(each)) for each in gold)
+    return from_counts(tp, len(gold), len(predicted))
 
 
 @bracket_scores.right
@@ -305,6 +355,20 @@ def _() -> dict[str, str]:
 )
 def _() -> dict[str, str]:
     return parcel_answer() | {"shared": "PropBank"}
+
+
+@parcel_roles.wrong(
+    "role-not-listed",
+    "Many linguists would say theme. Here, use the nearest of the six roles in the question.",
+    section="Semantic roles",
+)
+def _() -> dict[str, str]:
+    return parcel_answer() | {"parcel": "theme"}
+
+
+@parcel_roles.wrong("propbank-for-nouns", "PropBank began with verbs. Which resource took nouns?")
+def _() -> dict[str, str]:
+    return parcel_answer() | {"noun": "PropBank"}
 
 
 @parcel_roles.right
@@ -372,6 +436,14 @@ def _(gold: Frames, predicted: Frames) -> float:
 def _(gold: Frames, predicted: Frames) -> float:
     known = [triple for triple in triples_of(predicted) if triple[0] in gold]
     return bag_scores(triples_of(gold), known)["f1"]
+
+
+@role_f1.wrong(
+    "same-predicates-assumed",
+    "The two sides need not have the same predicates. Collect each side's triples on its own.",
+)
+def _(gold: Frames, predicted: Frames) -> float:
+    return bag_scores(triples_of(gold), triples_of({verb: predicted[verb] for verb in gold}))["f1"]
 
 
 @role_f1.right

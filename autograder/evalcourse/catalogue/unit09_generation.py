@@ -67,6 +67,15 @@ def _() -> dict[str, float]:
     return {"s": 0, "d": 3, "i": 2, "wer": 0.5}
 
 
+@folder_errors.wrong(
+    "divided-by-columns",
+    "The counts are right. But an inserted word is not in the reference, so do not divide by it.",
+    section="Word error rate",
+)
+def _() -> dict[str, float]:
+    return {"s": 1, "d": 2, "i": 1, "wer": 4 / 11}
+
+
 @folder_errors.right
 def _() -> dict[str, float]:
     return dict(wer=0.4, i=1, d=2, s=1)
@@ -134,6 +143,25 @@ def _(probabilities: list[float]) -> float:
 )
 def _(probabilities: list[float]) -> float:
     return math.prod(p ** (-1 / len(probabilities)) for p in probabilities if p)
+
+
+@perplexity.wrong(
+    "product-became-zero",
+    "The product was so small that Python made it 0. Take each root before you multiply.",
+)
+def _(probabilities: list[float]) -> float:
+    if 0 in probabilities:
+        return math.inf
+    return (1 / math.prod(probabilities)) ** (1 / len(probabilities))
+
+
+@perplexity.wrong(
+    "root-without-parentheses", "This divides by N. x ** 1 / n is x / n; the root is x ** (1 / n)."
+)
+def _(probabilities: list[float]) -> float:
+    if 0 in probabilities:
+        return math.inf
+    return math.prod(1 / p for p in probabilities) ** 1 / len(probabilities)
 
 
 @perplexity.right
@@ -206,6 +234,16 @@ def _(reference: Tokens, output: Tokens) -> float:
     return (share(shared, len(output)) + share(shared, len(reference))) / 2
 
 
+@answer_f1.wrong(
+    "repeats-revisited",
+    "A repeated token's matches were added once per copy. Visit each different token once.",
+    section="When the output is a text",
+)
+def _(reference: Tokens, output: Tokens) -> float:
+    shared = sum(min(reference.count(token), output.count(token)) for token in output)
+    return share(2 * shared, len(reference) + len(output))
+
+
 @answer_f1.right
 def _(reference: Tokens, output: Tokens) -> float:
     unused, shared = list(reference), 0
@@ -271,6 +309,14 @@ def _(alignments: list[str]) -> float:
 @corpus_wer.wrong("capped-at-one", "WER is not a share: insertions can take it past 1.")
 def _(alignments: list[str]) -> float:
     return min(1.0, share(tally(alignments, "SDI"), tally(alignments, "=SD")))
+
+
+@corpus_wer.wrong(
+    "divided-by-right-words",
+    "This divides by the right words alone. Substituted and deleted words were said too.",
+)
+def _(alignments: list[str]) -> float:
+    return share(tally(alignments, "SDI"), tally(alignments, "="))
 
 
 @corpus_wer.right
@@ -357,6 +403,15 @@ def _(reference: Tokens, output: Tokens, n: int) -> float:
     return share(matches(ngrams_of(reference, n), ngrams_of(output, n)), len(output))
 
 
+@clipped_precision.wrong(
+    "short-ngrams-kept",
+    "The last slices run off the end, and are shorter than n. L tokens have L - n + 1 n-grams.",
+)
+def _(reference: Tokens, output: Tokens, n: int) -> float:
+    wanted, given = ([tuple(t[i : i + n]) for i in range(len(t))] for t in (reference, output))
+    return share(matches(wanted, given), len(given))
+
+
 @clipped_precision.right
 def _(reference: Tokens, output: Tokens, n: int) -> float:
     given = ngrams_of(output, n)
@@ -424,6 +479,13 @@ def _(precisions: list[float], reference_length: int, output_length: int) -> flo
     return math.exp(1 - reference_length / output_length) * math.prod(precisions) ** 0.25
 
 
+@bleu_from_parts.wrong(
+    "root-without-parentheses", "This divides by 4. x ** 1 / 4 is x / 4; the root is x ** (1 / 4)."
+)
+def _(precisions: list[float], reference_length: int, output_length: int) -> float:
+    return brevity_penalty(reference_length, output_length) * math.prod(precisions) ** 1 / 4
+
+
 @bleu_from_parts.right
 def _(precisions: list[float], reference_length: int, output_length: int) -> float:
     if 0 in precisions or output_length == 0:
@@ -474,6 +536,15 @@ def _() -> dict[str, Any]:
 )
 def _() -> dict[str, Any]:
     return {"rouge_a": 0.7, "rouge_b": 0.2, "faithful": "A"}
+
+
+@judge_summaries.wrong(
+    "repeats-dropped",
+    'A has "the" twice and the reference has enough of them, so both copies match.',
+    section="When the output is a text",
+)
+def _() -> dict[str, Any]:
+    return {"rouge_a": 0.6, "rouge_b": 0.2, "faithful": "B"}
 
 
 @judge_summaries.right

@@ -16,10 +16,10 @@ OUTPUTS = [
     "park the across ball the chased dog the",
     "the dog chased the",
 ]
-# mark: (colour, what it means)
+# mark: (colour, what it means). A clipped n-gram is a false positive too, so it is orange.
 MARKS = {
     "✓": ("blue", "matched"),
-    "clip": ("purple", "in the reference, but used up"),
+    "clip": ("orange", "in the reference, but used up"),
     "✗": ("orange", "not in the reference"),
 }
 

@@ -82,9 +82,9 @@ def alignment_explorer() -> Explorer:
             canvas.text(x + 44, y + 44, name, size=13, anchor="middle")
             canvas.alt += f" {edits[edit]} {name};"
         meters: list[Meter] = [
-            ("errors per reference word", len(columns) - edits["="], len(item.reference.split()))
+            ("error rate", len(columns) - edits["="], len(item.reference.split()))
         ]
-        draw_meters(canvas, 404, y + 12, meters, 320)
+        draw_meters(canvas, 404, y + 12, meters, 320, lower_is_better=True)
         canvas.alt += f" {in_words(meters)}"
         canvas.height = y + 70
         return canvas
@@ -111,7 +111,7 @@ def averaging_explorer() -> Explorer:
             ("mean of the two WERs", sum(rates) / 2, 1.0),
             ("corpus WER", 1, len(" ".join(COMMANDS).split())),
         ]
-        draw_meters(canvas, LEFT, 194, meters, 724 - LEFT)
+        draw_meters(canvas, LEFT, 194, meters, 724 - LEFT, lower_is_better=True)
         canvas.alt += f" {in_words(meters)}"
         return canvas
 
