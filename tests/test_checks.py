@@ -44,7 +44,7 @@ class Yes:
         (lambda p, r: Yes(), "not yet", "returned <Yes>"),
         (lambda p, r: float("nan"), "not yet", "nan comes from"),
         (lambda p, r: 100 * right(p, r), "not yet", "percentage"),
-        (lambda p, r: round(right(p, r), 1), "not yet", "rounded"),
+        (lambda p, r: round(right(p, r), 2), "not yet", "rounded"),
         (lambda p, r: 10**5000, "not yet", "huge number"),
         (lambda p, r: 0.123, "not yet", 'hint("f1")'),
     ],
@@ -107,7 +107,9 @@ def test_by_hand_a_number_is_exact_or_rightly_rounded(answer, off):
     assert entries_off("x", answer, sealed("x", {"p": 2 / 3, "who": "B"})) == off
 
 
-@pytest.mark.parametrize(("accuracy", "mistake"), [(0.91, "nearly"), (0.922, "nearly"), (0.5, "")])
+@pytest.mark.parametrize(
+    ("accuracy", "mistake"), [(0.91, "nearly"), (0.922, "nearly"), (92, "percent"), (0.5, "")]
+)
 def test_by_hand_a_near_miss_is_called_one(accuracy, mistake):
     answer = {"accuracy": accuracy, "baseline": 0.96, "missed": 5}
     verdict = judge(key_for("judge_filter"), lambda: answer)

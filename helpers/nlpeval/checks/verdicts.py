@@ -35,6 +35,7 @@ CRASHES = {
         "Give that variable a value before the loop or `if`.",
     ),
 }
+PERCENT = "percent", "That is a percentage. Give the fraction itself, from 0 to 1."
 LONGEST_VALUE = 300
 
 
@@ -92,6 +93,14 @@ def _by_hand_evidence(key: Key, got: Outcome) -> str:
     return f"{said} Look again at {', '.join(entries_off(key.name, got.value, seal))}."
 
 
+def _holds_percentages(key: Key, value: Any) -> bool:
+    if not isinstance(value, dict):
+        return False
+    shares = {k: v / 100 if is_number(v) and 1 < v <= 100 else v for k, v in value.items()}
+    off = (set(entries_off(key.name, each, key.expected[0].value)) for each in (value, shares))
+    return not set.intersection(*off)
+
+
 def _slip(key: Key, got: Outcome, want: Outcome) -> tuple[str, str]:
     """Mistakes that any exercise can hold, as (name, advice)."""
     value = got.value
@@ -106,6 +115,8 @@ def _slip(key: Key, got: Outcome, want: Outcome) -> tuple[str, str]:
     if value is None:
         return "no-return", "It returned nothing. Does every path end in a return?"
     if key.by_hand:
+        if _holds_percentages(key, value):
+            return PERCENT
         advice = "That is close. Check your counts, and round only at the end: 2/3 is 0.67."
         return ("nearly", advice) if is_close(key.name, value, want.value) else ("", "")
     kind = KINDS.get(type(want.value))
@@ -116,8 +127,8 @@ def _slip(key: Key, got: Outcome, want: Outcome) -> tuple[str, str]:
         if value != value:
             return "nan", "nan comes from 0/0 in NumPy. See what the docstring asks for then."
         if same(value, want.value * 100):
-            return "percent", "That is a percentage. Return the fraction itself."
-        if value and any(value == round(want.value, places) for places in range(1, 7)):
+            return PERCENT
+        if value and any(value == round(want.value, places) for places in range(2, 7)):
             return "rounded", "That is rounded. Return the exact value; round only to print."
     return "", ""
 
