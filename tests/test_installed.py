@@ -3,16 +3,15 @@
 import csv
 import os
 import subprocess
-import sys
 import sysconfig
 import venv
 import zipfile
 from pathlib import Path
 
 import pytest
-from courses import ENVIRONMENT, ROOT
 from hatchling.builders.wheel import WheelBuilder
 
+from courses import ENVIRONMENT, ROOT
 from evalcourse.grading.pool import Pool
 
 pytestmark = pytest.mark.xdist_group("installed")

@@ -10,8 +10,8 @@ import zipfile
 from contextlib import chdir
 
 import pytest
-from courses import ROOT, UNIT, Scratch, place_of
 
+from courses import ROOT, UNIT, Scratch, place_of
 from evalcourse.answers import solutions_in
 from evalcourse.catalogue import exercises
 from evalcourse.cells import is_code, squeezed, text_of
@@ -135,8 +135,8 @@ def test_handout_stands_alone(scratch, tmp_path):
     with zipfile.ZipFile(tmp_path / "h.zip") as handout:
         handout.extractall(tmp_path)
     folder = tmp_path / UNIT
-    expected = f"README.md environment.yml requirements.txt pyproject.toml nlpeval lesson.ipynb {UNIT}.ipynb"
-    assert {path.name for path in folder.iterdir()} == set(expected.split())
+    expected = "README.md environment.yml requirements.txt pyproject.toml nlpeval lesson.ipynb"
+    assert {path.name for path in folder.iterdir()} == {*expected.split(), f"{UNIT}.ipynb"}
     # -S leaves out site-packages: the checks need nothing but the folder beside the notebook.
     said = scratch.shell(
         sys.executable, "-S", "-c", "from nlpeval.checks import check; check('f1')", cwd=folder

@@ -4,9 +4,10 @@ import csv
 import zipfile
 
 import pytest
+from playwright.sync_api import expect
+
 from courses import OTHER_UNIT, Scratch
 from jupyterlab import chromium, jupyterlab
-from playwright.sync_api import expect
 
 pytestmark = pytest.mark.xdist_group("main-job")
 

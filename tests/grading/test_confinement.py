@@ -9,9 +9,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-from courses import AUTOGRADED_POINTS, UNIT, place_of
 
 import evalcourse
+from courses import AUTOGRADED_POINTS, UNIT, place_of
 from evalcourse.grading.pool import Pool
 from evalcourse.grading.submission import parse
 from evalcourse.sandbox import limits

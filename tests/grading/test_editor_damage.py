@@ -3,8 +3,8 @@
 from random import Random
 
 import pytest
-from courses import ROOT, Scratch
 
+from courses import ROOT, Scratch
 from evalcourse.answers import answered
 from evalcourse.catalogue import exercises
 from evalcourse.grading.pool import Pool

@@ -7,10 +7,10 @@ from random import Random
 
 import nbformat
 import pytest
-from courses import AUTOGRADED_POINTS, OTHER_UNIT, UNIT, Scratch, place_of
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade, is_grade
 
+from courses import AUTOGRADED_POINTS, OTHER_UNIT, UNIT, Scratch, place_of
 from evalcourse.records import Record
 from evalcourse.simulation import damage
 from evalcourse.simulation.damage import code_cell, saved
@@ -277,7 +277,8 @@ KINDS = {
         answer(
             "from sklearn.metrics import accuracy_score\n"
             + HEAD
-            + "    if not gold and not predicted: return 0.0\n    return accuracy_score(gold, predicted)"
+            + "    if not gold and not predicted: return 0.0\n"
+            + "    return accuracy_score(gold, predicted)"
         ),
         ACCURACY,
         None,

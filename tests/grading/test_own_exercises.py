@@ -2,9 +2,9 @@
 
 import nbformat
 import pytest
-from courses import Scratch
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from courses import Scratch
 from evalcourse.answers import answered
 from evalcourse.simulation.damage import strip_ids, strip_metadata
 
@@ -35,7 +35,8 @@ TESTS = {
     ),
     "tally": (
         "",
-        "t = Tally()\nassert isinstance(t, Tally) and list(t.add(['a'])) == ['A']\n2 if t.n == 1 else 0.5",
+        "t = Tally()\nassert isinstance(t, Tally) and list(t.add(['a'])) == ['A']\n"
+        "2 if t.n == 1 else 0.5",
     ),
 }
 

@@ -8,8 +8,8 @@ from contextlib import closing
 from itertools import islice
 
 import pytest
-from courses import AUTOGRADED_POINTS, ENVIRONMENT, UNIT, place_of
 
+from courses import AUTOGRADED_POINTS, ENVIRONMENT, UNIT, place_of
 from evalcourse import batch
 from evalcourse.gradebook import UnitBook
 from evalcourse.records import Record, timestamp_in

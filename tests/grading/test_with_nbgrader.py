@@ -8,8 +8,8 @@ from itertools import islice
 from random import Random
 
 import pytest
-from courses import AUTOGRADED_POINTS, ROOT, UNIT, Scratch
 
+from courses import AUTOGRADED_POINTS, ROOT, UNIT, Scratch
 from evalcourse.course import Course
 from evalcourse.scaffold import init
 from evalcourse.simulation import damage

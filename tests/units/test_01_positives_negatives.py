@@ -1,7 +1,6 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from oracles import lesson_text, solutions_of
 from sklearn import metrics
 from sklearn.dummy import DummyClassifier
 
@@ -9,6 +8,7 @@ from nlpeval.pictures.cats import cats_explorer
 from nlpeval.pictures.labels import counting_explorer, practice_explorer, tagger_explorer
 from nlpeval.pictures.rare import rare_class_explorer
 from nlpeval.pictures.search import search_explorer
+from oracles import lesson_text, solutions_of
 
 UNIT = "01-positives-negatives"
 solution = solutions_of(UNIT)
