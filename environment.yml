@@ -12,6 +12,7 @@ dependencies:
   - jiwer>=4
   - jupyterlab>=4.2
   - latex2mathml>=3.77
+  - matplotlib-base>=3.8
   - myst-parser>=4
   - nbgrader>=0.9.5,<0.10
   - nh3>=0.2.18

@@ -230,6 +230,8 @@ KINDS = {
         set(),
         None,
     ),
+    "imports-a-stranger": (answer("import no_such_module\n" + RIGHT), ACCURACY, None),
+    "needless-import": (extra("import no_such_module"), set(), None),
     "syntax-error": (answer("def accuracy(gold, predicted)\n    return 1"), ACCURACY, None),
     "endless-answer": (answer(HEAD + "    while True: pass"), ACCURACY, "out of time"),
     "endless-after-answer": (answer(RIGHT + "while True: pass"), set(), "out of time"),
@@ -363,6 +365,11 @@ def test_renamed_among_strays_is_found(graded, number):
 def test_two_versions_are_put_to_the_instructor(graded):
     assert graded.total("two-versions") == AUTOGRADED_POINTS
     assert "several different versions" in graded.rows["two-versions"]["note"]
+
+
+def test_a_missing_module_is_put_to_the_instructor_if_marks_were_lost(graded):
+    assert "module that the grader lacks" in graded.rows["imports-a-stranger"]["note"]
+    assert graded.rows["needless-import"]["note"] == ""
 
 
 def test_a_link_to_the_master_is_no_submission(graded):

@@ -16,6 +16,7 @@ from evalcourse.grading.result import Check, Result
 from evalcourse.grading.submission import Submission, Unreadable, find_submission
 
 WORKER_MEMORY = 2 * 2**30
+LACKS_MODULE = "imports a module that the grader lacks; if you install it, grade with --force"
 
 
 def grade(
@@ -55,6 +56,10 @@ def grade(
                 result.checks[slot.grade_id] = Check(trial.error)
         elif slot.points is not None:
             result.scores[slot.grade_id] = 0.0 if blank else None
+    errors = [text for each in execution.outputs.values() for kind, text in each if kind == "error"]
+    errors += [check.message for check in result.checks.values()]
+    if result.errors and any("ModuleNotFoundError" in text for text in errors):
+        result.problems.append(LACKS_MODULE)
     return result
 
 
