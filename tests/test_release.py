@@ -195,3 +195,10 @@ def test_the_guide_maps_every_objective_to_its_exercises():
         for number, objective in re.findall(r"(?m)^(\d)\. (.*)[;.]$", opening):
             names = [f"`{each.name}`" for each in exercises(unit) if each.objective == int(number)]
             assert f"| {unit[:2]}.{number} | {objective} | {', '.join(names)} |" in guide
+
+
+def test_the_readmes_counts_are_the_catalogues():
+    everything = [exercise for unit in UNITS for exercise in exercises(unit)]
+    wrong = sum(len(exercise.wrong_answers) for exercise in everything)
+    said = f"{len(everything)} autograded exercises, whose checks know {wrong} wrong answers"
+    assert said in (ROOT / "README.md").read_text("utf-8")
