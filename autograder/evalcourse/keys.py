@@ -34,9 +34,11 @@ def _entry(exercise: Exercise, solution: Function, worth: list[float | None]) ->
             for outcome in run_cases(function, cases, [])
         ]
 
-    seen = {str(results(solution)): "the solution"}
-    for wrong in exercise.wrong_answers:
-        twin = seen.setdefault(str(results(wrong.function)), wrong.mistake)
+    expected = results(solution)
+    mistakes = [(wrong, results(wrong.function)) for wrong in exercise.wrong_answers]
+    seen = {str(expected): "the solution"}
+    for wrong, outcomes in mistakes:
+        twin = seen.setdefault(str(outcomes), wrong.mistake)
         if twin != wrong.mistake:
             raise CourseError(
                 f"{exercise.name}: no visible case tells {wrong.mistake} from {twin}. Add one."
@@ -49,15 +51,15 @@ def _entry(exercise: Exercise, solution: Function, worth: list[float | None]) ->
         "barred": [library for library in SCORERS if library not in exercise.allow],
         "cases": [written(case, digits=17) for case in cases],
         "first_edge_case": len(exercise.cases),
-        "expected": results(solution),
+        "expected": expected,
         "mistakes": [
             {
                 "name": wrong.mistake,
                 "message": wrong.message,
                 "section": wrong.section,
-                "outcomes": results(wrong.function),
+                "outcomes": outcomes,
             }
-            for wrong in exercise.wrong_answers
+            for wrong, outcomes in mistakes
         ],
     }
 
@@ -72,7 +74,7 @@ def key_text(unit: str, master: Notebook) -> str:
         worth = [points(cell) for cell in tests if grade_id(cell).rpartition("-")[0] == each.name]
         key[each.name] = _entry(each, functions[each.name], worth)
         try:
-            parse_key(each.name, unit, key[each.name])
+            parse_key(each.name, key[each.name])
         except SyntaxError:
             raise CourseError(
                 f"{each.name}: a case or an answer's result is not plain data."

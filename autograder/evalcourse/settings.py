@@ -12,7 +12,7 @@ from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from evalcourse.errors import CourseError
-from evalcourse.lms.sheets import decoded
+from nlpeval.text import decoded
 
 DAY = 24 * 60 * 60
 

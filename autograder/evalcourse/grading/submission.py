@@ -34,6 +34,11 @@ def is_litter(name: str) -> bool:
     )
 
 
+def may_be_notebook(name: str) -> bool:
+    """Browsers and mail programs add to a notebook's extension, change it or drop it."""
+    return ".ipynb" in name.lower() or Path(name).suffix.lower() in ("", ".json", ".txt")
+
+
 def files_in(folder: Path) -> list[Path]:
     """Real files only: a link could point at the master."""
     found: list[Path] = []
@@ -106,12 +111,11 @@ def find_submission(folder: Path, blueprint: Blueprint) -> Submission:
     candidates: dict[Path, Submission] = {}
     reasons = []
     for path in paths:
-        named_so = ".ipynb" in path.name.lower()
-        if named_so or path.suffix.lower() in ("", ".json", ".txt"):
+        if may_be_notebook(path.name):
             try:
                 candidates[path] = _read(path, blueprint)
             except Unreadable as reason:
-                if named_so:
+                if ".ipynb" in path.name.lower():
                     reasons.append(reason)
     if not candidates:
         raise reasons[0] if reasons else Unreadable("no notebook was handed in")

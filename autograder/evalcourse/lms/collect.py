@@ -5,13 +5,20 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import IntEnum
 from hashlib import sha256
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from evalcourse.answers import solutions_in
 from evalcourse.cells import is_code, signature, text_of
 from evalcourse.course import Course, write_atomically
 from evalcourse.errors import CourseError
-from evalcourse.grading.submission import LARGEST_FILE, Unreadable, files_in, parse, unit_of
+from evalcourse.grading.submission import (
+    LARGEST_FILE,
+    Unreadable,
+    files_in,
+    may_be_notebook,
+    parse,
+    unit_of,
+)
 from evalcourse.lms.download import BadArchive, Upload, in_zip, uploads_in
 from evalcourse.lms.names import Owner, owners_of, title_and_copy
 from evalcourse.records import ORIGIN, TIMESTAMP, Origin
@@ -108,8 +115,7 @@ class _Collector:
         name = upload.parts[-1].lower()
         if name.endswith(".zip"):
             return self.notebooks_in_zip(owner, upload)
-        might_be = ".ipynb" in name or PurePath(name).suffix in ("", ".json", ".txt")
-        content = upload.read() if might_be else b""
+        content = upload.read() if may_be_notebook(name) else b""
         fit = self.fit(content)
         if not name.endswith(".ipynb") and fit in (Fit.OTHER, Fit.UNREADABLE):
             raise BadArchive("it is not a notebook")

@@ -7,18 +7,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from evalcourse.errors import CourseError
+from nlpeval.text import decoded
 
 Rows = list[list[str]]
 LARGEST_TEMPLATE = 20 * 2**20
 HEADER_WITHIN = 20  # rows
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([., '’\xa0\u202f])\d{3}(?:\1\d{3})*(?P<end>(?!\1)[.,]\d+)?")
-
-
-def decoded(content: bytes) -> str:
-    from bs4.dammit import UnicodeDammit
-
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def heading(cell: str) -> str:

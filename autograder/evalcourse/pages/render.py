@@ -14,7 +14,7 @@ from evalcourse.grading.blueprint import Blueprint, Slot
 from evalcourse.lessons import anchor, read_lesson
 from evalcourse.lms.export import figure
 from evalcourse.markup import MATHS_CSS, to_html
-from nlpeval.checks.key import entries
+from nlpeval.checks.key import entries, key_for
 
 
 def words(name: str) -> str:
@@ -53,7 +53,7 @@ class Task:
     @property
     def section(self) -> str:
         """Where the lesson teaches it. An instructor's own exercise has none."""
-        return str(entries()[self.name][1]["section"]) if self.name in entries() else ""
+        return key_for(self.name).section if self.name in entries() else ""
 
     def earned(self, entry: Entry) -> float | None:
         """None until all of it is marked."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from nlpeval.checks.calls import Arguments, Outcome, run_cases
-from nlpeval.checks.key import entries, key_for
+from nlpeval.checks.key import entries, key_for, keys_of
 from nlpeval.checks.seals import entries_off, sealed
 from nlpeval.checks.values import plain, same
 from nlpeval.checks.verdicts import SIGNS, Verdict, evidence, judge, shown, wrapped
@@ -56,7 +56,7 @@ def progress(unit: str) -> None:
     """Check every exercise of the unit again, one line each."""
     if _grading():
         return
-    keys = [key_for(name) for name, (its_unit, _) in entries().items() if its_unit == unit]
+    keys = keys_of(unit)
     done = 0
     for key in keys:
         function = _notebook_value(key.name)

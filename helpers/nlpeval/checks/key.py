@@ -4,7 +4,6 @@
 """
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -28,7 +27,6 @@ class Mistake:
 @dataclass(frozen=True)
 class Key:
     name: str
-    unit: str
     section: str
     parameters: list[str]
     hints: list[str]
@@ -37,7 +35,7 @@ class Key:
     first_edge_case: int
     expected: list[Outcome]
     mistakes: list[Mistake]
-    points: Sequence[float] = ()  # for the main case, then for the edge cases
+    points: list[float]  # for the main case, then for the edge cases
 
     @property
     def by_hand(self) -> bool:
@@ -69,7 +67,7 @@ def _outcomes(entries: list[str]) -> list[Outcome]:
     ]
 
 
-def parse_key(name: str, unit: str, entry: dict[str, Any]) -> Key:
+def parse_key(name: str, entry: dict[str, Any]) -> Key:
     parsed: dict[str, Any] = {
         "cases": [_read(case) for case in entry["cases"]],
         "expected": _outcomes(entry["expected"]),
@@ -78,7 +76,7 @@ def parse_key(name: str, unit: str, entry: dict[str, Any]) -> Key:
             for each in entry["mistakes"]
         ],
     }
-    return Key(name, unit, **entry | parsed)
+    return Key(name, **entry | parsed)
 
 
 @cache
@@ -95,4 +93,8 @@ def entries() -> dict[str, tuple[str, dict[str, Any]]]:
 def key_for(name: str) -> Key:
     if name not in entries():
         raise ValueError(f"The course has no exercise called {name!r}.")
-    return parse_key(name, *entries()[name])
+    return parse_key(name, entries()[name][1])
+
+
+def keys_of(unit: str) -> list[Key]:
+    return [key_for(name) for name, (its_unit, _) in entries().items() if its_unit == unit]

@@ -12,7 +12,7 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
-from nlpeval.checks.key import Key, entries, key_for
+from nlpeval.checks.key import Key, entries, keys_of
 from nlpeval.checks.verdicts import SIGNS
 
 CELL_SECONDS = 10
@@ -67,8 +67,7 @@ def _keys(code: list[Cell]) -> list[Key]:
     units = [entries()[name][0] for name in names if name in entries()]
     if not units:
         raise CannotCheck("This notebook is not one of the course's assignments.")
-    unit = max(set(units), key=units.count)
-    return [key_for(name) for name, (its_unit, _) in entries().items() if its_unit == unit]
+    return keys_of(max(set(units), key=units.count))
 
 
 def _place_of(part: Part, code: list[Cell]) -> int:

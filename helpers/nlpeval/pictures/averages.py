@@ -13,7 +13,7 @@ from nlpeval.pictures.outcomes import (
     draw_badge,
     draw_meters,
     meters_of,
-    reading,
+    readings,
 )
 
 SIZES = {"sports": 30, "tech": 15, "health": 5}
@@ -24,10 +24,6 @@ HEADLINES = [
     ("Chip maker's shares soar", {"tech", "finance"}, {"tech", "sports"}),
     ("Senate funds a diabetes app", {"politics", "tech", "health"}, {"politics"}),
 ]
-
-
-def _in_words(meters: list[Meter]) -> str:
-    return "; ".join(f"{name} {reading(*parts)}" for name, *parts in meters) + "."
 
 
 def _averages_picture(sports: int, health: int) -> Canvas:
@@ -68,7 +64,7 @@ def _averages_picture(sports: int, health: int) -> Canvas:
     draw_meters(canvas, 390, 226, meters[2:], width=330)
     per_class = ", ".join(f"{name} {f1[name]:.2f}" for name in SIZES)
     canvas.alt = f"{sports} sports and {health} health items are wrong. F1: {per_class}; "
-    canvas.alt += _in_words(meters)
+    canvas.alt += f"{readings(meters)}."
     return canvas
 
 
@@ -109,7 +105,7 @@ def _multilabel_picture(ticked: list[bool]) -> Canvas:
     meters.append(("exact set match", sum(gold == model for _, gold, model in items), len(items)))
     draw_meters(canvas, 20, 280, meters[:2], width=330)
     draw_meters(canvas, 390, 280, meters[2:], width=330)
-    canvas.alt = f"Three headlines with sets of labels. {pooled} {_in_words(meters)}"
+    canvas.alt = f"Three headlines with sets of labels. {pooled} {readings(meters)}."
     return canvas
 
 

@@ -6,8 +6,8 @@ from nlpeval import data
 from nlpeval.canvas import Canvas, text_width
 from nlpeval.data import Translation
 from nlpeval.explorer import Explorer, choice, slider
-from nlpeval.pictures.outcomes import WIDTH, Meter, draw_meters
-from nlpeval.pictures.overlap import LEFT, in_words, partners, tokens_of
+from nlpeval.pictures.outcomes import WIDTH, Meter, draw_meters, readings
+from nlpeval.pictures.overlap import LEFT, partners, tokens_of
 
 REFERENCE = "the dog chased the ball across the park"
 OUTPUTS = [
@@ -81,7 +81,7 @@ def _draw_precisions(canvas: Canvas, y: float, score: Any, n: int) -> None:
     ]
     canvas.rect(14, y + 40 * (n - 1) - 4, 346, 40, stroke="ink", weight=1)
     draw_meters(canvas, 22, y, meters, 330)
-    canvas.alt += f" {in_words(meters)}"
+    canvas.alt += f" {readings(meters)}."
 
 
 def clipping_explorer() -> Explorer:
@@ -117,7 +117,7 @@ def bleu_explorer() -> Explorer:
         canvas.text(390, 282, lengths, "muted", size=14)
         meters: list[Meter] = [("brevity penalty", score.bp, 1.0), ("BLEU", score.score / 100, 1.0)]
         draw_meters(canvas, 390, 314, meters, 330)
-        canvas.alt += f" {in_words(meters)}"
+        canvas.alt += f" {readings(meters)}."
         return canvas
 
     return Explorer(

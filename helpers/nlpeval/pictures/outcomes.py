@@ -33,10 +33,15 @@ def reading(top: float, bottom: float) -> str:
     return f"{top:g}/{bottom:g} = {top / bottom + 1e-9:.2f}" if bottom else "0/0, undefined"
 
 
+def readings(meters: Iterable[Meter]) -> str:
+    """The bars in words, for alt text."""
+    return "; ".join(f"{name} {reading(*parts)}" for name, *parts in meters)
+
+
 def describe(counts: Counter[str], meters: Iterable[Meter] = ()) -> str:
     """The table and the bars in words, for alt text."""
     table = ", ".join(f"{name} {counts[name]}" for name in COLOUR)
-    return "; ".join([table, *(f"{name} {reading(*parts)}" for name, *parts in meters)]) + "."
+    return "; ".join(filter(None, [table, readings(meters)])) + "."
 
 
 def draw_badge(canvas: Canvas, x: float, y: float, outcome: str) -> None:

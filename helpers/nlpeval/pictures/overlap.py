@@ -8,7 +8,7 @@ from nlpeval import data
 from nlpeval.canvas import Canvas, text_width
 from nlpeval.data import Question, Summary
 from nlpeval.explorer import Explorer, choice
-from nlpeval.pictures.outcomes import COLOUR, WIDTH, Meter, draw_meters, reading
+from nlpeval.pictures.outcomes import COLOUR, WIDTH, Meter, draw_meters, readings
 
 LEFT = 92
 ARTICLES = ("a", "an", "the")
@@ -43,10 +43,6 @@ def partners(items: Sequence[object], others: Sequence[object]) -> list[int | No
         free = (at for at, other in enumerate(others) if other == item and at not in found)
         found.append(next(free, None))
     return found
-
-
-def in_words(meters: Sequence[Meter]) -> str:
-    return "; ".join(f"{name} {reading(*parts)}" for name, *parts in meters) + "."
 
 
 def _draw_tokens(
@@ -94,7 +90,7 @@ def _draw_overlap(
     ]
     draw_meters(canvas, 376, y, meters)
     canvas.height = y + 40 * len(meters) + 4
-    canvas.alt += f" {in_words(meters)}"
+    canvas.alt += f" {readings(meters)}."
 
 
 def answer_explorer() -> Explorer:

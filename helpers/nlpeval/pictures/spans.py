@@ -12,7 +12,7 @@ from nlpeval.pictures.outcomes import (
     draw_badge,
     draw_meters,
     meters_of,
-    reading,
+    readings,
 )
 
 Span = tuple[str, int, int]  # (type, start, end), the end excluded as in a slice
@@ -113,7 +113,7 @@ def draw_set_scores(
     canvas.text(230, y + 116, f"predicted set: {selected}", size=14, anchor="middle")
     draw_meters(canvas, 376, y + 12, meters)
     table = ", ".join(f"{outcome} {counts[outcome]}" for outcome in ("TP", "FP", "FN"))
-    scores = "; ".join(f"{name} {reading(*parts)}" for name, *parts in meters)
+    scores = readings(meters)
     canvas.alt += f" {table}; {scores}."
 
 

@@ -8,8 +8,8 @@ from nlpeval import data
 from nlpeval.canvas import Canvas, text_width
 from nlpeval.data import Transcript
 from nlpeval.explorer import Explorer, choice, tick
-from nlpeval.pictures.outcomes import WIDTH, Meter, draw_meters, reading
-from nlpeval.pictures.overlap import LEFT, in_words, tokens_of
+from nlpeval.pictures.outcomes import WIDTH, Meter, draw_meters, reading, readings
+from nlpeval.pictures.overlap import LEFT, tokens_of
 
 EDIT_OF = {"equal": "=", "substitute": "S", "delete": "D", "insert": "I"}
 # edit: (colour, name). A wrong word has the colour of a false alarm, a lost one of a miss.
@@ -85,7 +85,7 @@ def alignment_explorer() -> Explorer:
             ("error rate", len(columns) - edits["="], len(item.reference.split()))
         ]
         draw_meters(canvas, 404, y + 12, meters, 320, lower_is_better=True)
-        canvas.alt += f" {in_words(meters)}"
+        canvas.alt += f" {readings(meters)}."
         canvas.height = y + 70
         return canvas
 
@@ -112,7 +112,7 @@ def averaging_explorer() -> Explorer:
             ("corpus WER", 1, len(" ".join(COMMANDS).split())),
         ]
         draw_meters(canvas, LEFT, 194, meters, 724 - LEFT, lower_is_better=True)
-        canvas.alt += f" {in_words(meters)}"
+        canvas.alt += f" {readings(meters)}."
         return canvas
 
     return Explorer(draw, where=choice("the error is in", list(MISHEARD)))

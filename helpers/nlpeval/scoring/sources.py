@@ -9,6 +9,7 @@ from nlpeval.scoring import conll, headers, tables
 from nlpeval.scoring.column import Column, InputError, from_records, quoted
 from nlpeval.scoring.headers import Wanted
 from nlpeval.scoring.json_lines import read_json
+from nlpeval.text import decoded
 
 MAX_FILE_BYTES = 256 * 2**20
 _WORKBOOK_START = b"PK\x03\x04"
@@ -112,7 +113,7 @@ def _read(path: Path, source: str, wanted: Sequence[Wanted]) -> list[Column] | s
     if data.startswith(_WORKBOOK_START):
         return tables.read_workbook(source, data, wanted)
 
-    text = _decode(data)
+    text = decoded(data).replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\0", 0, 1000) > 3:
         raise InputError(f"{source} is not text or an xlsx workbook. Save it as CSV or xlsx.")
     if not text.strip():
@@ -126,10 +127,3 @@ def _read(path: Path, source: str, wanted: Sequence[Wanted]) -> list[Column] | s
     if suffix == ".csv":
         return tables.read_unnamed_csv(source, text, wanted)
     return text
-
-
-def _decode(data: bytes) -> str:
-    from bs4.dammit import UnicodeDammit
-
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    return text.replace("\r\n", "\n").replace("\r", "\n")
