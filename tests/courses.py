@@ -76,7 +76,8 @@ class Scratch:
             where = (cell, self.unit, self.unit, student)
             grade = book.find_grade(*where)
             grade.manual_score, grade.needs_manual_grade = score, False
-            book.find_comment(*where).manual_comment = comment
+            if comment:
+                book.find_comment(*where).manual_comment = comment
             book.db.commit()
 
     def feedback(self, student):
