@@ -16,7 +16,7 @@ from typing import Any
 import ipywidgets as widgets
 from jupyter_client.manager import run_kernel
 
-from evalcourse.lessons import lesson_paths, read_lesson
+from evalcourse.course.lessons import lesson_paths, read_lesson
 from nlpeval.canvas import PALETTE, Canvas
 
 HERE = Path(__file__).resolve().parent

@@ -15,9 +15,9 @@ from pathlib import Path
 
 import psutil
 
-from evalcourse.course import CONFIG, Course
-from evalcourse.master import blueprint_of
-from evalcourse.scaffold import init
+from evalcourse.authoring.master import blueprint_of
+from evalcourse.authoring.scaffold import init
+from evalcourse.course.folder import CONFIG, Course
 from evalcourse.simulation.damage import saved
 from evalcourse.simulation.students import simulated_notebooks
 

@@ -17,7 +17,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from evalcourse.answers import solutions_in
+from evalcourse.authoring.answers import solutions_in
 from evalcourse.cells import grade_id, is_test, text_of
 
 SOURCE = Path(__file__).resolve().parents[1] / "source"

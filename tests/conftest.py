@@ -20,7 +20,7 @@ if PUBLIC_DATA.is_dir():
 def pristine(tmp_path_factory):
     """A released course of two units. Tests only read it."""
     from courses import OTHER_UNIT, UNIT, Scratch
-    from evalcourse.scaffold import init
+    from evalcourse.authoring.scaffold import init
 
     return Scratch(init(tmp_path_factory.mktemp("pristine"), [UNIT, OTHER_UNIT]).root)
 

@@ -8,11 +8,11 @@ import sys
 from contextlib import chdir
 from pathlib import Path
 
-from evalcourse.answers import answered, solutions_in
+from evalcourse.authoring.answers import answered, solutions_in
+from evalcourse.authoring.master import blueprint_of
 from evalcourse.cells import grade_id
 from evalcourse.cli import main
-from evalcourse.course import Course
-from evalcourse.master import blueprint_of
+from evalcourse.course.folder import Course
 from evalcourse.simulation.damage import saved
 
 ROOT = Path(__file__).parents[1]

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from types import SimpleNamespace
 
-from evalcourse.keys import solutions
+from evalcourse.authoring.keys import solutions
 
 ROOT = Path(__file__).parents[1]
 

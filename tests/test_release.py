@@ -12,12 +12,12 @@ from contextlib import chdir
 import pytest
 
 from courses import ROOT, UNIT, Scratch, place_of
-from evalcourse.answers import solutions_in
+from evalcourse.authoring.answers import solutions_in
+from evalcourse.authoring.release import release
 from evalcourse.catalogue import exercises
 from evalcourse.cells import is_code, squeezed, text_of
 from evalcourse.cli import main
-from evalcourse.course import Course
-from evalcourse.release import release
+from evalcourse.course.folder import Course
 from nlpeval import corpora
 
 COURSE = Course.at(ROOT)

@@ -6,8 +6,8 @@ from datetime import datetime
 import pytest
 
 from courses import OTHER_UNIT, ROOT, UNIT
+from evalcourse.course.settings import LatePolicy, Settings, read_settings
 from evalcourse.errors import CourseError
-from evalcourse.settings import LatePolicy, Settings, read_settings
 
 NEW_YORK = 'timezone = "America/New_York"\n[due]\n'
 

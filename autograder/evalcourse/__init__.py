@@ -1,1 +1,6 @@
 """The instructor's side of the course: nbgrader plug-ins, the catalogue and LMS formats."""
+
+from evalcourse.moved import MOVED
+from nlpeval.moved import OldPaths
+
+OldPaths(MOVED).install()

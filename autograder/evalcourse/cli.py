@@ -4,6 +4,7 @@ import argparse
 import io
 import math
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -80,6 +81,13 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def demo(out: Path | None) -> int:
+    """The one command that is made of the others."""
+    from evalcourse.simulation import demo
+
+    return demo.demo(out or Path(tempfile.mkdtemp(prefix="evalcourse-demo-")), main)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = vars(_parser().parse_args(argv))
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -88,8 +96,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from evalcourse import commands
 
+    name = arguments.pop("command")
     try:
-        return int(getattr(commands, arguments.pop("command"))(**arguments))
+        return int((demo if name == "demo" else getattr(commands, name))(**arguments))
     except CourseError as error:
         print(f"error: {error}", file=sys.stderr)
     except OSError as error:

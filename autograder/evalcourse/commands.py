@@ -1,19 +1,19 @@
 """One function per command, returning the exit status. Each imports only what it needs."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy.exc import DatabaseError
 
-from evalcourse.course import Course
+from evalcourse.authoring.master import blueprint_of
+from evalcourse.course.folder import Course
+from evalcourse.display import print_table
 from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.pool import Pool
-from evalcourse.master import blueprint_of
-from evalcourse.standings import AWAITING, MISSING, standings
-from evalcourse.summary import print_grading_summary, print_table
+from evalcourse.marks.standings import AWAITING, MISSING, standings
+from evalcourse.marks.summary import print_grading_summary
 
 
 @contextmanager
@@ -38,20 +38,14 @@ def _require_submissions(course: Course, unit: str) -> None:
 
 
 def init(folder: Path) -> int:
-    from evalcourse import scaffold
+    from evalcourse.authoring import scaffold
 
     print(f"Made a course of {len(scaffold.init(folder).units())} units in {folder}.")
     return 0
 
 
-def demo(out: Path | None) -> int:
-    from evalcourse import cli, demo
-
-    return demo.demo(out or Path(tempfile.mkdtemp(prefix="evalcourse-demo-")), cli.main)
-
-
 def release(check: bool) -> int:
-    from evalcourse import release
+    from evalcourse.authoring import release
 
     with _course() as course:
         stale = release.release(course, check)
@@ -63,7 +57,7 @@ def release(check: bool) -> int:
 
 
 def verify(unit: str | None) -> int:
-    from evalcourse import verify
+    from evalcourse.authoring import verify
 
     course = Course.at(Path.cwd())
     units = [course.unit(unit)] if unit else course.units()
@@ -85,7 +79,7 @@ def verify(unit: str | None) -> int:
 
 
 def handout(unit: str, out: Path) -> int:
-    from evalcourse.handout import write_handout
+    from evalcourse.authoring.handout import write_handout
 
     with _course() as course:
         print(*write_handout(course, course.unit(unit), out), f"Wrote {out}.", sep="\n")
@@ -107,7 +101,7 @@ def collect(unit: str, source: Path) -> int:
 
 
 def grade(unit: str, jobs: int | None, timeout: float, force: bool) -> int:
-    from evalcourse.batch import grade_unit
+    from evalcourse.marks.batch import grade_unit
 
     with _course() as course:
         unit = course.unit(unit)
@@ -122,7 +116,7 @@ def grade(unit: str, jobs: int | None, timeout: float, force: bool) -> int:
 
 
 def feedback(unit: str, show_solutions: bool) -> int:
-    from evalcourse.answers import solutions_in
+    from evalcourse.authoring.answers import solutions_in
     from evalcourse.pages.feedback import write_feedback
 
     with _unit(unit) as (course, blueprint):
@@ -165,7 +159,8 @@ def report(unit: str, out: Path | None) -> int:
 
 
 def lectures(out: Path, refresh: bool) -> int:
-    from evalcourse import lectures, lessons
+    from evalcourse import lectures
+    from evalcourse.course import lessons
 
     notebooks = Course.at(Path.cwd()).root / "notebooks"
     notices = lessons.refresh(notebooks) if refresh else []

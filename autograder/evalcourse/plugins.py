@@ -11,14 +11,14 @@ from typing import Any, cast
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 
-from evalcourse.batch import grade_unit
-from evalcourse.course import Course
+from evalcourse.authoring.master import blueprint_of
+from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.pool import DEFAULT_TIMEOUT, Pool, default_jobs
-from evalcourse.master import blueprint_of
+from evalcourse.marks.batch import grade_unit
+from evalcourse.marks.standings import standings
 from evalcourse.pages.feedback import write_feedback
-from evalcourse.standings import standings
 
 
 class _Takeover(NotebookExporter):

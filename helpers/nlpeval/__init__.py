@@ -2,6 +2,10 @@
 
 from typing import Any
 
+from nlpeval.moved import MOVED, OldPaths
+
+OldPaths(MOVED).install()
+
 
 def __getattr__(name: str) -> Any:
     # Scoring needs NumPy and scikit-learn, which an assignment should not have to wait for.

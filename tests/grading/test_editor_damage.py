@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from courses import ROOT, Scratch
-from evalcourse.answers import answered
+from evalcourse.authoring.answers import answered
 from evalcourse.catalogue import exercises
 from evalcourse.grading.pool import Pool
 from evalcourse.grading.submission import parse

@@ -11,7 +11,7 @@ from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade, is_grade
 
 from courses import AUTOGRADED_POINTS, OTHER_UNIT, UNIT, Scratch, place_of
-from evalcourse.records import Record
+from evalcourse.marks.records import Record
 from evalcourse.simulation import damage
 from evalcourse.simulation.damage import code_cell, saved
 

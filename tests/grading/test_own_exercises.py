@@ -5,7 +5,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from courses import Scratch
-from evalcourse.answers import answered
+from evalcourse.authoring.answers import answered
 from evalcourse.simulation.damage import strip_ids, strip_metadata
 
 OWN = "11-own"

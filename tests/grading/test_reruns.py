@@ -10,11 +10,11 @@ from itertools import islice
 import pytest
 
 from courses import AUTOGRADED_POINTS, ENVIRONMENT, UNIT, place_of
-from evalcourse import batch
-from evalcourse.gradebook import UnitBook
-from evalcourse.records import Record, timestamp_in
+from evalcourse.marks import batch
+from evalcourse.marks.gradebook import UnitBook
+from evalcourse.marks.records import Record, timestamp_in
+from evalcourse.marks.standings import standings
 from evalcourse.simulation.students import simulated_notebooks
-from evalcourse.standings import standings
 
 WRONG = "def accuracy(gold, predicted):\n    return 0.25"
 

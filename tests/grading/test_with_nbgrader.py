@@ -10,8 +10,8 @@ from random import Random
 import pytest
 
 from courses import AUTOGRADED_POINTS, ROOT, UNIT, Scratch
-from evalcourse.course import Course
-from evalcourse.scaffold import init
+from evalcourse.authoring.scaffold import init
+from evalcourse.course.folder import Course
 from evalcourse.simulation import damage
 from evalcourse.simulation.students import simulated_notebooks
 

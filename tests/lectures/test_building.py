@@ -9,11 +9,11 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from evalcourse.course.lessons import anchor, read_lesson, refresh, run_lesson
 from evalcourse.errors import CourseError
 from evalcourse.lectures import build, destination, frames
 from evalcourse.lectures.lesson import Lesson
 from evalcourse.lectures.slides import cut
-from evalcourse.lessons import anchor, read_lesson, refresh, run_lesson
 from nlpeval.canvas import Canvas
 from nlpeval.explorer import Explorer, choice, slider, tick
 
@@ -181,5 +181,5 @@ def test_anchor(heading, expected):
 
 
 def test_anchor_does_not_import_jupyter():
-    check = "import sys, evalcourse.lessons; sys.exit('nbformat' in sys.modules)"
+    check = "import sys, evalcourse.course.lessons; sys.exit('nbformat' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

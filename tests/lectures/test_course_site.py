@@ -11,10 +11,10 @@ from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 
 from evalcourse.cells import is_code, text_of
+from evalcourse.course.lessons import anchor, lesson_paths, read_lesson, run_lessons
 from evalcourse.lectures import frames, publish
 from evalcourse.lectures.lesson import Lesson, is_explorer
 from evalcourse.lectures.slides import cut
-from evalcourse.lessons import anchor, lesson_paths, read_lesson, run_lessons
 from jupyterlab import chromium
 
 pytestmark = pytest.mark.xdist_group("course-site")

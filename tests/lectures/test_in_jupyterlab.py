@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from evalcourse.course.lessons import lesson_paths, read_lesson
 from evalcourse.lectures.lesson import is_explorer
-from evalcourse.lessons import lesson_paths, read_lesson
 from jupyterlab import chromium, jupyterlab
 from nlpeval import corpora
 

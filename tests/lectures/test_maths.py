@@ -1,7 +1,7 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from evalcourse.markup import mathml, to_html
+from evalcourse.pages.markup import mathml, to_html
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from courses import OTHER_UNIT, ROOT, UNIT
 from evalcourse.errors import CourseError
 from evalcourse.lms import download
 from evalcourse.lms.collect import collect
-from evalcourse.records import Origin, submission_digest
+from evalcourse.marks.records import Origin, submission_digest
 from evalcourse.simulation.damage import code_cell, saved
 
 NOTEBOOK = f"{UNIT}.ipynb"

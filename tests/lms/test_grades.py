@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from courses import OTHER_UNIT, UNIT
-from evalcourse.records import Origin
+from evalcourse.marks.records import Origin
 from evalcourse.simulation.damage import saved
 
 # Berlin's clocks go forward in the night after this deadline, which is 16:00 UTC.

@@ -9,10 +9,10 @@ from openpyxl import Workbook
 
 from courses import UNIT
 from evalcourse.errors import CourseError
-from evalcourse.gradebook import Entry, Mark
 from evalcourse.lms.export import export
-from evalcourse.records import Record
-from evalcourse.standings import AWAITING, GRADED, MISSING, UNREADABLE, Standing
+from evalcourse.marks.gradebook import Entry, Mark
+from evalcourse.marks.records import Record
+from evalcourse.marks.standings import AWAITING, GRADED, MISSING, UNREADABLE, Standing
 
 
 def standing(student, status, points=None, name=""):

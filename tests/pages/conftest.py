@@ -4,7 +4,7 @@ import pytest
 
 from courses import UNIT, place_of
 from evalcourse.catalogue import exercises
-from evalcourse.records import Origin
+from evalcourse.marks.records import Origin
 from evalcourse.simulation.damage import code_cell
 from nlpeval.checks.key import key_for
 

@@ -9,8 +9,8 @@ from bs4 import BeautifulSoup
 
 from courses import ROOT, UNIT
 from evalcourse.catalogue import exercises
-from evalcourse.course import Course
-from evalcourse.lessons import anchor
+from evalcourse.course.folder import Course
+from evalcourse.course.lessons import anchor
 from evalcourse.pages.feedback import Work
 from evalcourse.pages.render import Lesson
 from nlpeval.checks.key import key_for

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import evalcourse
 import nlpeval
+from evalcourse.authoring.handout import student_requirements
+from evalcourse.files import package_files, write_zip
 from evalcourse.grading.blueprint import Blueprint
-from evalcourse.handout import package_files, student_requirements, write_zip
 
 SETUP = """\
 #!/usr/bin/env bash
@@ -47,7 +48,16 @@ def write_autograder(blueprint: Blueprint, timeout: float, out: Path) -> None:
         "requirements.txt": "\n".join([*GRADER_NEEDS, *student_requirements()]) + "\n",
         "unit.json": json.dumps({"blueprint": described, "timeout": timeout}),
     }
-    needed = ("__init__.py", "cells.py", "errors.py", "grading", "sandbox", "gradescope")
+    needed = [
+        "__init__.py",
+        "moved.py",
+        "cells.py",
+        "errors.py",
+        "files.py",
+        "grading",
+        "sandbox",
+        "gradescope",
+    ]
     files = {name: text.encode() for name, text in texts.items()} | package_files(nlpeval)
     files |= {
         n: content for n, content in package_files(evalcourse).items() if n.split("/")[1] in needed

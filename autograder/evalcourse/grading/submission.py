@@ -1,15 +1,14 @@
 """Find the unit's notebook among whatever a student handed in, and read it."""
 
 import json
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from evalcourse.cells import Cell, is_code, signature, squeezed, text_of
+from evalcourse.files import MOST_FILES, files_in
 from evalcourse.grading.blueprint import Blueprint
 
 LARGEST_FILE = 100 * 2**20
-MOST_FILES = 2000
 MOST_CELLS = 2000
 MOST_TEXT = 5 * 2**20
 
@@ -25,30 +24,9 @@ class Submission:
     problems: list[str] = field(default_factory=list)
 
 
-def is_litter(name: str) -> bool:
-    return name.startswith(".") or name.lower() in (
-        "__macosx",
-        "__pycache__",
-        "thumbs.db",
-        "desktop.ini",
-    )
-
-
 def may_be_notebook(name: str) -> bool:
     """Browsers and mail programs add to a notebook's extension, change it or drop it."""
     return ".ipynb" in name.lower() or Path(name).suffix.lower() in ("", ".json", ".txt")
-
-
-def files_in(folder: Path) -> list[Path]:
-    """Real files only: a link could point at the master."""
-    found: list[Path] = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not is_litter(name)]
-        paths = [Path(parent, name) for name in names if not is_litter(name)]
-        found += [path for path in paths if path.is_file() and not path.is_symlink()]
-        if len(found) > MOST_FILES:
-            break
-    return sorted(found)
 
 
 def parse(content: bytes) -> Submission:

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from evalcourse.cells import Notebook
+from evalcourse.course.lessons import run_lessons
 from evalcourse.lectures import assets, destination, frames, site, slides
 from evalcourse.lectures.lesson import Lesson
-from evalcourse.lessons import run_lessons
 
 
 def build(notebooks: Path, out: Path) -> list[str]:

@@ -4,7 +4,7 @@ import shutil
 from importlib.metadata import distribution
 from pathlib import Path
 
-from evalcourse.markup import MATHS_CSS
+from evalcourse.pages.markup import MATHS_CSS
 
 _REVEAL = "sphinx_revealjs/_static/revealjs"
 _SANS = f"{_REVEAL}/dist/theme/fonts/source-sans-pro"

@@ -4,15 +4,15 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
-from evalcourse.lessons import anchor
-from evalcourse.markup import mathml, maths_in_html
+from evalcourse.course.lessons import anchor
+from evalcourse.pages.markup import mathml, maths_in_html
 
 project = html_title = "Evaluating NLP systems"
 extensions = ["myst_parser", "IPython.sphinxext.ipython_console_highlighting"]
 myst_enable_extensions = ["deflist", "dollarmath"]
 myst_dmath_allow_space = myst_dmath_allow_labels = False
 myst_heading_anchors = 4
-myst_heading_slug_func = "evalcourse.lessons.anchor"
+myst_heading_slug_func = "evalcourse.course.lessons.anchor"
 smartquotes = False  # a lesson reads here as it does in Jupyter
 
 html_theme = "furo"

@@ -6,7 +6,7 @@ from html import escape
 
 from evalcourse.cells import Cell, is_code, text_of
 from evalcourse.lectures.frames import FRAMES
-from evalcourse.markup import to_html
+from evalcourse.pages.markup import to_html
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 

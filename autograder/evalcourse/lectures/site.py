@@ -10,7 +10,7 @@ from evalcourse.cells import Cell, is_code, text_of
 from evalcourse.errors import CourseError
 from evalcourse.lectures.lesson import Lesson, is_explorer, results
 from evalcourse.lectures.templating import render
-from evalcourse.markup import to_html
+from evalcourse.pages.markup import to_html
 
 
 def write(lessons: list[Lesson], out: Path) -> list[str]:

@@ -11,7 +11,7 @@ from evalcourse.cells import Cell, is_code, text_of
 from evalcourse.errors import CourseError
 from evalcourse.lectures.lesson import Lesson, is_explorer, is_picture, results
 from evalcourse.lectures.templating import render
-from evalcourse.markup import to_html
+from evalcourse.pages.markup import to_html
 
 _CODE = HtmlFormatter(style="xcode", cssclass="code")
 

@@ -7,22 +7,16 @@ from enum import IntEnum
 from hashlib import sha256
 from pathlib import Path
 
-from evalcourse.answers import solutions_in
+from evalcourse.authoring.answers import solutions_in
 from evalcourse.cells import is_code, signature, text_of
-from evalcourse.course import Course, write_atomically
+from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
-from evalcourse.grading.submission import (
-    LARGEST_FILE,
-    Unreadable,
-    files_in,
-    may_be_notebook,
-    parse,
-    unit_of,
-)
+from evalcourse.files import files_in, write_atomically
+from evalcourse.grading.submission import LARGEST_FILE, Unreadable, may_be_notebook, parse, unit_of
 from evalcourse.lms.download import BadArchive, Upload, in_zip, uploads_in
 from evalcourse.lms.names import Owner, owners_of, title_and_copy
-from evalcourse.records import ORIGIN, TIMESTAMP, Origin
-from evalcourse.standings import ONE_UNIT_ID
+from evalcourse.marks.records import ORIGIN, TIMESTAMP, Origin
+from evalcourse.marks.standings import ONE_UNIT_ID
 
 # The grader passes over hidden names.
 EARLIER, SEEN = ".earlier", ".collected"

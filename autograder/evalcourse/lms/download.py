@@ -12,7 +12,8 @@ from functools import partial
 from pathlib import Path
 
 from evalcourse.errors import CourseError
-from evalcourse.grading.submission import LARGEST_FILE, is_litter
+from evalcourse.files import is_litter
+from evalcourse.grading.submission import LARGEST_FILE
 
 MOST_BYTES = 4 * 2**30  # unpacked
 MOST_ENTRIES = 100_000

@@ -5,11 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from evalcourse.display import figure
 from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.lms.sheets import Rows, write_sheet
 from evalcourse.lms.templates import Sheet, canvas_sheet, moodle_sheet
-from evalcourse.standings import MISSING, Standing
+from evalcourse.marks.standings import MISSING, Standing
 
 PLAIN = "student name status score max_score marked_so_far late late_penalty comments note"
 
@@ -20,10 +21,6 @@ class Exported:
     left_blank: Counter[str]
     not_in_template: list[str]
     notice: str = ""
-
-
-def figure(value: float | None) -> str:
-    return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
 
 
 def _plain_rows(everyone: list[Standing], max_score: float) -> Rows:

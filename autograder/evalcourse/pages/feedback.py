@@ -11,15 +11,16 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from evalcourse.cells import Cell, grade_id, is_code, squeezed, text_of
-from evalcourse.course import Course, write_atomically
-from evalcourse.gradebook import Entry
+from evalcourse.course.folder import Course
+from evalcourse.files import write_atomically
 from evalcourse.grading.annotate import JOINER
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.result import Check
-from evalcourse.markup import to_html
-from evalcourse.pages.render import Lesson, Task, tasks_of, templates, title_of, words
-from evalcourse.records import copy_receipts
-from evalcourse.standings import MISSING, UNREADABLE, Standing
+from evalcourse.marks.gradebook import Entry
+from evalcourse.marks.records import copy_receipts
+from evalcourse.marks.standings import MISSING, UNREADABLE, Standing
+from evalcourse.pages.markup import to_html
+from evalcourse.pages.render import LessonSections, Task, tasks_of, templates, title_of, words
 
 LONGEST_STYLED = 20_000  # characters; longer text is shown plain, as styling it could take minutes
 HIDDEN_ONLY = (
@@ -172,7 +173,7 @@ def write_feedback(
 ) -> list[Path]:
     """Given the `solutions`, pages show them, with the hidden tests and the model answer."""
     unit, template = blueprint.unit, templates.get_template("feedback.html")
-    lesson, tasks, pages = Lesson(course, unit), tasks_of(blueprint), []
+    lesson, tasks, pages = LessonSections(course, unit), tasks_of(blueprint), []
     for standing in everyone:
         if standing.status == MISSING:
             continue

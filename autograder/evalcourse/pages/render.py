@@ -8,12 +8,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from evalcourse.cells import is_code, text_of
-from evalcourse.course import Course
-from evalcourse.gradebook import Entry
+from evalcourse.course.folder import Course
+from evalcourse.course.lessons import anchor, read_lesson
+from evalcourse.display import figure
 from evalcourse.grading.blueprint import Blueprint, Slot
-from evalcourse.lessons import anchor, read_lesson
-from evalcourse.lms.export import figure
-from evalcourse.markup import MATHS_CSS, to_html
+from evalcourse.marks.gradebook import Entry
+from evalcourse.pages.markup import MATHS_CSS, to_html
 from nlpeval.checks.key import entries, key_for
 
 
@@ -80,7 +80,7 @@ def _trusted_html(markdown: str) -> Markup:
     return Markup(to_html(markdown, trusted=True))
 
 
-class Lesson:
+class LessonSections:
     """A lesson's sections by heading, so that a page can carry those that it links to."""
 
     def __init__(self, course: Course, unit: str) -> None:

@@ -10,12 +10,13 @@ from textwrap import shorten
 
 from markupsafe import Markup
 
-from evalcourse.course import Course, write_atomically
-from evalcourse.gradebook import Entry
+from evalcourse.course.folder import Course
+from evalcourse.display import figure
+from evalcourse.files import write_atomically
 from evalcourse.grading.blueprint import Blueprint
-from evalcourse.lms.export import figure
-from evalcourse.pages.render import Lesson, Task, tasks_of, templates, title_of
-from evalcourse.standings import Standing
+from evalcourse.marks.gradebook import Entry
+from evalcourse.marks.standings import Standing
+from evalcourse.pages.render import LessonSections, Task, tasks_of, templates, title_of
 from nlpeval.canvas import Axes, Canvas
 
 MOST_MISTAKES = 3  # for each lesson section
@@ -110,7 +111,7 @@ def write_report(course: Course, blueprint: Blueprint, everyone: list[Standing],
         pass_rates=Markup(_pass_rates(tasks, [each.entry for each in graded if each.entry]).svg()),
         topics=topics(tasks, graded),
         most_mistakes=MOST_MISTAKES,
-        lesson=Lesson(course, blueprint.unit),
+        lesson=LessonSections(course, blueprint.unit),
         concerns=sorted(concerns, key=lambda each: (bool(each[0].entry), each[0].so_far or 0)),
     )
     write_atomically(out, page)

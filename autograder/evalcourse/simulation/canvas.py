@@ -4,8 +4,8 @@ from pathlib import Path
 from random import Random
 
 from evalcourse.cells import is_answer
+from evalcourse.files import write_zip
 from evalcourse.grading.blueprint import Blueprint
-from evalcourse.handout import write_zip
 from evalcourse.lms.sheets import write_sheet
 from evalcourse.simulation.damage import DAMAGES, code_cell, saved
 from evalcourse.simulation.students import simulated_notebooks

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from evalcourse.answers import answered
+from evalcourse.authoring.answers import answered
 from evalcourse.catalogue import exercises
 from evalcourse.cells import Notebook
 from evalcourse.grading.blueprint import Blueprint

@@ -1,15 +1,13 @@
 """One zip with all that a student needs for a unit."""
 
 import tomllib
-import zipfile
 from pathlib import Path
-from types import ModuleType
 
 import nlpeval
-from evalcourse.course import Course
-from evalcourse.grading.submission import files_in
-from evalcourse.release import generate
-from evalcourse.scaffold import BUNDLED
+from evalcourse.authoring.release import generate
+from evalcourse.authoring.scaffold import BUNDLED
+from evalcourse.course.folder import Course
+from evalcourse.files import package_files, write_zip
 from nlpeval import corpora
 
 README = """\
@@ -30,23 +28,6 @@ README = """\
 
 To use `nlpeval` in your own projects, run `python -m pip install .` here.
 """
-
-
-def write_zip(out: Path, files: dict[str, bytes], programs: tuple[str, ...] = ()) -> None:
-    """The same files always give the same zip."""
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(out, "w") as archive:
-        for name, content in sorted(files.items()):
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = (0o100755 if name in programs else 0o100644) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-
-
-def package_files(package: ModuleType) -> dict[str, bytes]:
-    folder = Path(package.__path__[0])
-    return {
-        path.relative_to(folder.parent).as_posix(): path.read_bytes() for path in files_in(folder)
-    }
 
 
 def student_requirements() -> list[str]:

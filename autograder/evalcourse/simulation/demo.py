@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 from contextlib import chdir
 from pathlib import Path
 
-from evalcourse.course import Course
-from evalcourse.lms.export import figure
-from evalcourse.master import blueprint_of
-from evalcourse.scaffold import init
+from evalcourse.authoring.master import blueprint_of
+from evalcourse.authoring.scaffold import init
+from evalcourse.course.folder import Course
+from evalcourse.display import figure, print_table
+from evalcourse.marks.standings import standings
 from evalcourse.simulation.canvas import CLASS_SIZE, write_canvas_files
-from evalcourse.standings import standings
-from evalcourse.summary import print_table
 
 UNIT = "03-f1"
 LEFT_UNMARKED = 2

@@ -13,13 +13,14 @@ from hashlib import sha256
 from rich.console import Console
 from rich.progress import track
 
-from evalcourse.course import Course, write_atomically
-from evalcourse.gradebook import UnitBook
+from evalcourse.authoring.release import register_if_changed
+from evalcourse.course.folder import Course
+from evalcourse.files import write_atomically
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.pool import DEFAULT_TIMEOUT, Pool
 from evalcourse.grading.result import Result
-from evalcourse.records import Origin, Record, copy_receipts, master_digest, submission_digest
-from evalcourse.release import register_if_changed
+from evalcourse.marks.gradebook import UnitBook
+from evalcourse.marks.records import Origin, Record, copy_receipts, master_digest, submission_digest
 
 COMMIT_EVERY = 1.0  # seconds
 MARKS_PREDATE = "changed after it was marked by hand; those marks were kept"

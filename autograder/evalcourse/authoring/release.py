@@ -10,10 +10,10 @@ from nbgrader.api import MissingEntry
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
-from evalcourse.course import Course, write_atomically
+from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
+from evalcourse.files import files_in, write_atomically
 from evalcourse.grading.blueprint import Blueprint
-from evalcourse.grading.submission import files_in
 from nlpeval.checks.key import KEYS
 
 
@@ -65,8 +65,8 @@ def _stale_key(course: Course, unit: str) -> str:
     """The new text of the unit's key, if it needs one. Only a checkout holds its own nlpeval."""
     if KEYS.resolve() != course.root / "helpers/nlpeval/checks/keys":
         return ""
+    from evalcourse.authoring.keys import key_text
     from evalcourse.catalogue import exercises
-    from evalcourse.keys import key_text
 
     path = KEYS / f"{unit}.json"
     text = key_text(unit, course.master(unit)) if exercises(unit) else ""

@@ -16,20 +16,12 @@ from sqlalchemy.exc import SAWarning
 from traitlets.config import Config, PyFileConfigLoader
 
 from evalcourse.cells import Notebook, signature
+from evalcourse.course.settings import Settings, read_settings
 from evalcourse.errors import CourseError
-from evalcourse.settings import Settings, read_settings
 
 CONFIG = "nbgrader_config.py"
 # They are about nbgrader's own tables, and would bury any warning that matters.
 warnings.filterwarnings("ignore", category=SAWarning)
-
-
-def write_atomically(path: Path, text: str) -> None:
-    """A reader, or a run that is killed, never meets half a file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(text, encoding="utf-8", errors="replace", newline="")
-    partial.replace(path)
 
 
 class Course:

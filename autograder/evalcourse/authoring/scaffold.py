@@ -3,11 +3,11 @@
 import shutil
 from pathlib import Path
 
-from evalcourse.course import CONFIG, Course
+from evalcourse.authoring.release import release
+from evalcourse.course.folder import CONFIG, Course
 from evalcourse.errors import CourseError
-from evalcourse.release import release
 
-_PACKAGE = Path(__file__).resolve().parent
+_PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the course inside the package; a checkout has it two folders up.
 BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
 

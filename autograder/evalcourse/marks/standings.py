@@ -6,13 +6,14 @@ from pathlib import Path
 
 from nbgrader.preprocessors import AssignLatePenalties
 
-from evalcourse.course import Course, write_atomically
-from evalcourse.gradebook import Entry, UnitBook
+from evalcourse.authoring.master import SILENT
+from evalcourse.authoring.release import register_if_changed
+from evalcourse.course.folder import Course
+from evalcourse.course.settings import DAY
+from evalcourse.files import write_atomically
 from evalcourse.grading.blueprint import Blueprint
-from evalcourse.master import SILENT
-from evalcourse.records import Origin, Record, master_digest, submission_digest, timestamp_in
-from evalcourse.release import register_if_changed
-from evalcourse.settings import DAY
+from evalcourse.marks.gradebook import Entry, UnitBook
+from evalcourse.marks.records import Origin, Record, master_digest, submission_digest, timestamp_in
 
 GRADED, AWAITING = "graded", "awaiting-manual-grading"
 MISSING, UNGRADED, UNREADABLE, STALE = "missing", "not-graded", "unreadable", "stale"

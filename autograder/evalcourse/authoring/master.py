@@ -13,7 +13,7 @@ from nbgrader import preprocessors
 from nbgrader.utils import find_all_files
 
 from evalcourse import cells
-from evalcourse.course import Course
+from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint, Slot
 

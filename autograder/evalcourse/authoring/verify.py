@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from evalcourse.answers import answered, solutions_in
+from evalcourse.authoring.answers import answered, solutions_in
+from evalcourse.authoring.master import blueprint_of
 from evalcourse.catalogue import Answer, exercises
-from evalcourse.course import Course
+from evalcourse.course.folder import Course
 from evalcourse.grading.blueprint import Blueprint, Slot
 from evalcourse.grading.pool import Pool
 from evalcourse.grading.result import Result
 from evalcourse.grading.submission import Submission
-from evalcourse.master import blueprint_of
 
 Judge = Callable[[Result, list[Slot]], Iterator[str]]
 

@@ -10,10 +10,11 @@ from typing import Self
 
 from nbgrader.utils import parse_utc
 
-from evalcourse.course import Course, write_atomically
+from evalcourse.authoring.master import other_files
+from evalcourse.course.folder import Course
+from evalcourse.files import files_in, write_atomically
 from evalcourse.grading.result import Check
-from evalcourse.grading.submission import LARGEST_FILE, files_in
-from evalcourse.master import other_files
+from evalcourse.grading.submission import LARGEST_FILE
 from nlpeval.checks.key import KEYS
 
 ORIGIN, RECORD, TIMESTAMP = "lms.json", "grading.json", "timestamp.txt"

@@ -1,34 +1,12 @@
 """The short tables that commands end with."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
-from evalcourse.standings import AWAITING, Standing
+from evalcourse.display import print_table
+from evalcourse.marks.standings import AWAITING, Standing
 
 MOST_NAMED = 8
-
-
-def printable(text: str) -> str:
-    """File names come from students, and must not steer the terminal."""
-    return "".join(character if character.isprintable() else "?" for character in text)
-
-
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(box=None, pad_edge=False)
-    for heading in headings:
-        table.add_column(heading, overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(str(cell))) for cell in row))
-    console = Console()
-    if not console.is_terminal:
-        console.width = 200  # so that a log keeps each row on a line
-    with console.capture() as captured:
-        console.print(table)
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
 def by_note(notes: Iterable[tuple[str, list[str]]]) -> dict[str, list[str]]:

@@ -1,0 +1,54 @@
+"""Listing and writing files, for every stage."""
+
+import os
+import zipfile
+from pathlib import Path
+from types import ModuleType
+
+MOST_FILES = 2000
+
+
+def is_litter(name: str) -> bool:
+    return name.startswith(".") or name.lower() in (
+        "__macosx",
+        "__pycache__",
+        "thumbs.db",
+        "desktop.ini",
+    )
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Real files only: a link could point at the master."""
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not is_litter(name)]
+        paths = [Path(parent, name) for name in names if not is_litter(name)]
+        found += [path for path in paths if path.is_file() and not path.is_symlink()]
+        if len(found) > MOST_FILES:
+            break
+    return sorted(found)
+
+
+def package_files(package: ModuleType) -> dict[str, bytes]:
+    folder = Path(package.__path__[0])
+    return {
+        path.relative_to(folder.parent).as_posix(): path.read_bytes() for path in files_in(folder)
+    }
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """A reader, or a run that is killed, never meets half a file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_text(text, encoding="utf-8", errors="replace", newline="")
+    partial.replace(path)
+
+
+def write_zip(out: Path, files: dict[str, bytes], programs: tuple[str, ...] = ()) -> None:
+    """The same files always give the same zip."""
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(out, "w") as archive:
+        for name, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = (0o100755 if name in programs else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)

@@ -1,0 +1,1 @@
+"""From graded submissions to marks: the gradebook, lateness and where each student stands."""

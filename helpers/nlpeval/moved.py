@@ -1,0 +1,50 @@
+"""Keeps released import paths working after a move. Each package has one table of its moves.
+
+A row is `"old.module": "new.module"`, or `"module:old_name": "new.module:new_name"` for a name that
+left a module; there, `module` is what that module is called today.
+"""
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+MOVED: dict[str, str] = {}
+
+
+class OldPaths:
+    """An import finder, and the loader of the modules that have moved."""
+
+    def __init__(self, table: dict[str, str]) -> None:
+        self.table = table
+        self.with_moved_names = {old.partition(":")[0] for old in table if ":" in old}
+
+    def install(self) -> None:
+        sys.meta_path.insert(0, self)
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name in self.table:
+            return ModuleSpec(name, self)  # type: ignore[arg-type]
+        spec = PathFinder.find_spec(name, path) if name in self.with_moved_names else None
+        if spec and spec.loader:
+            module = ModuleType(name)
+            vars(module)["__getattr__"] = partial(self._moved_name, name)
+            vars(spec.loader)["create_module"] = lambda spec: module
+        return spec
+
+    def _moved_name(self, module: str, name: str) -> Any:
+        if new := self.table.get(f"{module}:{name}"):
+            return resolve_name(new)
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        sys.modules[module.__name__] = import_module(self.table[module.__name__])
