@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Decimal
 from html import escape
 from typing import Any, Literal, NamedTuple
 
@@ -43,6 +44,15 @@ class Shape(NamedTuple):
 def text_width(text: str, size: float = 15) -> float:
     """Exact for `mono=True` text, and a safe upper estimate for ordinary words."""
     return 0.602 * size * len(text)
+
+
+def rounded(value: float, places: int = 2) -> str:
+    """The number as every picture writes it. Halves go up, as a person rounds: 5/8 is 0.63."""
+    # Twelve digits drop the binary error that would put 0.905 just below its half.
+    exact = Decimal(f"{value:.12g}")
+    if not exact.is_finite():
+        return str(value)
+    return f"{exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP) + 0:,}"
 
 
 class Canvas:
@@ -145,9 +155,21 @@ class Canvas:
             f'stroke-linejoin="round" style="max-width:100%;height:auto">{body}</svg>'
         )
 
+    def still_svg(self) -> str:
+        """For an <img>, which no style sheet reaches. It turns dark when its page is dark."""
+        light = self.svg()
+        rules = "".join(
+            f'[{part}="{day}"]{{{part}:{night}}}'
+            for day, night in dict(PALETTE.values()).items()
+            for part in ("fill", "stroke")
+            if f'{part}="{day}"' in light
+        )
+        style = f"<style>@media (prefers-color-scheme:dark){{{rules}}}</style>"
+        return f"{light.removesuffix('</svg>')}{style}</svg>"
+
     def _repr_html_(self) -> str:
         # An <img> survives the sanitising that untrusted notebooks and code hosts apply.
-        picture = b64encode(self.svg().encode()).decode()
+        picture = b64encode(self.still_svg().encode()).decode()
         return f'<img src="data:image/svg+xml;base64,{picture}" alt="{escape(self.alt)}">'
 
     def __repr__(self) -> str:

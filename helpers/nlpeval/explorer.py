@@ -5,11 +5,21 @@ from html import escape
 from typing import Any
 
 import ipywidgets as widgets
+from IPython.display import display
 
 from nlpeval.canvas import THEME_CSS, Canvas
 
 LABEL_FITS = {"description_width": "initial"}
+APART = {"width": "max-content", "margin": "2px 18px 2px 2px"}
 OFF_SCREEN = "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# Once its kernel has gone, JupyterLab shows an error in a widget's place. So a hidden copy of the
+# picture follows each explorer, and these rules show whichever of the two has something to show.
+SPARE_CSS = """
+.jp-OutputArea-child:has(+ * .nlpeval-spare):not(:has(.nlpeval-explorer, img)),
+.jp-OutputArea-child:has(.nlpeval-explorer, img) + :has(.nlpeval-spare) { display: none }
+.jp-OutputArea-child .nlpeval-spare { display: block !important }
+"""
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 1) -> widgets.Widget:
@@ -23,8 +33,7 @@ def choice(
 ) -> widgets.Dropdown:
     """A drop-down list of values, or of {text shown: value}. It starts on the first by default."""
     listed = list(options.items() if isinstance(options, Mapping) else options)
-    layout = {"width": "max-content", "margin": "2px 18px 2px 2px"}
-    menu = widgets.Dropdown(options=listed, description=label, style=LABEL_FITS, layout=layout)
+    menu = widgets.Dropdown(options=listed, description=label, style=LABEL_FITS, layout=APART)
     if value is not None:
         menu.value = value
     return menu
@@ -32,7 +41,7 @@ def choice(
 
 def tick(label: str, value: bool = False, width: int | None = None) -> widgets.Checkbox:
     """A checkbox; with `width`, a row of them lines up with the items drawn below."""
-    layout = {"width": f"{width}px", "margin": "0"} if width else {"width": "max-content"}
+    layout = {"width": f"{width}px", "margin": "0"} if width else APART
     return widgets.Checkbox(value, description=label, indent=False, layout=layout)
 
 
@@ -67,5 +76,15 @@ class Explorer(widgets.VBox):
         )
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        # Written out because ipywidgets 7, which Colab has, offers no method that returns it.
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         still = {"text/html": self.picture._repr_html_(), "text/plain": self.picture.alt}
-        return dict(super()._repr_mimebundle_(**kwargs)) | still
+        return {WIDGET_VIEW: view, **still}
+
+    def _ipython_display_(self, **kwargs: Any) -> None:
+        display(self._repr_mimebundle_(), raw=True)
+        spare = (
+            f'<div class="nlpeval-spare" hidden><style>{SPARE_CSS}</style>'
+            f"{self.picture._repr_html_()}<p>Run the lesson to get the controls back.</p></div>"
+        )
+        display({"text/html": spare}, metadata={"spare": True}, raw=True)

@@ -95,6 +95,8 @@ def _keep_still_pictures(lesson: NotebookNode) -> None:
         for output in cell.get("outputs", []):
             if output.get("data", {}).pop(WIDGET_VIEW, None):
                 output.metadata["explorer"] = True
+        if cell.get("outputs"):
+            cell.outputs = [o for o in cell.outputs if not o.get("metadata", {}).get("spare")]
 
 
 def run_lessons(notebooks: Path, extension: str = "") -> tuple[dict[str, NotebookNode], list[str]]:

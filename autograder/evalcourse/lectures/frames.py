@@ -15,12 +15,17 @@ MOST_FRAMES = 2500  # beyond this an explorer stays a still picture
 
 
 def load_ipython_extension(shell: Any) -> None:
-    from IPython.core.formatters import BaseFormatter
+    formatter = shell.display_formatter.ipython_display_formatter
+    formatter.for_type_by_name("nlpeval.explorer", "Explorer", _display_with_frames)
 
-    # By default a formatter would also answer for every other object, with its repr.
-    formatter = BaseFormatter(parent=shell.display_formatter, print_method="_repr_frames_")
-    formatter.for_type_by_name("nlpeval.explorer", "Explorer", record)
-    shell.display_formatter.formatters[FRAMES] = formatter
+
+def _display_with_frames(explorer: Any) -> None:
+    from IPython.display import display
+
+    bundle = explorer._repr_mimebundle_()
+    if recording := record(explorer):
+        bundle[FRAMES] = recording
+    display(bundle, raw=True)
 
 
 def record(explorer: Any) -> str | None:
@@ -43,7 +48,7 @@ def record(explorer: Any) -> str | None:
             for name, group in explorer.controls.items()
         }
         picture = explorer.draw(**arguments)
-        parts = [picture.alt, *re.split(r"(?=<\w)", picture.svg())]
+        parts = [picture.alt, *re.split(r"(?=<\w)", picture.still_svg())]
         frames.append([pieces.setdefault(part, len(pieces)) for part in parts])
     controls = list(map(_control, widgets, positions))
     recording = {"controls": controls, "pieces": list(pieces), "frames": frames}

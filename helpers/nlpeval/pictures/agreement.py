@@ -3,7 +3,7 @@
 import numpy as np
 
 from nlpeval import data
-from nlpeval.canvas import Canvas
+from nlpeval.canvas import Canvas, rounded
 from nlpeval.explorer import Explorer, choice, slider
 from nlpeval.pictures.confusion import draw_confusion
 from nlpeval.pictures.outcomes import WIDTH, draw_meters
@@ -17,8 +17,8 @@ SCALES = {
 
 def _draw_kappa(canvas: Canvas, y: float, name: str, observed: float, chance: float) -> None:
     """Kappa is the filled part of the stretch that chance leaves open."""
-    kappa = f"{name} = ({observed:.3f} − {chance:.3f}) / (1 − {chance:.3f})"
-    kappa += f" = {(observed - chance) / (1 - chance):.2f}"
+    kappa = f"{name} = ({rounded(observed, 3)} − {rounded(chance, 3)}) / (1 − {rounded(chance, 3)})"
+    kappa += f" = {rounded((observed - chance) / (1 - chance))}"
     canvas.text(WIDTH / 2, y, kappa, size=18, anchor="middle", bold=True)
     canvas.alt += f" {kappa}."
     start, end = 24 + 692 * chance, 24 + 692 * observed

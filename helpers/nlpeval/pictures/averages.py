@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from nlpeval.canvas import Canvas
+from nlpeval.canvas import Canvas, rounded
 from nlpeval.explorer import Explorer, slider, tick
 from nlpeval.pictures.outcomes import (
     COLOUR,
@@ -44,7 +44,7 @@ def _averages_picture(sports: int, health: int) -> Canvas:
         f1[name] = top / bottom
         canvas.rect(10, y - 20, 720, 40, "panel" if name in SIZES else "none", stroke="line")
         canvas.text(20, y, name, bold=True)
-        for place, cell in enumerate([counts["TP"], counts["FP"], counts["FN"], f"{f1[name]:.2f}"]):
+        for place, cell in enumerate([counts["TP"], counts["FP"], counts["FN"], rounded(f1[name])]):
             canvas.text(480 + 70 * place, y, cell, anchor="middle", bold=place == 3)
         for item in range(SIZES.get(name, 0)):
             across = 100 + 22 * (item % 15)
@@ -62,7 +62,7 @@ def _averages_picture(sports: int, health: int) -> Canvas:
     ]
     draw_meters(canvas, 20, 226, meters[:2], width=330)
     draw_meters(canvas, 390, 226, meters[2:], width=330)
-    per_class = ", ".join(f"{name} {f1[name]:.2f}" for name in SIZES)
+    per_class = ", ".join(f"{name} {rounded(f1[name])}" for name in SIZES)
     canvas.alt = f"{sports} sports and {health} health items are wrong. F1: {per_class}; "
     canvas.alt += f"{readings(meters)}."
     return canvas

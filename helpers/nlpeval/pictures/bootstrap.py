@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlpeval import data
-from nlpeval.canvas import Canvas
+from nlpeval.canvas import Canvas, rounded
 from nlpeval.explorer import Explorer, choice, slider, tick
 from nlpeval.pictures.confusion import draw_confusion
 from nlpeval.pictures.outcomes import WIDTH
@@ -57,9 +57,11 @@ def bootstrap_explorer() -> Explorer:
 
     def draw(resamples: int) -> Canvas:
         so_far, latest = accuracies[:resamples], accuracies[resamples - 1]
-        heading = f"Resample {resamples} has accuracy {latest:.3f}"
-        canvas = Canvas(WIDTH, 340, f"{size} items with accuracy {right.mean():.3f}. {heading}.")
-        canvas.text(20, 14, f"The test set has accuracy {right.mean():.3f}", bold=True)
+        heading = f"Resample {resamples} has accuracy {rounded(latest, 3)}"
+        canvas = Canvas(
+            WIDTH, 340, f"{size} items with accuracy {rounded(right.mean(), 3)}. {heading}."
+        )
+        canvas.text(20, 14, f"The test set has accuracy {rounded(right.mean(), 3)}", bold=True)
         canvas.text(720, 14, heading, anchor="end", bold=True)
         for place, times in enumerate(np.bincount(draws[resamples - 1], minlength=size)):
             x, y = 20 + 35 * (place % 20), 30 + 44 * (place // 20)
@@ -77,7 +79,7 @@ def bootstrap_explorer() -> Explorer:
         _draw_scale(canvas, ticks, "accuracy of each resample so far")
         if resamples >= FEWEST_FOR_AN_INTERVAL:
             ends = np.sort(so_far)[[resamples // 40, -1 - resamples // 40]]
-            label = "95% interval: {:.3f} to {:.3f}".format(*ends)
+            label = f"95% interval: {rounded(ends[0], 3)} to {rounded(ends[1], 3)}"
             _draw_interval(canvas, across(ends[0]), across(ends[1]), 154, label)
         return canvas
 
@@ -101,8 +103,8 @@ def paired_explorer() -> Explorer:
         mine = tables[items]
         theirs = mine if paired else mine[::-1]
         leads = (mine[:, 0] + mine[:, 1] - theirs[:, 0] - theirs[:, 2]) / items
-        ahead = f"ahead in {np.mean(leads > 0):.1%} of resamples"
-        lead = f"logistic leads by {first.mean() - second.mean():.3f}"
+        ahead = f"ahead in {rounded(100 * np.mean(leads > 0), 1)}% of resamples"
+        lead = f"logistic leads by {rounded(first.mean() - second.mean(), 3)}"
         canvas = Canvas(WIDTH, 340, f"On {items} items, {lead} and is {ahead}.")
         counts = (table * (items // size)).reshape(2, 2).tolist()
         draw_confusion(
@@ -131,7 +133,7 @@ def paired_explorer() -> Explorer:
         ticks = {across(step / 20): step / 20 for step in range(-2, 4)}
         _draw_scale(canvas, ticks, "logistic's lead in accuracy")
         low, high = np.percentile(leads, [2.5, 97.5])
-        label = f"95% interval: {low:.3f} to {high:.3f}"
+        label = f"95% interval: {rounded(low, 3)} to {rounded(high, 3)}"
         _draw_interval(canvas, across(low), across(high), 44, label)
         return canvas
 

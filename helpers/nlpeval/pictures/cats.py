@@ -28,7 +28,7 @@ HEAD = [
 
 def draw_cat(canvas: Canvas, x: float, y: float, colour: str) -> None:
     canvas.polygon([(x + dx, y + dy) for dx, dy in HEAD], FUR[colour], stroke="muted", weight=1)
-    features = "#ffffff" if colour == "black" else "#22252a"
+    features = "#fafafa" if colour == "black" else "#22252a"
     canvas.polygon([(x - 3, y + 6), (x + 3, y + 6), (x, y + 10)], features)
     for side in (-1, 1):
         canvas.circle(x + 8 * side, y - 1, 4, "#ffe27a")

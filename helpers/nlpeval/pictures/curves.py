@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from ipywidgets import Widget
 
-from nlpeval.canvas import Axes, Canvas
+from nlpeval.canvas import Axes, Canvas, rounded
 from nlpeval.explorer import Explorer, choice, slider
 from nlpeval.pictures.outcomes import COLOUR, WIDTH, describe, draw_table, meters_of, reading
 from nlpeval.pictures.thresholds import CLASSES, outcomes_at, ten_reviews, topic_scores
@@ -58,7 +58,7 @@ def _draw_lanes(
         canvas.text(across(score), 135, f"{round(score, 2):g}", "muted", size=13, anchor="middle")
     canvas.text(92, 135, "score", "muted", size=13, anchor="end")
     canvas.line([(cut, 22), (cut, 126)], "ink", weight=3)
-    canvas.text(cut, 12, f"threshold {threshold:.2f}", size=14, anchor="middle", bold=True)
+    canvas.text(cut, 12, f"threshold {rounded(threshold)}", size=14, anchor="middle", bold=True)
 
 
 def _curves_explorer(
@@ -77,7 +77,8 @@ def _curves_explorer(
         counts = Counter(outcomes)
         meters = meters_of(counts, ["precision", "recall"])
         meters.append(("FPR", counts["FP"], counts["FP"] + counts["TN"]))
-        alt = f"{len(gold)} items, their PR curve and their ROC curve. Threshold {threshold:.2f}: "
+        alt = f"{len(gold)} items, their PR curve and their ROC curve. "
+        alt += f"Threshold {rounded(threshold)}: "
         canvas = Canvas(WIDTH, 400, alt + describe(counts, meters))
         _draw_lanes(canvas, scores, outcomes, classes, threshold, (control.min, control.max))
         draw_table(canvas, 2, 156, counts, classes)

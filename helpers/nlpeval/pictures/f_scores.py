@@ -3,7 +3,7 @@
 from collections import Counter
 from statistics import harmonic_mean, mean
 
-from nlpeval.canvas import Axes, Canvas, Point
+from nlpeval.canvas import Axes, Canvas, Point, rounded
 from nlpeval.explorer import Explorer, choice, slider
 from nlpeval.pictures.detectors import CLASSES, detector, draw_inbox
 from nlpeval.pictures.outcomes import WIDTH, describe, draw_meters, draw_table, meters_of
@@ -102,7 +102,7 @@ def beta_explorer() -> Explorer:
         scores = {name: _weighted(name, beta) for name in CONTENDERS}
         winner = max(scores, key=scores.__getitem__)
         counts = CONTENDERS[winner]
-        listed = ", ".join(f"{name} {score:.2f}" for name, score in scores.items())
+        listed = ", ".join(f"{name} {rounded(score)}" for name, score in scores.items())
         alt = f"F-beta at beta {beta:g}: {listed}. {winner} wins, with {describe(counts)}"
         canvas = Canvas(WIDTH, 380, alt)
         draw_inbox(canvas, counts)
@@ -116,7 +116,9 @@ def beta_explorer() -> Explorer:
         for name, (colour, dashed, label) in LINES.items():
             axes.plot(curves[name], colour, dashed)
             axes.mark(beta, scores[name], colour)
-            canvas.text(*axes.at(*label), f"{name} {scores[name]:.2f}", colour, size=14, bold=True)
+            canvas.text(
+                *axes.at(*label), f"{name} {rounded(scores[name])}", colour, size=14, bold=True
+            )
         return canvas
 
     return Explorer(draw, beta=choice("β", [0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3], 1))

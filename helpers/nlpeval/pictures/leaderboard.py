@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from nlpeval.canvas import Axes, Canvas
+from nlpeval.canvas import Axes, Canvas, rounded
 from nlpeval.explorer import Explorer, choice, tick
 from nlpeval.pictures.outcomes import WIDTH
 from nlpeval.scoring.report import Report
@@ -41,7 +41,9 @@ def ranking_explorer(lenient: Mapping[str, Report], strict: Mapping[str, Report]
         scores = {name: MEASURES[measure](reports[name]) for name in official}
         ranked = sorted(official, key=lambda name: -scores[name])
         title = f"{measure}, {'strict' if strictly else 'lenient'}"
-        alt = f"Ranked by {title}: " + ", ".join(f"{n} {scores[n]:.4f}" for n in ranked) + "."
+        alt = (
+            f"Ranked by {title}: " + ", ".join(f"{n} {rounded(scores[n], 4)}" for n in ranked) + "."
+        )
         canvas = Canvas(WIDTH, 44 + 38 * len(ranked), alt)
         canvas.text(180, 20, "moved", bold=True, size=14, anchor="middle")
         for place, heading in enumerate(["TP", "FP", "FN"]):
@@ -59,7 +61,7 @@ def ranking_explorer(lenient: Mapping[str, Report], strict: Mapping[str, Report]
                 canvas.text(250 + 50 * place, y, count, anchor="end")
             canvas.rect(376, y - 6, 280, 12, "grey-soft", radius=6)
             canvas.rect(376, y - 6, 280 * scores[name], 12, "green", radius=6)
-            canvas.text(720, y, f"{scores[name]:.4f}", bold=True, anchor="end")
+            canvas.text(720, y, rounded(scores[name], 4), bold=True, anchor="end")
         return canvas
 
     return Explorer(draw, measure=choice("Rank by", list(MEASURES)), strictly=tick("Strict"))
@@ -73,7 +75,7 @@ def lead_explorer(resampled: Mapping[str, NDArray[np.float64]]) -> Explorer:
         leads = resampled[first] - resampled[rival]
         low, high = np.percentile(leads, [2.5, 97.5])
         verdict = "includes 0" if low <= 0 <= high else "leaves out 0"
-        interval = f"95% interval {low:.3f} to {high:.3f}: it {verdict}."
+        interval = f"95% interval {rounded(low, 3)} to {rounded(high, 3)}: it {verdict}."
         tally = f"{first} is ahead of {rival} in {(leads > 0).sum():,} of {len(leads):,} resamples."
         canvas = Canvas(WIDTH, 340, f"{tally} {interval}")
         canvas.text(70, 18, tally)

@@ -3,7 +3,7 @@
 from statistics import geometric_mean
 
 from nlpeval import data
-from nlpeval.canvas import Canvas, text_width
+from nlpeval.canvas import Canvas, rounded, text_width
 from nlpeval.data import NextWords
 from nlpeval.explorer import Explorer, choice, slider
 from nlpeval.pictures.outcomes import WIDTH
@@ -22,7 +22,9 @@ def _label(token: str, place: int) -> str:
 
 
 def _chance(probability: float) -> str:
-    return f"{probability:.3f}" if probability >= 0.001 else f"1 in {1 / probability:,.0f}"
+    return (
+        rounded(probability, 3) if probability >= 0.001 else f"1 in {rounded(1 / probability, 0)}"
+    )
 
 
 def _draw_sentence(canvas: Canvas, words: list[str], place: int) -> None:
@@ -72,7 +74,7 @@ def next_word_explorer() -> Explorer:
             310,
             f'After "{" ".join(sentence.words[:place])}" the likeliest token is '
             f'"{_label(sentence.top[place][0][0], place)}". The gold word "{gold}" gets '
-            f"{_chance(chance)}. Perplexity so far {so_far:,.0f}.",
+            f"{_chance(chance)}. Perplexity so far {rounded(so_far, 0)}.",
         )
         _draw_sentence(canvas, sentence.words, place)
         _draw_distribution(canvas, sentence, place)
@@ -82,7 +84,7 @@ def next_word_explorer() -> Explorer:
         ]:
             canvas.rect(584, y, 140, 80, "panel")
             canvas.text(654, y + 20, name, "muted", size=14, anchor="middle")
-            figure = f"{value:,.{1 if value < 10 else 0}f}"
+            figure = rounded(value, 1 if value < 10 else 0)
             canvas.text(654, y + 52, figure, size=24, anchor="middle", bold=True)
         return canvas
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-from nlpeval.canvas import Canvas, text_width
+from nlpeval.canvas import Canvas, rounded, text_width
 
 WIDTH = 740
 SENTENCE_GAP = 14
@@ -28,9 +28,8 @@ def meters_of(counts: Counter[str], metrics: Iterable[str]) -> list[Meter]:
 def reading(top: float, bottom: float) -> str:
     """Such as "3/4 = 0.75". A score that is no ratio of counts is given over 1.0 (a float)."""
     if isinstance(bottom, float) and bottom == 1:
-        return f"{top:.2f}"
-    # The nudge rounds 5/8 up to 0.63, as a person would.
-    return f"{top:g}/{bottom:g} = {top / bottom + 1e-9:.2f}" if bottom else "0/0, undefined"
+        return rounded(top)
+    return f"{top:g}/{bottom:g} = {rounded(top / bottom)}" if bottom else "0/0, undefined"
 
 
 def readings(meters: Iterable[Meter]) -> str:

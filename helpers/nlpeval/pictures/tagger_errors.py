@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
-from nlpeval.canvas import Canvas
+from nlpeval.canvas import Canvas, rounded
 from nlpeval.explorer import Explorer, choice, tick
 from nlpeval.pictures.confusion import draw_confusion
 from nlpeval.pictures.outcomes import WIDTH, draw_meters, reading
@@ -58,7 +58,8 @@ def unseen_explorer(
 
     def draw(part: str) -> Canvas:
         size = parts[part].total()
-        caption = f"{part.capitalize()} words: {size:,}, or {size / len(words):.0%} of the test."
+        share = rounded(100 * size / len(words), 0)
+        caption = f"{part.capitalize()} words: {size:,}, or {share}% of the test."
         return _errors_picture(parts[part], caption)
 
     return Explorer(draw, part=choice("Words", list(parts)))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from nlpeval import data
-from nlpeval.canvas import Axes, Canvas
+from nlpeval.canvas import Axes, Canvas, rounded
 from nlpeval.explorer import Explorer, slider, tick
 from nlpeval.pictures.outcomes import FRACTIONS, OUTCOME, WIDTH, draw_badge, draw_scoreboard
 
@@ -73,14 +73,14 @@ def _draw_ranking(
     for row, (text, praise, score) in enumerate(zip(texts, gold, scores, strict=True)):
         y = 33 + 21 * row
         canvas.rect(16, y - 10.5, WIDTH - 32, 21, "paper" if row % 2 else "panel", radius=0)
-        canvas.text(60, y, f"{score:.2f}", size=14, anchor="end", bold=True)
+        canvas.text(60, y, rounded(score), size=14, anchor="end", bold=True)
         canvas.text(80, y, text, size=14)
         canvas.text(572, y, CLASSES[not praise], size=14, bold=praise)
 
 
 def ranking_picture() -> Canvas:
     texts, gold, scores = ten_reviews()
-    listed = ", ".join(f"{s:.2f} {CLASSES[not g]}" for g, s in zip(gold, scores, strict=True))
+    listed = ", ".join(f"{rounded(s)} {CLASSES[not g]}" for g, s in zip(gold, scores, strict=True))
     canvas = Canvas(WIDTH, 240, f"Ten reviews in order of score: {listed}.")
     _draw_ranking(canvas, texts, gold, scores)
     return canvas
@@ -92,7 +92,7 @@ def threshold_explorer() -> Explorer:
     def draw(threshold: float) -> Canvas:
         outcomes = outcomes_at(threshold, gold, scores)
         counts = Counter(outcomes)
-        canvas = Canvas(WIDTH, 400, f"Ten reviews, cut at a threshold of {threshold:.2f}.")
+        canvas = Canvas(WIDTH, 400, f"Ten reviews, cut at a threshold of {rounded(threshold)}.")
         _draw_ranking(canvas, texts, gold, scores)
         for row, outcome in enumerate(outcomes):
             draw_badge(canvas, 662 + 40 * (outcome[1] == "N"), 33 + 21 * row, outcome)
@@ -114,7 +114,7 @@ def tuning_explorer(topic: str) -> Explorer:
         curves[split] = [top / bottom for top, bottom in parts]
 
     def draw(threshold: float, reveal: bool) -> Canvas:
-        canvas = Canvas(WIDTH, 300, f"F1 for {topic} at each threshold. At {threshold:.2f}:")
+        canvas = Canvas(WIDTH, 300, f"F1 for {topic} at each threshold. At {rounded(threshold)}:")
         axes = Axes(canvas, (64, 16, 470, 234), "threshold", "F1", steps[::2])
         canvas.line([axes.at(threshold, 0), axes.at(threshold, 1)], "ink", weight=2)
         for row, (split, colour) in enumerate([("dev", "blue"), ("test", "orange")]):
@@ -127,8 +127,8 @@ def tuning_explorer(topic: str) -> Explorer:
             f1 = curves[split][round(threshold * 20)]
             axes.plot(zip(steps, curves[split], strict=True), colour, dashed)
             axes.mark(threshold, f1, colour)
-            canvas.text(608, y + 30, f"{f1:.2f}", colour, size=28, bold=True)
-            canvas.alt += f" {f1:.2f} on {split}."
+            canvas.text(608, y + 30, rounded(f1), colour, size=28, bold=True)
+            canvas.alt += f" {rounded(f1)} on {split}."
         return canvas
 
     threshold = slider("Threshold", 0.5, 0, 1, 0.05)
