@@ -10,7 +10,7 @@ from evalcourse.errors import CourseError
 from nlpeval.checks.calls import run_cases
 from nlpeval.checks.key import parse_key
 from nlpeval.checks.seals import sealed
-from nlpeval.checks.values import written
+from nlpeval.checks.values import plain, written
 
 
 def solutions(master: Notebook) -> dict[str, Any]:
@@ -49,7 +49,7 @@ def _entry(exercise: Exercise, solution: Function, worth: list[float | None]) ->
         "points": worth,
         "hints": exercise.hints,
         "barred": [library for library in SCORERS if library not in exercise.allow],
-        "cases": [written(case, digits=17) for case in cases],
+        "cases": [written(plain(case), digits=17) for case in cases],
         "first_edge_case": len(exercise.cases),
         "expected": expected,
         "mistakes": [

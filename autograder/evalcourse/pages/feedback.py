@@ -40,6 +40,7 @@ class Work:
     text: str
     is_code: bool = False
     printed: str = ""
+    picture: str = ""  # a PNG, in base 64
 
     def html(self) -> Markup:
         text = self.text.encode(errors="replace").decode()  # JSON can hold half a character
@@ -118,6 +119,11 @@ def _printed(cell: Cell) -> str:
     return "\n".join(filter(None, ("".join(text).rstrip() for text in texts)))
 
 
+def _pictures(cell: Cell) -> list[str]:
+    shown = [each.get("data", {}).get("image/png") for each in cell["outputs"]]
+    return ["".join(png) for png in shown if png]
+
+
 def _work_by_task(content: bytes, blueprint: Blueprint, outputs: bool) -> dict[str, list[Work]]:
     """Each answer, with the student's own code cells between the test before it and its last."""
     slots = {slot.grade_id: slot for slot in blueprint.slots if slot.grade_id}
@@ -136,6 +142,8 @@ def _work_by_task(content: bytes, blueprint: Blueprint, outputs: bool) -> dict[s
             work.setdefault(slot.exercise, []).append(Work(text.replace(JOINER, "")))
         elif is_code(cell) and text.strip() and (slot.is_answer if slot else text not in given):
             waiting.append(Work(text, True, _printed(cell) if outputs else ""))
+        if outputs and is_code(cell) and not (slot and slot.is_test):
+            waiting.extend(Work("", picture=png) for png in _pictures(cell))
         if slot and slot.is_code and (slot.is_answer or slot.is_test):
             work.setdefault(slot.exercise, []).extend(waiting)
             waiting = []

@@ -11,7 +11,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-from nlpeval.checks.values import SCALARS, Other
+from nlpeval.checks.values import SCALARS, Compound, Other, compounds
 
 HEADER = struct.Struct("!I")
 LARGEST_MESSAGE = 8 * 2**20
@@ -31,6 +31,7 @@ _BUILDERS: dict[str, Callable[[Any], Any]] = {
     "fraction": lambda parts: Fraction(int(parts[0]), int(parts[1])),
     "decimal": lambda text: Decimal(str(text)),
     "other": lambda kind: Other(str(kind)[:80]),
+    "compound": lambda parts: compounds()[parts[0]](**parts[1]),
     "array": lambda parts: import_module("numpy").array(parts[0]).reshape(parts[1])[()],
     "series": lambda parts: import_module("pandas").Series(parts[0], parts[1], name=parts[2]),
     "frame": lambda parts: import_module("pandas").DataFrame(parts[0], parts[1], parts[2]),
@@ -75,6 +76,8 @@ def _tagged(value: Any, refer: Callable[[Any], int]) -> Any:
             return value  # json writes the underlying number or text
         case Other():
             return {"other": value.kind}
+        case Compound():
+            return {"compound": each([kind.__name__, vars(value)])}
         case Fraction():
             return {"fraction": [value.numerator, value.denominator]}
         case Decimal():

@@ -9,6 +9,7 @@ from typing import Any
 
 from nlpeval.checks.calls import Arguments, Outcome, run_cases
 from nlpeval.checks.key import entries, key_for, keys_of
+from nlpeval.checks.previews import preview as preview
 from nlpeval.checks.seals import entries_off, sealed
 from nlpeval.checks.values import plain, same
 from nlpeval.checks.verdicts import SIGNS, Verdict, evidence, judge, shown, wrapped
@@ -85,7 +86,7 @@ def hidden_test(name: str, seed: int) -> Callable[[Cases], None]:
             if got.library:
                 raise AssertionError(f"{name} calls {got.library}.")
             raises = isinstance(expected, type)
-            want = Outcome(error=expected.__name__) if raises else Outcome(expected)
+            want = Outcome(error=expected.__name__) if raises else Outcome(plain(expected))
             if got.error != want.error or not same(got.value, want.value):
                 raise AssertionError(evidence(name, [], arguments, got, want))
 

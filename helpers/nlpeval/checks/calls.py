@@ -9,7 +9,8 @@ from functools import singledispatch
 from types import FrameType
 from typing import Any, NamedTuple
 
-from nlpeval.checks.values import plain
+from nlpeval.checks.figures import nothing_shown
+from nlpeval.checks.values import Compound, plain
 
 MOST_PRINTED = 600
 Arguments = tuple[Any, ...]
@@ -61,13 +62,17 @@ def call_each(
     with redirect_stdout(printed), redirect_stderr(_Printed()):
         for arguments in cases:
             value, error, detail = None, "", ""
+            live = [
+                each.as_argument() if isinstance(each, Compound) else each for each in arguments
+            ]
             try:
-                try:
-                    sys.settrace(watch if barred else debugger)
-                    value = function(*arguments)
-                finally:
-                    sys.settrace(debugger)
-                value = plain(value)
+                with nothing_shown():
+                    try:
+                        sys.settrace(watch if barred else debugger)
+                        value = function(*live)
+                    finally:
+                        sys.settrace(debugger)
+                    value = plain(value)
             except (Exception, SystemExit) as raised:
                 value, error, detail = None, builtin_name(raised), str(raised)[:MOST_PRINTED]
             outcomes.append(Outcome(value, error, detail, printed.getvalue(), "".join(used)))

@@ -11,7 +11,7 @@ from typing import Any
 
 from nlpeval.checks.calls import Arguments, Outcome
 from nlpeval.checks.seals import entries_off
-from nlpeval.checks.values import same, written
+from nlpeval.checks.values import compounds, same, written
 
 KEYS = Path(__file__).with_name("keys")
 
@@ -55,7 +55,8 @@ class Key:
 
 def _read(literal: str) -> Any:
     # Our own files; literal_eval would refuse nan and inf.
-    return eval(literal, {"__builtins__": {}, "set": set, "nan": float("nan"), "inf": float("inf")})
+    names = {"__builtins__": {}, "set": set, "nan": float("nan"), "inf": float("inf")}
+    return eval(literal, names | compounds())
 
 
 def _outcomes(entries: list[str]) -> list[Outcome]:

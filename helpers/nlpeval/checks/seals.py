@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any
 
-from nlpeval.checks.values import is_number, written
+from nlpeval.checks.values import Compound, is_number, written
 
 Seal = dict[str, str]  # each entry of the answer -> the digests of its right forms
 PLACES = range(2, 7)
@@ -25,6 +25,8 @@ def _as_typed(value: Any, places: int) -> Any:
 
 
 def _entries(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(value, Compound):
+        value = value.as_list()
     if isinstance(value, dict) and value:
         for key, item in value.items():
             yield from _entries(item, f"{path} {written(_as_typed(key, 0)).removesuffix('.0')}")

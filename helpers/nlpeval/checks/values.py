@@ -2,11 +2,12 @@
 
 import math
 import numbers
+import sys
 from collections import Counter
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 TOLERANCE = 1e-6
 DEEPEST = 60
@@ -23,12 +24,65 @@ class Other:
         return f"<{self.kind}>"
 
 
+class Difference(NamedTuple):
+    name: str
+    advice: str
+
+
+class Compound:
+    """A table or a plot: a dataclass of plain values, with its own idea of the same answer."""
+
+    def differences(self, got: Any) -> Iterator[Difference]:
+        """How an answer falls short of this one."""
+        raise NotImplementedError
+
+    def lines(self) -> list[str]:
+        """Itself, for a student to read."""
+        raise NotImplementedError
+
+    def as_argument(self) -> Any:
+        """What a student's function is handed in its place."""
+        return self
+
+    def as_list(self) -> Any:
+        """What it stands for where a list of lists is asked for."""
+        return self
+
+    def __repr__(self) -> str:
+        return written(self, 17)
+
+
+def compounds() -> dict[str, type[Compound]]:
+    from nlpeval.checks.plots import Plot
+    from nlpeval.checks.tables import Table
+
+    return {"Plot": Plot, "Table": Table}
+
+
+def drawing_in(value: Any) -> Any:
+    """The Axes or figure that a function returned, alone, as (fig, ax), or as pyplot itself."""
+    if "matplotlib.figure" not in sys.modules:
+        return None
+    if value is not None and value is sys.modules.get("matplotlib.pyplot"):
+        return sys.modules["matplotlib.pyplot"].gcf()
+    kinds = sys.modules["matplotlib.axes"].Axes, sys.modules["matplotlib.figure"].FigureBase
+    last = value[-1] if type(value) is tuple and len(value) == 2 else value
+    return last if isinstance(last, kinds) else None
+
+
 def plain(value: Any, depth: int = 0) -> Any:
     """The value in built-in types only: NumPy, pandas and Fraction results are welcome."""
     if type(value) in SCALARS:
         return value
     if depth > DEEPEST:
         return Other("value nested too deeply")
+    if isinstance(value, Compound):
+        kind = compounds().get(type(value).__name__)
+        return kind(**plain(vars(value), depth + 1)) if kind else Other(type(value).__name__)
+    if (drawing := drawing_in(value)) is not None:
+        from nlpeval.checks.artists import plot_of
+
+        return plain(plot_of(drawing), depth + 1)
     if isinstance(value, list | tuple):
         items = [plain(item, depth + 1) for item in value]
         return items if isinstance(value, list) else tuple(items)
@@ -48,6 +102,10 @@ def plain(value: Any, depth: int = 0) -> Any:
     if library == "pandas" and getattr(value, "ndim", 0) == 1 and hasattr(value, "index"):
         positional = list(value.index) == list(range(len(value)))
         return plain(value.tolist() if positional else value.to_dict(), depth + 1)
+    if library == "pandas" and getattr(value, "ndim", 0) == 2:
+        from nlpeval.checks.tables import Table
+
+        return plain(Table.of(value), depth + 1)
     if library == "pandas" and hasattr(value, "to_numpy"):
         return plain(value.to_numpy(), depth + 1)
     if library == "numpy" and hasattr(value, "tolist"):
@@ -61,6 +119,10 @@ def is_number(value: Any) -> bool:
 
 def same(got: Any, expected: Any) -> bool:
     """Whether a plain value is the expected one. NaN is the same as nothing."""
+    if isinstance(expected, Compound):
+        return not any(expected.differences(got))
+    if isinstance(got, Compound):
+        got = got.as_list()
     if is_number(expected):
         if not is_number(got) or (type(got) is int and got.bit_length() > 1000):
             return False
@@ -84,12 +146,23 @@ def same(got: Any, expected: Any) -> bool:
     return type(got) is type(expected) and got == expected
 
 
+def fails_alike(got: Any, known: Any, expected: Any) -> bool:
+    """A plot can hold all of a known wrong plot and yet be wrong in another way."""
+    if not isinstance(expected, Compound):
+        return True
+    mine, theirs = ([each.name for each in expected.differences(v)] for v in (got, known))
+    return mine == theirs
+
+
 def written(value: Any, digits: int = 12) -> str:
     """A plain value as Python source, the same on every run."""
     if isinstance(value, float):
         return repr(float(f"{value:.{digits}g}"))
     if type(value) is int and value.bit_length() > 1000:
         return "<a huge number>"
+    if isinstance(value, Compound):
+        parts = (f"{name}={written(item, digits)}" for name, item in vars(value).items())
+        return f"{type(value).__name__}({', '.join(parts)})"
     if isinstance(value, dict):
         pairs = (f"{written(key, digits)}: {written(item, digits)}" for key, item in value.items())
         return "{" + ", ".join(pairs) + "}"

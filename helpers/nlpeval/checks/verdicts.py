@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 from nlpeval.checks.calls import Arguments, Outcome, run_cases
 from nlpeval.checks.key import Key, Mistake
+from nlpeval.checks.laid_out import holds_compound, laid_out
 from nlpeval.checks.seals import entries_off, is_close, sealed
-from nlpeval.checks.values import Other, is_number, same, written
+from nlpeval.checks.values import Compound, Other, fails_alike, is_number, same, written
 
 State = Literal["right", "not attempted", "crashed", "not yet"]
 SIGNS = {"right": "✓", "not attempted": "○", "crashed": "!", "not yet": "✗"}
@@ -37,6 +38,7 @@ CRASHES = {
 }
 PERCENT = "percent", "That is a percentage. Give the fraction itself, from 0 to 1."
 LONGEST_VALUE = 300
+MOST_DIFFERENCES = 4
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ def shown(value: Any, digits: int = 4) -> str:
 
 
 def evidence(name: str, parameters: list[str], case: Arguments, got: Outcome, want: Outcome) -> str:
+    if holds_compound(case, want):
+        return laid_out(name, parameters, case, got, want)
     names = [f"{parameter}=" for parameter in parameters] + [""] * len(case)
     call = f"{name}({', '.join(n + shown(value) for n, value in zip(names, case, strict=False))})"
     digits = 4 if shown(got.value) != shown(want.value) else 10
@@ -114,6 +118,11 @@ def _slip(key: Key, got: Outcome, want: Outcome) -> tuple[str, str]:
         return "prints-instead", "It prints the answer. Use return, so that the caller gets it."
     if value is None:
         return "no-return", "It returned nothing. Does every path end in a return?"
+    if isinstance(want.value, Compound):
+        differences = list(want.value.differences(value))[:MOST_DIFFERENCES]
+        return differences[0].name, "\n".join(each.advice for each in differences)
+    if isinstance(value, Compound):
+        value = value.as_list()
     if key.by_hand:
         if _holds_percentages(key, value):
             return PERCENT
@@ -137,7 +146,11 @@ def _known_mistake(key: Key, part: range, outcomes: dict[int, Outcome]) -> Mista
     """The mistake that explains every case, or else the only one that explains this part's."""
 
     def explains(mistake: Mistake, places: Any) -> bool:
-        return all(key.agrees(outcomes[place], mistake.outcomes[place]) for place in places)
+        triples = [(outcomes[p], mistake.outcomes[p], key.expected[p]) for p in places]
+        return all(
+            key.agrees(got, known) and fails_alike(got.value, known.value, want.value)
+            for got, known, want in triples
+        )
 
     suspects = [mistake for mistake in key.mistakes if explains(mistake, part)]
     certain = [mistake for mistake in suspects if explains(mistake, outcomes)]

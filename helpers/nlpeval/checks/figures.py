@@ -1,0 +1,49 @@
+"""Keep the figures that a check provokes off the page, and show the one that a student asks for."""
+
+import sys
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from io import BytesIO
+from typing import Any
+
+WIDEST, TALLEST = 800, 600  # pixels
+
+
+def _shell() -> Any:
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+@contextmanager
+def nothing_shown() -> Iterator[None]:
+    """Code inside starts without a figure, and all that it draws or displays is thrown away.
+
+    Plain nbgrader copies a test's output into feedback, so a figure could reveal a hidden input.
+    """
+    with ExitStack() as undo:
+        if shell := _shell():
+            undo.callback(vars(shell.display_pub).pop, "publish", None)
+            shell.display_pub.publish = lambda *args, **kwargs: None
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            undo.callback(setattr, pyplot, "show", pyplot.show)
+            vars(pyplot)["show"] = lambda *args, **kwargs: None
+            open_figures = sys.modules["matplotlib._pylab_helpers"].Gcf.figs
+            undo.callback(open_figures.update, dict(open_figures))
+            open_figures.clear()
+        undo.callback(_close_figures)
+        yield
+
+
+def _close_figures() -> None:
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
+
+
+def picture_of(drawing: Any, alt: str) -> dict[str, str]:
+    """A display bundle of an Axes or a figure, small enough for any feedback page."""
+    figure = drawing.figure
+    width, height = figure.get_size_inches()
+    png = BytesIO()
+    dots = min(100, WIDEST / width, TALLEST / height)
+    figure.savefig(png, format="png", dpi=dots, bbox_inches="tight", facecolor="white")
+    return {"image/png": b64encode(png.getvalue()).decode(), "text/plain": alt}

@@ -1,0 +1,40 @@
+"""Show what a student's function makes of the real data, in the notebook and in their feedback."""
+
+import sys
+from copy import deepcopy
+from typing import Any
+
+from nlpeval.checks.figures import nothing_shown, picture_of
+from nlpeval.checks.plots import Plot
+from nlpeval.checks.values import drawing_in, plain
+
+
+def preview(name: str, *arguments: Any) -> None:
+    """Call your function on these arguments, and show the table or the figure that it returns."""
+    from IPython import get_ipython
+    from IPython.display import display
+
+    if not get_ipython():
+        return
+    function = sys._getframe(1).f_globals.get(name)
+    bundle = None
+    try:
+        with nothing_shown():
+            if not callable(function):
+                raise NotImplementedError
+            value = function(*deepcopy(arguments))
+            if (drawing := drawing_in(value)) is not None:
+                plot = plain(drawing)
+                shows = "; ".join(plot.lines()) if isinstance(plot, Plot) else f"a {plot.kind}"
+                bundle = picture_of(drawing, f"The figure from {name}, which shows {shows}.")
+    except NotImplementedError:
+        print(f"Your result will appear here once {name} is written.")
+    except Exception as error:  # Run All must reach the checks, which say more
+        print(f"{name} raised {type(error).__name__} ({error}). Run the checks below.")
+    else:
+        if bundle:
+            display(bundle, metadata={"image/png": {"alt": bundle["text/plain"]}}, raw=True)
+        elif value is None:
+            print(f"{name} returned nothing to show.")
+        else:
+            display(value)
