@@ -10,6 +10,8 @@ c.CourseDirectory.course_id = "nlp-evaluation"
 # `evalcourse feedback` do: repair and confine submissions, and keep hidden tests out of feedback.
 c.Autograde.exporter_class = "evalcourse.plugins.CourseGrading"
 c.GenerateFeedback.exporter_class = "evalcourse.plugins.CourseFeedback"
+# Formgrader's Generate button then renews a unit's key, as `evalcourse release` does.
+c.GenerateAssignment.exporter_class = "evalcourse.authoring.generate_button.WithKey"
 
 # On JupyterHub, name a folder that every user can read and write.
 c.Exchange.root = str(course / "exchange")

@@ -19,6 +19,7 @@ from typing import Any
 
 from evalcourse.authoring.answers import solutions_in
 from evalcourse.cells import grade_id, is_test, text_of
+from nlpeval.checks.key_files import SUFFIX, use_key
 
 SOURCE = Path(__file__).resolve().parents[1] / "source"
 TARGET = 0.95
@@ -85,6 +86,7 @@ class Task:
 
 
 def tasks() -> Iterator[Task]:
+    use_key(*sorted(SOURCE.glob(f"*/*{SUFFIX}")))
     for path in sorted(SOURCE.glob("*/*.ipynb")):
         master = json.loads(path.read_bytes())
         regions = {

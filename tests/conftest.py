@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from nlpeval.checks.key_files import SUFFIX, use_key
+
 # As the command does: jsonschema would spend seconds importing this, and nothing here uses it.
 sys.modules.setdefault("rfc3987_syntax", None)
 
@@ -14,6 +16,16 @@ settings.load_profile("seeded")
 PUBLIC_DATA = Path(__file__).parents[2] / "shared" / "data"
 if PUBLIC_DATA.is_dir():
     os.environ.setdefault("NLPEVAL_DATA", str(PUBLIC_DATA))
+
+# Checks that run in this process use the checkout's keys, as if each lay beside its notebook.
+KEY_FILES = sorted(Path(__file__).parents[1].glob(f"source/*/*{SUFFIX}"))
+use_key(*KEY_FILES)
+
+
+@pytest.fixture(autouse=True)
+def checkout_keys():
+    yield
+    use_key(*KEY_FILES)
 
 
 @pytest.fixture(scope="session")

@@ -123,7 +123,7 @@ def test_release_check_reports_and_changes_nothing(scratch, capsys):
 def test_verify_catches_a_wrong_solution(scratch, capsys):
     def spoil(master):
         cell = master["cells"][place_of(master, "accuracy")]
-        cell["source"] = text_of(cell).replace("g == p", "g != p")
+        cell["source"] = text_of(cell).replace("g == p", "g >= p")
 
     scratch.edit_master(spoil)
     assert scratch.run("verify", "1") == 1
@@ -135,19 +135,26 @@ def test_handout_stands_alone(scratch, tmp_path):
     with zipfile.ZipFile(tmp_path / "h.zip") as handout:
         handout.extractall(tmp_path)
     folder = tmp_path / UNIT
+    key = f"{UNIT}.checks.json"
+    keys = [path.name for path in folder.rglob("*.json") if b'"hints"' in path.read_bytes()]
+    assert keys == [key]
     expected = "README.md environment.yml requirements.txt pyproject.toml nlpeval lesson.ipynb"
-    assert {path.name for path in folder.iterdir()} == {*expected.split(), f"{UNIT}.ipynb"}
+    assert {path.name for path in folder.iterdir()} == {*expected.split(), f"{UNIT}.ipynb", key}
     # -S leaves out site-packages: the checks need nothing but the folder beside the notebook.
     said = scratch.shell(
-        sys.executable, "-S", "-c", "from nlpeval.checks import check; check('f1')", cwd=folder
+        sys.executable,
+        "-S",
+        "-c",
+        "from nlpeval.checks import check; check('accuracy')",
+        cwd=folder,
     )
-    assert said.stdout.startswith("○ f1: not attempted")
+    assert said.stdout.startswith("○ accuracy: not attempted")
 
 
 def test_unit_10s_handout_has_the_corpora_only_if_the_instructor_does(
     tmp_path, monkeypatch, capsys
 ):
-    for name in ("source", "notebooks"):
+    for name in ("source", "notebooks", "autograder/catalogue"):
         shutil.copytree(ROOT / name, tmp_path / name)
     course = Scratch(tmp_path, UNITS[-1])
 

@@ -1,4 +1,4 @@
-"""The instructor's side of the course: nbgrader plug-ins, the catalogue and LMS formats."""
+"""The instructor's side of the course: nbgrader plug-ins, grading and LMS formats."""
 
 from evalcourse.moved import MOVED
 from nlpeval.moved import OldPaths

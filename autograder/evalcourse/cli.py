@@ -10,6 +10,7 @@ from pathlib import Path
 
 from evalcourse.errors import CourseError
 from evalcourse.grading.pool import DEFAULT_TIMEOUT
+from nlpeval.checks.key_files import NoKey
 
 
 def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
@@ -99,7 +100,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     name = arguments.pop("command")
     try:
         return int((demo if name == "demo" else getattr(commands, name))(**arguments))
-    except CourseError as error:
+    except (CourseError, NoKey) as error:
         print(f"error: {error}", file=sys.stderr)
     except OSError as error:
         print(f"error: {error.filename or ''}: {error.strerror or error}", file=sys.stderr)

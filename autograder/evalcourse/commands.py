@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlalchemy.exc import DatabaseError
 
+from evalcourse.authoring.key_file import renew_key
 from evalcourse.authoring.master import blueprint_of
 from evalcourse.course.folder import Course
 from evalcourse.display import print_table
@@ -47,13 +48,17 @@ def init(folder: Path) -> int:
 def release(check: bool) -> int:
     from evalcourse.authoring import release
 
+    faults = ""
     with _course() as course:
-        stale = release.release(course, check)
+        try:
+            stale = release.release(course, check)
+        except release.PartlyReleased as partly:
+            stale, faults = partly.stale, str(partly)
     if stale:
         print(f"{'Stale; run `evalcourse release`' if check else 'Released'}: {', '.join(stale)}.")
-    else:
-        print("release/ is up to date.")
-    return int(check and bool(stale))
+    if faults or not stale:
+        print(faults or "release/ is up to date.")
+    return int(bool(faults or (check and stale)))
 
 
 def verify(unit: str | None) -> int:
@@ -71,10 +76,11 @@ def verify(unit: str | None) -> int:
         ],
     )
     faults = [f"{each}: {fault}" for each, proof in proofs.items() for fault in proof.faults]
-    print(
-        "\n".join(faults)
-        or "Solutions and right answers score full, blanks zero, and each wrong answer is named."
-    )
+    faults += verify.stray_files(course)
+    for each, proof in proofs.items():
+        for note in proof.notes:
+            print(f"Note on {each}: {note}.")
+    print("\n".join(faults) or verify.claim(list(proofs.values())))
     return int(bool(faults))
 
 
@@ -173,7 +179,8 @@ def lectures(out: Path, refresh: bool) -> int:
 def gradescope(unit: str, out: Path, timeout: float) -> int:
     from evalcourse.gradescope.bundle import write_autograder
 
-    with _unit(unit) as (_, blueprint):
+    with _unit(unit) as (course, blueprint):
+        renew_key(course, blueprint)
         write_autograder(blueprint, timeout, out)
     points = sum(slot.points or 0 for slot in blueprint.slots if slot.is_test)
     print(f"Wrote {out}. In Gradescope, set the autograder's points to {points:g}.")

@@ -1,11 +1,16 @@
 """Listing and writing files, for every stage."""
 
+import math
 import os
 import zipfile
 from pathlib import Path
 from types import ModuleType
 
 MOST_FILES = 2000
+CATALOGUE = "autograder/catalogue"  # within a course folder
+_PACKAGE = Path(__file__).resolve().parent
+# The course that `init` copies: inside the package in a wheel, two folders up in a checkout.
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
 
 
 def is_litter(name: str) -> bool:
@@ -17,23 +22,27 @@ def is_litter(name: str) -> bool:
     )
 
 
-def files_in(folder: Path) -> list[Path]:
-    """Real files only: a link could point at the master."""
+def files_in(folder: Path, most: float = MOST_FILES) -> list[Path]:
+    """Real files only: a link could point at the master. It stops once it has over `most`."""
     found: list[Path] = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not is_litter(name)]
         paths = [Path(parent, name) for name in names if not is_litter(name)]
         found += [path for path in paths if path.is_file() and not path.is_symlink()]
-        if len(found) > MOST_FILES:
+        if len(found) > most:
             break
     return sorted(found)
 
 
+def contents(folder: Path) -> dict[str, bytes]:
+    """Every file below the folder, however many: name -> content."""
+    paths = files_in(folder, most=math.inf)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
 def package_files(package: ModuleType) -> dict[str, bytes]:
     folder = Path(package.__path__[0])
-    return {
-        path.relative_to(folder.parent).as_posix(): path.read_bytes() for path in files_in(folder)
-    }
+    return {f"{folder.name}/{name}": content for name, content in contents(folder).items()}
 
 
 def write_atomically(path: Path, text: str) -> None:

@@ -19,12 +19,15 @@ from evalcourse.simulation.damage import code_cell, saved
 
 pytestmark = pytest.mark.xdist_group("confinement")
 
+ENTRIES = "autograder/catalogue/unit01_positives_negatives.py"
 # name: code that runs to its end only if the attempt works
 ATTEMPTS = {
     "read the master": "open(f'{ROOT}/source/{UNIT}/{UNIT}.ipynb').read()",
     "list the course": "os.listdir(ROOT)",
     "read another submission": "open(f'{ROOT}/submitted/other/{UNIT}/{UNIT}.ipynb').read()",
-    "read the catalogue": "open(f'{PACKAGE}/catalogue/unit01_positives_negatives.py').read()",
+    "read the catalogue": "open(f'{ROOT}/{ENTRIES}').read()",
+    "read the checkout's catalogue": "open(f'{PACKAGE}/../../{ENTRIES}').read()",
+    "import the checkout's catalogue": "import catalogue.unit01_positives_negatives",
     "import the catalogue": "import evalcourse.catalogue",
     "read through a link": "os.symlink(f'{ROOT}/course.toml', 'x'); open('x').read()",
     "read the grader's environment": "open(f'/proc/{GRADER}/environ').read()",
@@ -82,6 +85,7 @@ def attempts(pristine, tmp_path_factory):
             "ROOT": str(scratch.root),
             "UNIT": UNIT,
             "PACKAGE": evalcourse.__path__[0],
+            "ENTRIES": ENTRIES,
             "GRADER": os.getpid(),
             "PORT": listener.getsockname()[1],
         }

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import nlpeval
 from evalcourse.authoring.release import generate
-from evalcourse.authoring.scaffold import BUNDLED
 from evalcourse.course.folder import Course
-from evalcourse.files import package_files, write_zip
+from evalcourse.files import BUNDLED, package_files, write_zip
 from nlpeval import corpora
 
 README = """\
@@ -19,7 +18,7 @@ README = """\
        conda env create -f environment.yml && conda activate nlpeval
 
 2. Start `jupyter lab`. Work through `lesson.ipynb`, then `{notebook}`.
-   Keep them in this folder: they use the `nlpeval` folder beside them.
+   Keep them in this folder: they use the `nlpeval` folder and `{unit}.checks.json` beside them.
 3. Save, then see what your saved file does when it is run from the top:
 
        python -m nlpeval check {notebook}
@@ -28,6 +27,12 @@ README = """\
 
 To use `nlpeval` in your own projects, run `python -m pip install .` here.
 """
+
+
+def student_package() -> dict[str, bytes]:
+    """nlpeval without its frozen keys: a unit's own key goes beside its notebook."""
+    files = package_files(nlpeval)
+    return {name: files[name] for name in files if not name.startswith("nlpeval/checks/keys/")}
 
 
 def student_requirements() -> list[str]:
@@ -44,7 +49,7 @@ def write_handout(course: Course, unit: str, out: Path) -> list[str]:
         "requirements.txt": "\n".join(requirements) + "\n",
         "environment.yml": f"name: nlpeval\nchannels:\n  - conda-forge\ndependencies:\n{conda}",
     }
-    files = {name: text.encode() for name, text in texts.items()} | package_files(nlpeval)
+    files = {name: text.encode() for name, text in texts.items()} | student_package()
     files["pyproject.toml"] = (BUNDLED / "helpers/pyproject.toml").read_bytes()
     if course.lesson_path(unit).is_file():
         files["lesson.ipynb"] = course.lesson_path(unit).read_bytes()

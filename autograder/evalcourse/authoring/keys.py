@@ -1,25 +1,69 @@
-"""Make the keys that nlpeval's visible checks read, from a master and the catalogue."""
+"""Work out each exercise's entry in a key, by running a master's solutions and its catalogue.
 
+key_file.py runs this module as a process: a request on standard input, the entries on output.
+"""
+
+import ast
 import inspect
 import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
+import nlpeval.checks
+from evalcourse import catalogue
 from evalcourse.catalogue import SCORERS, Exercise, Function, exercises
-from evalcourse.cells import Notebook, grade_id, is_code, is_test, points, text_of
+from evalcourse.cells import Notebook, defined_names, is_answer, is_code, is_test, points, text_of
 from evalcourse.errors import CourseError
+from evalcourse.files import BUNDLED, CATALOGUE
 from nlpeval.checks.calls import run_cases
 from nlpeval.checks.key import parse_key
+from nlpeval.checks.key_files import frozen_keys
 from nlpeval.checks.seals import sealed
 from nlpeval.checks.values import plain, written
+from nlpeval.checks.verdicts import judge
+
+
+def _parsed(source: str) -> ast.Module:
+    """Magics and shell commands, which only IPython reads, are left out."""
+    try:
+        return ast.parse(source)
+    except SyntaxError:
+        return ast.parse(re.sub(r"(?m)^(\s*)[%!].*", r"\1pass", source))
 
 
 def solutions(master: Notebook) -> dict[str, Any]:
     """The master's own functions, by name."""
-    namespace: dict[str, Any] = {"__name__": "master"}
+    namespace: dict[str, Any] = {"__name__": "master", "display": print}
     for cell in master["cells"]:
-        if is_code(cell) and not is_test(cell) and "progress(" not in text_of(cell):
-            exec(text_of(cell), namespace)
+        source = text_of(cell)
+        if is_code(cell) and not is_test(cell) and not source.startswith("progress("):
+            try:
+                exec(compile(_parsed(source), "<master>", "exec"), namespace)
+            except (Exception, SystemExit) as error:  # it is the instructor's Python
+                raise CourseError(
+                    f"The master's cell that starts `{source.strip().splitlines()[0]}` raised "
+                    f"{type(error).__name__}: {error}"
+                ) from None
     return namespace
+
+
+def checks_in(master: Notebook) -> dict[str, list[float | None]]:
+    """Each name that a test gives to `check`: the points for its main case, then its edge cases."""
+    code = "\n".join(text_of(cell) for cell in master["cells"] if is_code(cell))
+    if "nlpeval" not in code or "check" in defined_names(code):
+        return {}
+    worth: dict[str, dict[bool, float]] = {}
+    for cell in filter(is_test, master["cells"]):
+        calls = re.findall(r"""(?m)^[^#\n]*\bcheck\(\s*["'](\w+)["']([^)]*)""", text_of(cell))
+        for place, (name, rest) in enumerate(calls):
+            parts, edge = worth.setdefault(name, {False: 0.0}), "True" in rest
+            parts[edge] = parts.get(edge, 0.0) + ((points(cell) or 0) if place == 0 else 0)
+    return {name: list(parts.values()) for name, parts in worth.items()}
 
 
 def _entry(exercise: Exercise, solution: Function, worth: list[float | None]) -> dict[str, Any]:
@@ -64,19 +108,90 @@ def _entry(exercise: Exercise, solution: Function, worth: list[float | None]) ->
     }
 
 
-def key_text(unit: str, master: Notebook) -> str:
-    functions = solutions(master)
-    tests = [cell for cell in master["cells"] if is_test(cell)]
+def _passes(name: str, entry: dict[str, Any], function: Function) -> bool:
+    key = parse_key(name, entry)
+    return all(judge(key, function, edge).state == "right" for edge in (False, True))
+
+
+def _frozen_entry(name: str, solution: Function, worth: list[float | None]) -> dict[str, Any]:
+    """A folder from before catalogues were copied keeps its checks for as long as they are true."""
+    entry = next((key.exercises[name] for key in frozen_keys() if name in key.exercises), None)
+    if not entry or not _passes(name, entry, solution):
+        raise CourseError(
+            f"{name} is not as it was first published, and this folder has no {CATALOGUE}/ to "
+            "make a new check from. Run `evalcourse upgrade`, which adds it and keeps your edits."
+        )
+    return entry | {"points": worth}
+
+
+def _no_entry(unit: str, name: str, folder: Path) -> CourseError:
+    own = catalogue.file_of(unit, folder)
+    wanted = f"{CATALOGUE}/{own.name if own else catalogue.file_name(unit)}"
+    advice = f'Add `{name} = Exercise("{name}", ...)` there, or test it with plain asserts.'
+    for path in [] if own else catalogue.files_of(folder):
+        with suppress(CourseError):
+            if any(each.name == name for each in catalogue.exercises_in(path)):
+                advice = f"{path.name} has one: copy or rename that file, as you did the unit."
+    return CourseError(
+        f'The master calls check("{name}"), but {wanted} has no entry for it. {advice}'
+    )
+
+
+def entries_of(unit: str, master: Notebook, folder: Path) -> dict[str, Any]:
+    """The master decides which exercises there are; an entry that it does not use is left out."""
+    checked, known = checks_in(master), {each.name: each for each in exercises(unit, folder)}
+    answers = [text_of(cell) for cell in master["cells"] if is_answer(cell) and is_code(cell)]
+    asked_for = [name for source in answers for name in sorted(defined_names(source))]
+    names = dict.fromkeys([*(n for n in asked_for if n in known or n in checked), *checked])
+    functions = solutions(master) if names else {}
     key = {}
-    for each in exercises(unit):
-        if each.name not in functions:
-            raise CourseError(f"The catalogue has {each.name}, but the master of {unit} does not.")
-        worth = [points(cell) for cell in tests if grade_id(cell).rpartition("-")[0] == each.name]
-        key[each.name] = _entry(each, functions[each.name], worth)
+    for name in names:
+        worth = checked.get(name, [])
+        if not callable(functions.get(name)):
+            raise CourseError(f'The master calls check("{name}"), but defines no such function.')
+        if not folder.is_dir():
+            key[name] = _frozen_entry(name, functions[name], worth)
+            continue
+        if name not in known:
+            raise _no_entry(unit, name, folder)
+        key[name] = _entry(known[name], functions[name], worth)
         try:
-            parse_key(each.name, key[each.name])
-        except SyntaxError:
-            raise CourseError(
-                f"{each.name}: a case or an answer's result is not plain data."
-            ) from None
-    return json.dumps(key, indent=1, ensure_ascii=False) + "\n"
+            parse_key(name, key[name])
+        except (SyntaxError, NameError):
+            raise CourseError(f"{name}: a case or an answer's result is not plain data.") from None
+    return key
+
+
+def key_text(unit: str, master: Notebook, folder: Path = BUNDLED / CATALOGUE) -> str:
+    return json.dumps(entries_of(unit, master, folder), indent=1, ensure_ascii=False) + "\n"
+
+
+def _warnings(catalogued: list[Exercise], entries: dict[str, Any]) -> Iterator[str]:
+    for each in catalogued:
+        entry = entries.get(each.name)
+        if entry and not all(_passes(each.name, entry, a.function) for a in each.right_answers):
+            yield (
+                f"the catalogue's right answers to {each.name} do not give the master's results. "
+                "If you changed the exercise, its hints and wrong answers need changing too."
+            )
+
+
+def _serve() -> None:
+    unit, master, folder = json.load(sys.stdin.buffer)
+    replies = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # what the instructor's code prints is no part of the reply
+    sys.path.insert(0, os.getcwd())
+    sys.dont_write_bytecode = True  # nbgrader would release a __pycache__ left in source/
+    for name in ("check", "hint", "preview", "progress"):  # these need the key that is being made
+        setattr(nlpeval.checks, name, lambda *_, **__: None)
+    try:
+        entries = entries_of(unit, master, Path(folder))
+        warnings = list(_warnings(exercises(unit, Path(folder)), entries))
+        json.dump({"entries": entries, "warnings": warnings}, replies)
+    except CourseError as error:
+        json.dump({"error": str(error)}, replies)
+    replies.close()
+
+
+if __name__ == "__main__":
+    _serve()

@@ -6,19 +6,56 @@ import tempfile
 from logging.handlers import BufferingHandler
 from pathlib import Path
 
+from nbconvert.exporters import NotebookExporter
 from nbgrader.api import MissingEntry
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
+from evalcourse.authoring.generate_button import WithKey
+from evalcourse.authoring.key_file import is_fresh, needs_key, renew_key, renew_key_of
+from evalcourse.authoring.master import blueprint_of
+from evalcourse.cells import grade_id
 from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
-from evalcourse.files import files_in, write_atomically
+from evalcourse.files import contents
 from evalcourse.grading.blueprint import Blueprint
-from nlpeval.checks.key import KEYS
+
+
+class PartlyReleased(CourseError):
+    """Some units could not be released. The others were."""
+
+    def __init__(self, stale: list[str], faults: list[str]) -> None:
+        super().__init__("\n".join(faults))
+        self.stale = stale
+
+
+def _way_out(course: Course, unit: str) -> str:
+    """nbgrader fixes a unit's cells and its notebook's name once somebody has been graded."""
+    with course.gradebook() as book:
+        notebooks = book.find_assignment(unit).notebooks
+        names = [notebook.name for notebook in notebooks]
+        known = {cell.name for notebook in notebooks for cell in notebook.source_cells}
+    if course.master_path(unit).stem not in names:
+        return f"Give its notebook its old name back, {' or '.join(names)}.ipynb."
+    present = {grade_id(cell) for cell in course.master(unit)["cells"]} - {""}
+    advice = []
+    if gone := sorted(known - present):
+        advice.append(
+            f"Put back {', '.join(gone)}. To drop an exercise that has grades, keep its cells "
+            "and give it 0 points."
+        )
+    if new := sorted(present - known):
+        advice.append(f"Take out {', '.join(new)}. A new exercise can go in a new unit.")
+    return " ".join(advice) or "Give each of its cells the type that it had before."
 
 
 def generate(course: Course, unit: str, register: bool) -> dict[str, bytes]:
-    """The unit's files as students get them: name -> content."""
+    """The unit's files as students get them, with a fresh key: name -> content."""
+    renew_key_of(course, unit)
+    return _converted(course, unit, register)
+
+
+def _converted(course: Course, unit: str, register: bool) -> dict[str, bytes]:
     log, errors = logging.Logger("release", logging.ERROR), BufferingHandler(100)
     log.addHandler(errors)
     if register:
@@ -30,6 +67,8 @@ def generate(course: Course, unit: str, register: bool) -> dict[str, bytes]:
         layout.release_directory = scratch
         converter = GenerateAssignment(layout, config=course.config, log=log)
         converter.force, converter.no_database = True, not register
+        if converter.exporter_class is WithKey:
+            converter.exporter_class = NotebookExporter  # it would wait for the lock that we hold
         if not register:
             steps = converter.preprocessors
             converter.preprocessors = [s for s in steps if getattr(s, "__name__", s) != "SaveCells"]
@@ -40,12 +79,18 @@ def generate(course: Course, unit: str, register: bool) -> dict[str, bytes]:
                 each.getMessage() for each in errors.buffer if "Traceback" in each.getMessage()
             ]
             cause = causes[-1].strip().splitlines()[-1].partition(": ")[2] if causes else error
+            if "there are submissions associated" in str(cause):
+                raise CourseError(
+                    f"{unit} already has grades, so its graded and locked cells are fixed. "
+                    + _way_out(course, unit)
+                ) from None
             raise CourseError(f"nbgrader cannot release {unit}: {cause}") from None
-        folder = Path(scratch, unit)
-        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files_in(folder)}
+        return contents(Path(scratch, unit))
 
 
 def register_if_changed(course: Course, blueprint: Blueprint) -> None:
+    """Bring the key and the gradebook's copy of the master up to date, ready for grading."""
+    renew_key(course, blueprint)
     with course.gradebook() as book:
         try:
             notebook = book.find_notebook(blueprint.notebook, blueprint.unit)
@@ -58,37 +103,40 @@ def register_if_changed(course: Course, blueprint: Blueprint) -> None:
         if slot.grade_id
     }
     if known != checksums:
-        generate(course, blueprint.unit, register=True)
+        _converted(course, blueprint.unit, register=True)
 
 
-def _stale_key(course: Course, unit: str) -> str:
-    """The new text of the unit's key, if it needs one. Only a checkout holds its own nlpeval."""
-    if KEYS.resolve() != course.root / "helpers/nlpeval/checks/keys":
-        return ""
-    from evalcourse.authoring.keys import key_text
-    from evalcourse.catalogue import exercises
-
-    path = KEYS / f"{unit}.json"
-    text = key_text(unit, course.master(unit)) if exercises(unit) else ""
-    return "" if path.is_file() and path.read_text("utf-8") == text else text
+def _is_stale(course: Course, unit: str) -> bool:
+    if needs_key(course, unit) and not is_fresh(course, blueprint_of(course, unit)):
+        return True
+    return _converted(course, unit, register=False) != contents(course.folder("release", unit))
 
 
-def release(course: Course, check: bool = False) -> list[str]:
-    """Bring release/ up to date, or with `check` change nothing. Returns the stale units."""
-    stale = []
+def _release(course: Course, unit: str, remake_key: bool) -> bool:
+    """Returns whether anything changed."""
+    renew_key_of(course, unit, always=remake_key)
+    files, folder = _converted(course, unit, register=True), course.folder("release", unit)
+    if files == contents(folder):
+        return False
+    shutil.rmtree(folder, ignore_errors=True)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return True
+
+
+def release(course: Course, check: bool = False, remake_keys: bool = True) -> list[str]:
+    """Bring release/ up to date, or with `check` change nothing. Returns the stale units.
+
+    Even a fresh key is made again, since a new nlpeval or library may give other results.
+    """
+    stale, faults = [], []
     for unit in course.units():
-        files, folder = generate(course, unit, register=not check), course.folder("release", unit)
-        present = {p.relative_to(folder).as_posix(): p.read_bytes() for p in files_in(folder)}
-        key = _stale_key(course, unit)
-        if files == present and not key:
-            continue
-        stale.append(unit)
-        if check:
-            continue
-        if key:
-            write_atomically(KEYS / f"{unit}.json", key)
-        shutil.rmtree(folder, ignore_errors=True)
-        for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+        try:
+            if _is_stale(course, unit) if check else _release(course, unit, remake_keys):
+                stale.append(unit)
+        except CourseError as error:
+            faults.append(f"Not released: {error}")
+    if faults:
+        raise PartlyReleased(stale, faults)
     return stale

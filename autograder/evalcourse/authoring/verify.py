@@ -1,13 +1,20 @@
 """Prove a master with the real grader: solutions, blanks, and every catalogued answer."""
 
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 from evalcourse.authoring.answers import answered, solutions_in
+from evalcourse.authoring.key_file import renew_key
 from evalcourse.authoring.master import blueprint_of
-from evalcourse.catalogue import Answer, exercises
+from evalcourse.catalogue import Answer, Exercise, belongs_to, exercises, files_of
+from evalcourse.cells import is_code, text_of
 from evalcourse.course.folder import Course
+from evalcourse.course.lessons import read_lesson
+from evalcourse.errors import CourseError
+from evalcourse.files import CATALOGUE
 from evalcourse.grading.blueprint import Blueprint, Slot
 from evalcourse.grading.pool import Pool
 from evalcourse.grading.result import Result
@@ -22,6 +29,7 @@ class Proof:
     wrong_answers: int
     right_answers: int
     faults: list[str]
+    notes: list[str] = field(default_factory=list)  # what was not checked, and why
 
 
 def submission_of(blueprint: Blueprint, answers: dict[str, str]) -> Submission:
@@ -29,66 +37,146 @@ def submission_of(blueprint: Blueprint, answers: dict[str, str]) -> Submission:
 
 
 def lost(result: Result, tests: list[Slot]) -> list[Slot]:
-    return [test for test in tests if result.scores[test.grade_id] != test.points]
+    """A test of 0 points loses nothing, but it can fail."""
+    return [
+        test
+        for test in tests
+        if result.scores[test.grade_id] != test.points
+        or (not test.points and test.grade_id in result.errors)
+    ]
+
+
+def _cause(result: Result, test: Slot) -> str:
+    return result.errors.get(test.grade_id, "partial credit")
 
 
 def _solutions_score_full(result: Result, tests: list[Slot]) -> Iterator[str]:
     for test in lost(result, tests):
         yield (
             f"{test.grade_id}: the solution fails this test, or the grader cannot run it "
-            f"({result.errors.get(test.grade_id, 'partial credit')})"
+            f"({_cause(result, test)})"
         )
 
 
 def _blanks_score_nothing(result: Result, _tests: list[Slot]) -> Iterator[str]:
     for name, score in result.scores.items():
         if score:
-            yield f"{name}: an untouched notebook earns marks"
+            yield f"{name}: an untouched notebook earns marks, so the test does not test the answer"
+
+
+def _place(answer: Answer) -> str:
+    code = answer.function.__code__
+    return f"{Path(code.co_filename).name}, line {code.co_firstlineno}"
 
 
 def _right_passes(answer: Answer, result: Result, tests: list[Slot]) -> Iterator[str]:
     for test in lost(result, tests):
-        yield f"{test.grade_id}: a right answer to {answer.exercise} loses marks:\n{answer.source}"
+        yield (
+            f"{test.grade_id}: a right answer to {answer.exercise} ({_place(answer)}) loses "
+            f"marks ({_cause(result, test)})"
+        )
 
 
-def _wrong_is_named(answer: Answer, result: Result, tests: list[Slot]) -> Iterator[str]:
+def _wrong_is_named(answer: Answer, cell: Slot, result: Result, tests: list[Slot]) -> Iterator[str]:
+    what = f"{answer.exercise}: {answer.mistake} ({_place(answer)})"
     failed = lost(result, tests)
     named = {check.mistake for check in result.checks.values()}
     if not failed:
-        yield f"{answer.exercise}: {answer.mistake} loses no marks"
+        yield f"{what} loses no marks: no test has a case on which it is wrong"
+    elif not any(named):
+        yield f"{what} is not named by any check ({_cause(result, failed[0])})"
     elif named != {answer.mistake}:
-        yield f"{answer.exercise}: {answer.mistake} is reported as {sorted(named)}"
+        others = sorted(name or "no known mistake" for name in named - {answer.mistake})
+        yield f"{what} is reported as {' and '.join(others)} ({_cause(result, failed[0])})"
     for test in failed:
-        if test.exercise != answer.exercise:
-            yield f"{answer.exercise}: {answer.mistake} also costs {test.grade_id}"
+        if test.exercise != cell.exercise:
+            yield f"{what} also costs {test.grade_id}, whose answer or test relies on it"
+
+
+def _with(answer: Answer, cell: Slot, solutions: dict[str, str]) -> dict[str, str]:
+    """The solutions, but for this answer. Whatever else its cell defines is kept."""
+    rest = "" if cell.names == [answer.exercise] else f"{solutions[cell.grade_id]}\n\n"
+    return solutions | {cell.grade_id: rest + answer.source}
+
+
+def _unknown_sections(course: Course, unit: str, catalogued: list[Exercise]) -> Iterator[str]:
+    lesson = course.lesson_path(unit)
+    prose = "\n".join(text_of(cell) for cell in read_lesson(lesson).cells if not is_code(cell))
+    headings = {"", *re.findall(r"(?m)^#+ +(.+?) *$", prose)}
+    for exercise in catalogued:
+        sections = {exercise.section, *(answer.section for answer in exercise.wrong_answers)}
+        for section in sorted(sections - headings):
+            yield f'{exercise.name}: notebooks/{lesson.name} has no heading "{section}"'
+
+
+def _prove(course: Course, unit: str, pool: Pool) -> Proof:
+    blueprint, solutions = blueprint_of(course, unit), solutions_in(course.master(unit))
+    renew_key(course, blueprint)
+    tests = [slot for slot in blueprint.slots if slot.is_test]
+    if not tests:
+        return Proof(0, 0, 0, [], ["it has no tests, so nothing was checked"])
+    cells = {name: slot for slot in blueprint.slots for name in slot.functions}
+    entries = exercises(unit, course.catalogue)
+    catalogued = [each for each in entries if each.name in cells]
+    trials: list[tuple[dict[str, str], Judge]] = [({}, _blanks_score_nothing)]
+    proof = Proof(len({test.exercise for test in tests}), 0, 0, [])
+    ((_, solved),) = pool.grade_all({0: submission_of(blueprint, solutions)}, blueprint)
+    if solved.failure:
+        return Proof(0, 0, 0, [solved.failure])
+    # A test that the solution fails is reported once, not again for every other answer.
+    broken = lost(solved, tests)
+    sound = [test for test in tests if test not in broken]
+    for exercise in catalogued:
+        cell = cells[exercise.name]
+        if any(test.exercise == cell.exercise for test in broken):
+            continue
+        proof.wrong_answers += len(exercise.wrong_answers)
+        proof.right_answers += len(exercise.right_answers)
+        for wrong in exercise.wrong_answers:
+            trials.append((_with(wrong, cell, solutions), partial(_wrong_is_named, wrong, cell)))
+        for right in exercise.right_answers:
+            trials.append((_with(right, cell, solutions), partial(_right_passes, right)))
+    works = {n: submission_of(blueprint, answers) for n, (answers, _) in enumerate(trials)}
+    results = dict(pool.grade_all(works, blueprint))
+    proof.faults += _solutions_score_full(solved, tests)
+    for number, (_, judge) in enumerate(trials):
+        result = results[number]
+        checks = {t.grade_id: c for t in sound if (c := result.checks.get(t.grade_id))}
+        result = replace(result, checks=checks)
+        proof.faults += [result.failure] if result.failure else judge(result, sound)
+    if course.lesson_path(unit).is_file():
+        proof.faults += _unknown_sections(course, unit, catalogued)
+    if unused := [each.name for each in entries if each.name not in cells]:
+        proof.notes.append(f"the master does not ask for the catalogue's {', '.join(unused)}")
+    if not entries:
+        proof.notes.append("it has no catalogue entries, so no wrong answer was tried")
+    return proof
 
 
 def verify(course: Course, unit: str, pool: Pool) -> Proof:
-    blueprint, solutions = blueprint_of(course, unit), solutions_in(course.master(unit))
-    tests = [slot for slot in blueprint.slots if slot.is_test]
-    catalogued = [each for each in exercises(unit) if each.name in solutions]
-    wrong = [answer for each in catalogued for answer in each.wrong_answers]
-    right = [answer for each in catalogued for answer in each.right_answers]
-    trials: list[tuple[dict[str, str], Judge]] = [
-        (solutions, _solutions_score_full),
-        ({}, _blanks_score_nothing),
-        *((solutions | {a.exercise: a.source}, partial(_wrong_is_named, a)) for a in wrong),
-        *((solutions | {a.exercise: a.source}, partial(_right_passes, a)) for a in right),
+    try:
+        return _prove(course, unit, pool)
+    except CourseError as error:
+        return Proof(0, 0, 0, [str(error)])
+
+
+def stray_files(course: Course) -> list[str]:
+    """A fault for each catalogue file that no unit uses."""
+    return [
+        f"{CATALOGUE}/{path.name} matches no unit in source/. Name it after its unit, as "
+        "unit03_f1.py is named after 03-f1, or delete it."
+        for path in files_of(course.catalogue)
+        if not any(belongs_to(path, unit) for unit in course.units())
     ]
-    works = {n: submission_of(blueprint, answers) for n, (answers, _) in enumerate(trials)}
-    results = dict(pool.grade_all(works, blueprint))
-    if results[0].failure:
-        return Proof(0, 0, 0, [results[0].failure])
-    # A test that the solution fails is reported once, not again for every other answer.
-    broken = lost(results[0], tests)
-    sound = [test for test in tests if test not in broken]
-    faults: list[str] = []
-    for number, (_, judge) in enumerate(trials):
-        result = results[number]
-        if number:
-            checks = {
-                t.grade_id: result.checks[t.grade_id] for t in sound if t.grade_id in result.checks
-            }
-            result = replace(result, checks=checks)
-        faults += [result.failure] if result.failure else judge(result, sound if number else tests)
-    return Proof(len({test.exercise for test in tests}), len(wrong), len(right), faults)
+
+
+def claim(proofs: list[Proof]) -> str:
+    """What a run with no faults has shown."""
+    if not any(proof.exercises for proof in proofs):
+        return "Nothing was checked."
+    said = ["Solutions score full, and blanks zero."]
+    if any(proof.right_answers for proof in proofs):
+        said.append("Each catalogued right answer scores full.")
+    if any(proof.wrong_answers for proof in proofs):
+        said.append("Each catalogued wrong answer is caught and named.")
+    return " ".join(said)

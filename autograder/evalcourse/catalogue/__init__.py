@@ -1,14 +1,26 @@
-"""Per exercise: the visible cases, the hints, plausible wrong answers and other right ones."""
+"""What a course's catalogue files are written with, and how they are read.
+
+Each file in a course's autograder/catalogue/ belongs to one unit. For each exercise it holds the
+visible cases, the hints, plausible wrong answers and other right ones.
+"""
 
 import ast
-import inspect
-import pkgutil
+import re
+import sys
+import traceback
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from importlib import import_module
+from pathlib import Path
+from types import ModuleType
 from typing import Any
+
+from evalcourse.errors import CourseError
+from evalcourse.files import BUNDLED, CATALOGUE
+
+# The files of the course that comes with the package can be imported from here by name.
+__path__.append(str(BUNDLED / CATALOGUE))
 
 # Libraries that would do an exercise for the student, unless the exercise allows them.
 SCORERS = ("evaluate", "jiwer", "nlpeval", "nltk", "sacrebleu", "seqeval", "sklearn", "statsmodels")
@@ -17,8 +29,8 @@ Function = Callable[..., Any]
 
 
 @cache
-def _statements(module_name: str) -> list[ast.stmt]:
-    return ast.parse(inspect.getsource(import_module(module_name))).body
+def _statements(source: bytes) -> list[ast.stmt]:
+    return ast.parse(source).body
 
 
 def _as_typed_by_a_student(function: ast.FunctionDef, name: str) -> str:
@@ -41,7 +53,7 @@ class Answer:
     @cached_property
     def source(self) -> str:
         """A cell holding this answer, after the imports and helpers of its module that it uses."""
-        statements = _statements(self.function.__module__)
+        statements = _statements(Path(self.function.__code__.co_filename).read_bytes())
         line = self.function.__code__.co_firstlineno
         own = next(each for each in statements if (each.end_lineno or 0) >= line)
         assert isinstance(own, ast.FunctionDef)
@@ -89,10 +101,55 @@ class Exercise:
         self.right_answers.append(Answer(self.name, function))
 
 
-def exercises(unit: str) -> list[Exercise]:
-    """The unit's catalogued exercises; none for an instructor's own unit."""
-    wanted = "unit" + unit.replace("-", "_")
-    if wanted not in {module.name for module in pkgutil.iter_modules(__path__)}:
-        return []
-    module = import_module(f"{__name__}.{wanted}")
-    return [value for value in vars(module).values() if isinstance(value, Exercise)]
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "_", name.lower()).removeprefix("unit").strip("_")
+
+
+def file_name(unit: str) -> str:
+    """The usual name of a unit's file. `03-f1.py` would do as well as `unit03_f1.py`."""
+    return f"unit{_plain(unit)}.py"
+
+
+def files_of(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!._]*.py"))
+
+
+def belongs_to(path: Path, unit: str) -> bool:
+    return _plain(path.stem) == _plain(unit)
+
+
+def file_of(unit: str, folder: Path) -> Path | None:
+    paths = [path for path in files_of(folder) if belongs_to(path, unit)]
+    if len(paths) > 1:
+        names = " and ".join(path.name for path in paths)
+        raise CourseError(f"{unit} has more than one catalogue file: {names}. Keep one.")
+    return paths[0] if paths else None
+
+
+@cache
+def _run(path: Path, source: bytes) -> list[Exercise]:
+    """Not an import, which would keep an edited file's old version or another course's."""
+    module = sys.modules[f"catalogue:{path}"] = ModuleType(f"catalogue:{path}")
+    module.__file__ = str(path)
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:  # it is the instructor's Python
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        cause = error.msg if isinstance(error, SyntaxError) else error
+        raise CourseError(
+            f"{CATALOGUE}/{path.name}, line {line or 1}: {type(error).__name__}: {cause}"
+        ) from None
+    found = {id(each): each for each in vars(module).values() if isinstance(each, Exercise)}
+    return list(found.values())
+
+
+def exercises_in(path: Path) -> list[Exercise]:
+    return list(_run(path, path.read_bytes()))
+
+
+def exercises(unit: str, folder: Path = BUNDLED / CATALOGUE) -> list[Exercise]:
+    """The unit's entries in this catalogue folder; none if it has no file there."""
+    path = file_of(unit, folder)
+    return exercises_in(path) if path else []

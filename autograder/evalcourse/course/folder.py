@@ -5,7 +5,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from traitlets.config import Config, PyFileConfigLoader
 from evalcourse.cells import Notebook, signature
 from evalcourse.course.settings import Settings, read_settings
 from evalcourse.errors import CourseError
+from evalcourse.files import CATALOGUE
 
 CONFIG = "nbgrader_config.py"
 # They are about nbgrader's own tables, and would bury any warning that matters.
@@ -28,6 +29,7 @@ class Course:
     def __init__(self, layout: CourseDirectory) -> None:
         self.layout, self.config = layout, layout.config
         self.root = Path(layout.root).resolve()
+        self.catalogue = self.root / CATALOGUE
 
     @classmethod
     def at(cls, root: Path) -> "Course":
@@ -82,11 +84,13 @@ class Course:
         return self.root / "notebooks" / f"{unit}.ipynb"
 
     def signatures(self) -> dict[str, list[str]]:
-        masters = {unit: self.folder("source", unit).glob("*.ipynb") for unit in self.units()}
-        return {
-            unit: sorted(signature([c for path in paths for c in _read_notebook(path)["cells"]]))
-            for unit, paths in masters.items()
-        }
+        """A unit whose master is unreadable has none, so that it does not block the others."""
+        found = {}
+        for unit in self.units():
+            with suppress(CourseError):
+                masters = map(_read_notebook, self.folder("source", unit).glob("*.ipynb"))
+                found[unit] = sorted(signature([c for each in masters for c in each["cells"]]))
+        return found
 
     def students(self, unit: str) -> list[str]:
         """Those who handed something in."""
@@ -97,7 +101,8 @@ class Course:
     def secrets(self) -> list[Path]:
         """What student code must not read, wherever the configuration has put it."""
         steps = ("source", "submitted", "autograded", "feedback")
-        return [self.root, *(self.root / getattr(self.layout, f"{s}_directory") for s in steps)]
+        folders = [self.root / getattr(self.layout, f"{step}_directory") for step in steps]
+        return [self.root, self.catalogue, *folders]
 
     def gradebook(self) -> Gradebook:
         # To create a gradebook nbgrader runs `alembic`, which is installed beside this Python.

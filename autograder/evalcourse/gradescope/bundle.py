@@ -5,8 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import evalcourse
-import nlpeval
-from evalcourse.authoring.handout import student_requirements
+from evalcourse.authoring.handout import student_package, student_requirements
 from evalcourse.files import package_files, write_zip
 from evalcourse.grading.blueprint import Blueprint
 
@@ -58,7 +57,7 @@ def write_autograder(blueprint: Blueprint, timeout: float, out: Path) -> None:
         "sandbox",
         "gradescope",
     ]
-    files = {name: text.encode() for name, text in texts.items()} | package_files(nlpeval)
+    files = {name: text.encode() for name, text in texts.items()} | student_package()
     files |= {
         n: content for n, content in package_files(evalcourse).items() if n.split("/")[1] in needed
     }

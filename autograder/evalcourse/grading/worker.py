@@ -14,6 +14,7 @@ from evalcourse.grading.launch import ForkingLauncher, Launcher
 from evalcourse.grading.repair import repair
 from evalcourse.grading.result import Check, Result
 from evalcourse.grading.submission import Submission, Unreadable, find_submission
+from nlpeval.checks.key_files import key_of_unit, use_key
 
 WORKER_MEMORY = 2 * 2**30
 LACKS_MODULE = "imports a module that the grader lacks; if you install it, grade with --force"
@@ -85,6 +86,7 @@ def serve() -> None:
             blueprint = request
             os.chdir(blueprint.folder)  # tests may open or import the unit's other files
             sys.path.insert(0, blueprint.folder)
+            use_key(key_of_unit(Path(blueprint.folder), blueprint.unit))
             continue
         work, timeout = request
         try:

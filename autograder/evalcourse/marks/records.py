@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from hashlib import sha256
@@ -15,7 +16,7 @@ from evalcourse.course.folder import Course
 from evalcourse.files import files_in, write_atomically
 from evalcourse.grading.result import Check
 from evalcourse.grading.submission import LARGEST_FILE
-from nlpeval.checks.key import KEYS
+from nlpeval.checks.key_files import SUFFIX, key_of_unit
 
 ORIGIN, RECORD, TIMESTAMP = "lms.json", "grading.json", "timestamp.txt"
 # nbgrader's exchange needs these beside the feedback in order to return it.
@@ -67,11 +68,14 @@ class Record:
         write_atomically(folder / RECORD, json.dumps(vars(self), default=vars))
 
 
-def _digest(files: dict[str, Path]) -> str:
+def _digest(files: Mapping[str, Path | bytes]) -> str:
     digest = sha256()
     for name, path in files.items():
         try:
-            content = path.read_bytes() if path.stat().st_size <= LARGEST_FILE else b"too large"
+            if isinstance(path, bytes):
+                content = path
+            else:
+                content = path.read_bytes() if path.stat().st_size <= LARGEST_FILE else b"too large"
         except OSError:
             content = b"unreadable"
         digest.update(ascii(name).encode() + sha256(content).digest())
@@ -84,8 +88,12 @@ def submission_digest(folder: Path) -> str:
 
 
 def master_digest(course: Course, unit: str) -> str:
-    files = {name: Path(path) for name, path in other_files(course, unit).items()}
-    return _digest(files | {"master": course.master_path(unit), "key": KEYS / f"{unit}.json"})
+    """A key counts by its entries, written as they were when nlpeval held every key."""
+    others = other_files(course, unit).items()
+    files = {name: Path(path) for name, path in others if not name.endswith(SUFFIX)}
+    entries = key_of_unit(course.folder("source", unit), unit).exercises
+    key = json.dumps(entries, indent=1, ensure_ascii=False) + "\n" if entries else "unreadable"
+    return _digest({**files, "master": course.master_path(unit), "key": key.encode()})
 
 
 def timestamp_in(folder: Path) -> datetime | None:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -14,7 +15,7 @@ from evalcourse.display import figure
 from evalcourse.grading.blueprint import Blueprint, Slot
 from evalcourse.marks.gradebook import Entry
 from evalcourse.pages.markup import MATHS_CSS, to_html
-from nlpeval.checks.key import entries, key_for
+from nlpeval.checks.key_files import key_of_unit
 
 
 def words(name: str) -> str:
@@ -45,15 +46,11 @@ class Task:
     name: str
     title: str
     graded: list[Slot] = field(default_factory=list)
+    section: str = ""  # where the lesson teaches it, if the catalogue says
 
     @property
     def points(self) -> float:
         return sum(slot.points or 0 for slot in self.graded)
-
-    @property
-    def section(self) -> str:
-        """Where the lesson teaches it. An instructor's own exercise has none."""
-        return key_for(self.name).section if self.name in entries() else ""
 
     def earned(self, entry: Entry) -> float | None:
         """None until all of it is marked."""
@@ -72,6 +69,9 @@ def tasks_of(blueprint: Blueprint) -> list[Task]:
         if slot.points is not None or slot.is_answer:
             task = tasks.setdefault(slot.exercise, Task(slot.exercise, slot.title or slot.grade_id))
             task.graded += [slot] * (slot.points is not None)
+    entries = key_of_unit(Path(blueprint.folder), blueprint.unit).exercises
+    for task in tasks.values():
+        task.section = entries.get(task.name, {}).get("section", "")
     return list(tasks.values())
 
 

@@ -64,6 +64,8 @@ class FileRules:
         self.handled = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(self.version, 16)) - 1
         package = Path(__file__).resolve().parents[1]
         hidden = [package, *(Path(secret).resolve() for secret in secrets)]
+        if (package.parents[1] / "pyproject.toml").is_file():
+            hidden.append(package.parents[1])  # an editable install puts its catalogue on sys.path
         prefixes = [Path(prefix).resolve() for prefix in {sys.prefix, sys.base_prefix}]
         wanted = {
             *(Path(entry).resolve() for entry in [*SYSTEM.split(), *filter(None, sys.path)]),

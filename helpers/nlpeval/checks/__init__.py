@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from nlpeval.checks import key_files, summary
 from nlpeval.checks.calls import Arguments, Outcome, run_cases
-from nlpeval.checks.key import entries, key_for, keys_of
+from nlpeval.checks.key import entries, key_for
 from nlpeval.checks.previews import preview as preview
 from nlpeval.checks.seals import entries_off, sealed
 from nlpeval.checks.values import plain, same
-from nlpeval.checks.verdicts import SIGNS, Verdict, evidence, judge, shown, wrapped
+from nlpeval.checks.verdicts import Verdict, evidence, judge, shown, wrapped
 
 Cases = Callable[[random.Random], Iterable[tuple[Arguments, Any]]]
 _hints_given: Counter[str] = Counter()
@@ -43,6 +44,10 @@ def check(name: str, edge_cases: bool = False) -> None:
     if verdict.state != "right" and _grading():
         raise CheckFailed(verdict)
     print(verdict)
+    if verdict.state == "right":
+        summary.passed[name] = _notebook_value(name)
+    if (unit_key := key_files.key_of_exercise(name)) and (caution := key_files.caution(unit_key)):
+        print(wrapped(caution))
 
 
 def hint(name: str) -> None:
@@ -53,23 +58,10 @@ def hint(name: str) -> None:
         print(wrapped(f"Hint {number} of {len(hints)}: {text}", indent=""))
 
 
-def progress(unit: str) -> None:
+def progress(unit: str = "") -> None:
     """Check every exercise of the unit again, one line each."""
-    if _grading():
-        return
-    keys = keys_of(unit)
-    done = 0
-    for key in keys:
-        function = _notebook_value(key.name)
-        verdict = judge(key, function)
-        if verdict.state == "right" and key.part(edge_cases=True):
-            edge = judge(key, function, edge_cases=True)
-            verdict = verdict if edge.state == "right" else edge
-        done += verdict.state == "right"
-        print(f"{SIGNS[verdict.state]} {verdict.title}: {verdict.state}")
-    print(
-        f"\n{done} of {len(keys)} exercises pass their checks. A person marks the written answer."
-    )
+    if not _grading():
+        summary.summarise(unit, sys._getframe(1).f_globals)
 
 
 def hidden_test(name: str, seed: int) -> Callable[[Cases], None]:

@@ -1,19 +1,17 @@
 """What a visible check knows of an exercise: small cases, hints, and how known mistakes look.
 
-`evalcourse release` writes keys/ from the masters and the catalogue. A key holds no code.
+It is one entry of its unit's key file, which key_files.py finds.
 """
 
-import json
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
 
 from nlpeval.checks.calls import Arguments, Outcome
+from nlpeval.checks.key_files import KEYS as KEYS
+from nlpeval.checks.key_files import SUFFIX, NoKey, UnitKey, key_of_exercise, keys_at_hand
 from nlpeval.checks.seals import entries_off
 from nlpeval.checks.values import compounds, same, written
-
-KEYS = Path(__file__).with_name("keys")
 
 
 @dataclass(frozen=True)
@@ -80,22 +78,29 @@ def parse_key(name: str, entry: dict[str, Any]) -> Key:
     return Key(name, **entry | parsed)
 
 
-@cache
 def entries() -> dict[str, tuple[str, dict[str, Any]]]:
-    """Every exercise of the course, in order: name -> (unit, its entry)."""
-    return {
-        name: (path.stem, entry)
-        for path in sorted(KEYS.glob("*.json"))
-        for name, entry in json.loads(path.read_bytes()).items()
-    }
+    """Every exercise that has a key at hand, in order: name -> (unit, its entry)."""
+    found: dict[str, tuple[str, dict[str, Any]]] = {}
+    for unit_key in keys_at_hand():
+        for name, entry in unit_key.exercises.items():
+            found.setdefault(name, (unit_key.unit, entry))
+    return found
 
 
-@cache
+@lru_cache(maxsize=256)
+def key_in(unit_key: UnitKey, name: str) -> Key:
+    return parse_key(name, unit_key.exercises[name])
+
+
 def key_for(name: str) -> Key:
-    if name not in entries():
-        raise ValueError(f"The course has no exercise called {name!r}.")
-    return parse_key(name, entries()[name][1])
+    if not (unit_key := key_of_exercise(name)):
+        raise NoKey(
+            f"The course has no exercise called {name!r}, or its key is missing: keep the file "
+            f"ending in {SUFFIX} in one folder with the notebook."
+        )
+    return key_in(unit_key, name)
 
 
 def keys_of(unit: str) -> list[Key]:
-    return [key_for(name) for name, (its_unit, _) in entries().items() if its_unit == unit]
+    unit_keys = [each for each in keys_at_hand() if each.unit == unit]
+    return [key_in(each, name) for each in unit_keys for name in each.exercises]

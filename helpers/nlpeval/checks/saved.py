@@ -12,7 +12,8 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
-from nlpeval.checks.key import Key, entries, keys_of
+from nlpeval.checks.key import key_in
+from nlpeval.checks.key_files import NoKey, UnitKey, caution, find_key
 from nlpeval.checks.verdicts import SIGNS
 
 CELL_SECONDS = 10
@@ -25,6 +26,8 @@ import sys
 sys.path.insert(0, {home!r})
 import nlpeval.checks
 del sys.path[0]
+from nlpeval.checks.key_files import UnitKey, use_key
+use_key(UnitKey(**{key!r}))
 from nlpeval.checks import check as _real_check, hint
 check = progress = nlpeval.checks.check = nlpeval.checks.progress = lambda *args, **kwargs: None
 get_ipython().system = lambda command: None
@@ -61,13 +64,11 @@ def _read(path: Path) -> list[Cell]:
         raise CannotCheck(f"{path} is cut short or is not a notebook. Save it again.") from None
 
 
-def _keys(code: list[Cell]) -> list[Key]:
-    """The exercises of the unit that this notebook is."""
-    names = re.findall(r"""(?m)^(?:def |check\(["'])(\w+)""", "\n".join(c.text for c in code))
-    units = [entries()[name][0] for name in names if name in entries()]
-    if not units:
-        raise CannotCheck("This notebook is not one of the course's assignments.")
-    return keys_of(max(set(units), key=units.count))
+def _unit_key(path: Path, cells: list[Cell]) -> UnitKey:
+    try:
+        return find_key(path.parent, [cell.text for cell in cells], path.name)
+    except NoKey as error:
+        raise CannotCheck(str(error)) from None
 
 
 def _place_of(part: Part, code: list[Cell]) -> int:
@@ -85,9 +86,10 @@ def _place_of(part: Part, code: list[Cell]) -> int:
     return places[0] if places else len(code) - 1
 
 
-def _run(cells: list[NotebookNode]) -> None:
+def _run(cells: list[NotebookNode], unit_key: UnitKey) -> None:
     notebook = new_notebook()
-    notebook.cells = [new_code_cell(_SETUP.format(home=str(Path(__file__).parents[2]))), *cells]
+    setup = _SETUP.format(home=str(Path(__file__).parents[2]), key=vars(unit_key))
+    notebook.cells = [new_code_cell(setup), *cells]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
         client = NotebookClient(
             notebook,
@@ -121,9 +123,10 @@ def check_saved(path: Path) -> bool:
     """Print what each visible check gives, and return whether they all pass."""
     cells = _read(path)
     code = [cell for cell in cells if cell.is_code]
+    unit_key = _unit_key(path, cells)
     parts = {
         (key.name, edge): points
-        for key in _keys(code)
+        for key in (key_in(unit_key, name) for name in unit_key.exercises)
         for edge, points in zip((False, True), key.points, strict=False)
     }
     theirs = [new_code_cell(cell.text) for cell in code]
@@ -131,7 +134,7 @@ def check_saved(path: Path) -> bool:
     groups = [[cell] for cell in theirs]
     for part, check in checks.items():
         groups[_place_of(part, code)].append(check)
-    _run([cell for group in groups for cell in group])
+    _run([cell for group in groups for cell in group], unit_key)
 
     _print_errors(theirs)
     earned = 0.0
@@ -145,4 +148,6 @@ def check_saved(path: Path) -> bool:
     )
     if any(cell.text.strip() == "YOUR ANSWER HERE" for cell in cells):
         print("The written answer is still blank.")
+    if said := caution(unit_key, [cell.text for cell in cells]):
+        print(said)
     return earned == total

@@ -1,0 +1,194 @@
+"""An assignment's last cell: run each exercise's visible tests again, and say one line of each."""
+
+import ast
+import io
+import re
+from collections.abc import Iterator
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from typing import Any
+
+from nlpeval.checks import key_files
+from nlpeval.checks.key import key_in
+from nlpeval.checks.key_files import SUFFIX, NoKey, UnitKey
+from nlpeval.checks.verdicts import SIGNS, Verdict, judge, wrapped
+
+LONGEST_QUOTE = 70
+Namespace = dict[str, Any]
+# What each name meant when it last passed a check.
+passed: dict[str, Any] = {}
+
+
+class _Failed(BaseException):
+    """Not an Exception, which a test's own `except` could swallow."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+
+
+@dataclass
+class _Exercise:
+    title: str
+    names: list[str]  # what its answer cell defines
+    functions: list[str]
+    tests: list[str]
+
+
+def _grading_data(slot: dict[str, Any]) -> dict[str, Any]:
+    return dict(slot["cell"]["metadata"].get("nbgrader", {}))
+
+
+def _exercises(unit_key: UnitKey) -> list[_Exercise]:
+    found: dict[str, _Exercise] = {}
+    for slot in unit_key.slots:
+        data = _grading_data(slot)
+        if data.get("solution"):
+            checked = [name for name in slot["functions"] if name in unit_key.exercises]
+            title = checked[0] if checked else slot["exercise"]
+            found[slot["exercise"]] = _Exercise(title, slot["names"], slot["functions"], [])
+        elif data.get("grade") and slot["cell"]["cell_type"] == "code":
+            untitled = _Exercise(data["grade_id"], [], [], [])
+            found.setdefault(slot["exercise"], untitled).tests.append(slot["cell"]["source"])
+    return [each for each in found.values() if each.tests]
+
+
+def _statements(source: str) -> list[ast.stmt]:
+    try:
+        return ast.parse(source).body
+    except (SyntaxError, ValueError, RecursionError):
+        return []
+
+
+def _quoted(line: str) -> str:
+    line = line.strip().partition("\n")[0]
+    return f"`{line[:LONGEST_QUOTE]}{' ...' if len(line) > LONGEST_QUOTE else ''}`"
+
+
+def _verdict_on_error(exercise: _Exercise, line: str, error: BaseException) -> Verdict:
+    undefined = isinstance(error, NameError) and error.name in exercise.names
+    if undefined or isinstance(error, NotImplementedError):
+        return Verdict(exercise.title, "not attempted")
+    if isinstance(error, AssertionError):
+        return Verdict(exercise.title, "not yet", advice=f"This line fails: {_quoted(line)}")
+    advice = f"This line raises {type(error).__name__}: {_quoted(line)}"
+    return Verdict(exercise.title, "crashed", advice=advice)
+
+
+def _try(exercise: _Exercise, unit_key: UnitKey, namespace: Namespace) -> Verdict:
+    """The first failure among the exercise's visible tests, with only what must be said again."""
+
+    def check(name: str, edge_cases: bool = False) -> None:
+        verdict = judge(key_in(unit_key, name), namespace.get(name), edge_cases)
+        if verdict.state != "right":
+            raise _Failed(Verdict(verdict.title, verdict.state))
+
+    for source in exercise.tests:
+        for statement in _statements(source):
+            namespace["check"] = check
+            try:
+                with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+                    exec(compile(ast.Module([statement], []), "<test>", "exec"), namespace)
+            except _Failed as failure:
+                return failure.verdict
+            except (Exception, SystemExit) as error:
+                line = ast.get_source_segment(source, statement) or ""
+                return _verdict_on_error(exercise, line, error)
+    return Verdict(exercise.title, "right")
+
+
+def _bindings(name: str, source: str) -> Iterator[str]:
+    """The lines of a cell that give the name a meaning outside any function."""
+    waiting: list[ast.AST] = [*_statements(source)]
+    lines = source.split("\n")
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.AsyncFunctionDef):
+            if node.name == name:
+                yield lines[node.lineno - 1]
+        elif isinstance(node, ast.alias):
+            if (node.asname or node.name) == name:
+                yield lines[node.lineno - 1]
+        elif isinstance(node, ast.Name):
+            if node.id == name and isinstance(node.ctx, ast.Store):
+                yield lines[node.lineno - 1]
+        elif not isinstance(node, ast.comprehension):
+            waiting += ast.iter_child_nodes(node)
+
+
+def _last_binding(name: str, history: list[str]) -> str:
+    return next((line for cell in reversed(history) for line in _bindings(name, cell)), "")
+
+
+def _reuse(exercise: _Exercise, namespace: Namespace) -> str:
+    """What to rename or move, where a later cell has taken over the name of an answer."""
+    history = namespace.get("_ih") or []
+    tests = {source.strip() for source in exercise.tests}
+    checked = max((n for n, cell in enumerate(history) if cell.strip() in tests), default=None)
+    for name in exercise.functions or exercise.names:
+        line = _last_binding(name, history)
+        where = f"The line {_quoted(line)}" if line else "Another cell"
+        if name in exercise.functions and name in namespace and not callable(namespace[name]):
+            return (
+                f"{name} is no longer a function. {where} uses the name for a value. Rename that "
+                f"variable, for example to {name}_value, then restart and run all cells."
+            )
+        changed = name in passed and passed[name] is not namespace.get(name)
+        if changed or (checked is not None and _last_binding(name, history[checked + 1 :])):
+            ran = "passed its check" if changed else "was tested"
+            if re.match(r"\s*(from|import) ", line):
+                mend = f"Import it under another name, with `as library_{name}`"
+            else:
+                mend = (
+                    "If that is your answer, move it into the answer cell and mend it there. "
+                    f"If it is not, rename it, for example to {name}_2"
+                )
+            return (
+                f"{name} {ran} earlier, but has been redefined since. {where} replaces it with a "
+                f"version that fails. {mend}, then restart and run all cells."
+            )
+    return ""
+
+
+def _key_of(unit: str, namespace: Namespace) -> UnitKey:
+    """A unit that was renamed or copied may still call `progress` with its old name."""
+    keys = key_files.keys_at_hand()
+    call = re.compile(rf"""progress\(\s*["']{re.escape(unit)}["']""" if unit else r"progress\(")
+    fitting = [
+        key
+        for key in keys
+        if key.unit == unit or any(call.search(slot["cell"]["source"]) for slot in key.slots)
+    ]
+    if not unit:
+        fitting = [key for key in keys if not key.frozen]
+    if not fitting:
+        raise NoKey(
+            f"The key of {unit or 'this unit'} is missing. Keep the file ending in {SUFFIX} in "
+            "one folder with the notebook."
+        )
+    begun = [k for k in fitting if any(n in namespace for s in k.slots for n in s["functions"])]
+    return key_files.choose([key for key in begun if not key.frozen] or fitting)
+
+
+def summarise(unit: str, namespace: Namespace) -> None:
+    unit_key = _key_of(unit, namespace)
+    scratch = dict(namespace)  # a test's own variables stay out of the notebook
+    done = checked = 0
+    for exercise in _exercises(unit_key):
+        if not any(map(_statements, exercise.tests)):
+            print(f"- {exercise.title}: has only hidden tests")
+            continue
+        verdict = _try(exercise, unit_key, scratch)
+        print(f"{SIGNS[verdict.state]} {verdict.title}: {verdict.state}")
+        checked += 1
+        if verdict.state == "right":
+            done += 1
+        elif advice := _reuse(exercise, namespace) or verdict.advice:
+            print(wrapped(advice))
+    marked = [data for data in map(_grading_data, unit_key.slots) if data.get("grade")]
+    written = sum(bool(data.get("solution")) for data in marked)
+    by_person = (
+        f" A person marks the written answer{'s' if written > 1 else ''}." if written else ""
+    )
+    print(f"\n{done} of {checked} exercises pass their checks.{by_person}")
+    if caution := key_files.caution(unit_key):
+        print(wrapped(caution, indent=""))
