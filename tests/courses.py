@@ -1,5 +1,6 @@
 """Scratch courses and submissions for the tests."""
 
+import csv
 import json
 import os
 import shutil
@@ -79,6 +80,12 @@ class Scratch:
             if comment:
                 book.find_comment(*where).manual_comment = comment
             book.db.commit()
+
+    def exported(self):
+        """The plain export's rows, by student."""
+        assert self.run("export", self.unit, "--out", "exported.csv") in (0, 1)
+        with (self.root / "exported.csv").open(encoding="utf-8-sig", newline="") as file:
+            return {row["student"]: row for row in csv.DictReader(file)}
 
     def feedback(self, student):
         return (self.folder("feedback", student) / f"{self.unit}.html").read_text("utf-8")

@@ -4,16 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from nbgrader.converters import Autograde
 from sqlalchemy.exc import DatabaseError
 
 from evalcourse.authoring.key_file import renew_key
 from evalcourse.authoring.master import blueprint_of
+from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course
 from evalcourse.display import print_table
 from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.pool import Pool
-from evalcourse.marks.standings import AWAITING, MISSING, standings
+from evalcourse.marks.standing import AWAITING, MISSING
+from evalcourse.marks.standings import save_lateness, standings
 from evalcourse.marks.summary import print_grading_summary
 
 
@@ -117,8 +120,12 @@ def grade(unit: str, jobs: int | None, timeout: float, force: bool) -> int:
             blueprint = blueprint_of(course, unit)
             regraded, gaps = grade_unit(course, blueprint, pool, timeout, force), pool.gaps()
         everyone = standings(course, blueprint)
+        save_lateness(course, blueprint, everyone)
     print_grading_summary(everyone, regraded, gaps)
-    return int(any(each.problems for each in everyone))
+    unapplied = Conversion(course, Autograde).unapplied()
+    for line in unapplied:
+        print(line)
+    return int(bool(unapplied) or any(each.problems for each in everyone))
 
 
 def feedback(unit: str, show_solutions: bool) -> int:
@@ -134,7 +141,7 @@ def feedback(unit: str, show_solutions: bool) -> int:
         f"Wrote {len(pages)} pages: {course.layout.feedback_directory}/STUDENT/{blueprint.unit}/."
     )
     if waiting := sum(each.status == AWAITING for each in everyone):
-        print(f"{waiting} of them say that a written answer is not marked yet.")
+        print(f"{waiting} of them say that some marks are still to come.")
     if unscored := [each for each in everyone if each.status != MISSING and not each.entry]:
         print_table(["no score", "why"], [(each.student, each.problems[0]) for each in unscored])
     return int(bool(unscored))

@@ -30,4 +30,5 @@ MOVED = {
     "evalcourse.marks.summary:printable": "evalcourse.display:printable",
     "evalcourse.commands:demo": "evalcourse.cli:demo",
     "evalcourse.pages.render:Lesson": "evalcourse.pages.render:LessonSections",
+    "evalcourse.marks.batch:MARKS_PREDATE": "evalcourse.marks.holds:MARKS_PREDATE",
 }

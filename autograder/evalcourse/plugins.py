@@ -6,26 +6,41 @@ loop, so these exporters take that loop's place.
 """
 
 from fnmatch import fnmatchcase
-from typing import Any, cast
+from typing import Any, NoReturn, cast
 
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 
 from evalcourse.authoring.master import blueprint_of
+from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.pool import DEFAULT_TIMEOUT, Pool, default_jobs
 from evalcourse.marks.batch import grade_unit
-from evalcourse.marks.standings import standings
+from evalcourse.marks.standings import CHANGED, save_lateness, standings
 from evalcourse.pages.feedback import write_feedback
+
+UNKNOWN_NBGRADER = (
+    "This version of nbgrader does not let the course take over. "
+    "Use `evalcourse grade` and `evalcourse feedback`, or install nbgrader 0.9."
+)
 
 
 class _Takeover(NotebookExporter):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.converter = cast(Any, self.parent)
+        if not hasattr(self.converter, "convert_notebooks"):
+            self._refuse()
         self.converter.convert_notebooks = self._convert_units
+
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+        """nbgrader's own loop would run students' code unconfined, and show the hidden tests."""
+        self.converter.log.error(UNKNOWN_NBGRADER)
+        raise NbGraderException(UNKNOWN_NBGRADER)
+
+    from_filename = from_file = from_notebook_node = _refuse
 
     def wanted(self, student: str) -> bool:
         layout = self.converter.coursedir
@@ -36,6 +51,8 @@ class _Takeover(NotebookExporter):
         course = Course(self.converter.coursedir)
         units = [unit for unit in course.units() if fnmatchcase(unit, course.layout.assignment_id)]
         try:
+            for line in Conversion(course, type(self.converter)).unapplied():
+                self.converter.log.warning("%s", line)
             with course.locked():
                 for unit in units or [course.unit(course.layout.assignment_id)]:
                     self.convert(course, blueprint_of(course, unit))
@@ -60,6 +77,7 @@ class CourseGrading(_Takeover):
             for gap in pool.gaps():
                 log.warning("Not enforced on this system: %s.", gap)
         asked = [each for each in standings(course, blueprint) if self.wanted(each.student)]
+        save_lateness(course, blueprint, asked)
         for each in asked:
             for repair in each.record.repairs:
                 log.info("%s: %s", each.student, repair)
@@ -72,6 +90,10 @@ class CourseGrading(_Takeover):
 class CourseFeedback(_Takeover):
     def convert(self, course: Course, blueprint: Blueprint) -> None:
         asked = [each for each in standings(course, blueprint) if self.wanted(each.student)]
-        self.converter.log.info(
-            "Wrote %d feedback pages", len(write_feedback(course, blueprint, asked))
-        )
+        changed = [each.student for each in asked if CHANGED in each.problems]
+        pages = write_feedback(course, blueprint, [s for s in asked if s.student not in changed])
+        self.converter.log.info("Wrote %d feedback pages", len(pages))
+        if changed:
+            raise CourseError(
+                f"Autograde these first; their pages are unchanged: {', '.join(changed)}."
+            )

@@ -88,8 +88,8 @@ def test_manual_marks_survive_and_a_failed_regrade_is_stale(scratch):
     assert flags() == (True, False)
     scratch.hand_in("a", scratch.notebook(written="Rewritten."))
     assert scratch.run("grade", "1") == 1
-    assert standing(scratch, "a").score == 19.5
-    assert standing(scratch, "a").problems == [batch.MARKS_PREDATE]
+    assert (standing(scratch, "a").score, standing(scratch, "a").so_far) == (None, 19.5)
+    assert standing(scratch, "a").holds == {"written": batch.MARKS_PREDATE}
     assert flags() == (False, True)
 
 

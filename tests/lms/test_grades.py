@@ -143,6 +143,7 @@ def test_an_extension_in_the_gradebook_and_one_for_a_mistyped_id(course):
 def test_a_deleted_due_date_is_gone_but_formgraders_own_counts(course):
     stamp(course, "2027-03-27 20:00:00 UTC")
     assert exported(course, TEN_A_DAY)["ann"]["score"] == "17.5"
+    course.run("grade", UNIT)
     assert exported(course, "[late]\npercent_per_day = 10")["ann"]["score"] == "19.5"
     with course.course.gradebook() as book:
         book.update_or_create_assignment(UNIT, duedate=datetime(2027, 3, 26))
@@ -167,6 +168,7 @@ def test_nbgraders_own_policy_applies_after_the_grace(course):
 def test_nbgrader_export_agrees(course):
     stamp(course, "2027-03-28 20:00:00 UTC")
     ours = exported(course, TEN_A_DAY)
+    course.run("grade", UNIT)
     course.shell(sys.executable, "-m", "nbgrader", "export", "--to", "theirs.csv")
     theirs = rows_of(course.root / "theirs.csv", "student_id")
     for student, score in {"ann": 15.5, "blank": 0, "waiting": 18}.items():

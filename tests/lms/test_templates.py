@@ -12,7 +12,7 @@ from evalcourse.errors import CourseError
 from evalcourse.lms.export import export
 from evalcourse.marks.gradebook import Entry, Mark
 from evalcourse.marks.records import Record
-from evalcourse.marks.standings import AWAITING, GRADED, MISSING, UNREADABLE, Standing
+from evalcourse.marks.standing import AWAITING, GRADED, MISSING, UNREADABLE, Standing
 
 
 def standing(student, status, points=None, name=""):

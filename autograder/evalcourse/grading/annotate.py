@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from evalcourse.cells import Cell
+from evalcourse.cells import Cell, grade_id
 from evalcourse.grading.blueprint import Blueprint, Slot
 from evalcourse.grading.execute import Execution
 from evalcourse.grading.repair import Piece
@@ -13,6 +13,18 @@ from evalcourse.grading.repair import Piece
 JOINER = "\u2060"
 _TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
+
+
+def inert(text: str) -> str:
+    return _TAG_START.sub("<" + JOINER, text)
+
+
+def _for_the_grader(text: str) -> Cell:
+    return {"cell_type": "markdown", "metadata": {"tags": ["grader-only"]}, "source": f"> {text}"}
+
+
+def _numbered(cells: list[Cell]) -> list[Cell]:
+    return [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)]
 
 
 def _output(kind: str, text: str) -> dict[str, Any]:
@@ -67,3 +79,17 @@ def autograded_notebook(pieces: list[Piece], blueprint: Blueprint, execution: Ex
         cell["id"] = f"cell-{number}"
     notebook = {"cells": cells, "metadata": blueprint.metadata, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook)
+
+
+def with_holds(notebook: str, holds: dict[str, str]) -> str:
+    """The autograded notebook, with each reason to hold it at the top and above its cell."""
+    if not holds:
+        return notebook
+    parsed = json.loads(notebook)
+    reasons = "".join(f"\n> - `{name}`: {inert(why)}" for name, why in holds.items())
+    cells = [_for_the_grader(f"**Held for you.** Give each of these cells a mark.\n>{reasons}")]
+    for cell in parsed["cells"]:
+        if why := holds.get(grade_id(cell)):
+            cells.append(_for_the_grader(f"**Held:** {inert(why)}."))
+        cells.append(cell)
+    return json.dumps(parsed | {"cells": _numbered(cells)})

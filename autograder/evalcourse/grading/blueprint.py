@@ -41,5 +41,9 @@ class Blueprint:
     signatures: dict[str, list[str]]  # unit -> what marks a notebook as that unit's
 
     @property
+    def points(self) -> dict[str, float]:
+        return {slot.grade_id: slot.points for slot in self.slots if slot.points is not None}
+
+    @property
     def max_score(self) -> float:
         return sum(slot.points or 0 for slot in self.slots)

@@ -25,3 +25,5 @@ class Result:
     problems: list[str] = field(default_factory=list)
     timed_out: bool = False
     notebook: str = ""
+    holds: dict[str, str] = field(default_factory=dict)  # grade id -> why a person should look
+    answers: dict[str, str] = field(default_factory=dict)  # grade id -> a digest of its answer

@@ -3,6 +3,7 @@
 import os
 import pickle
 import sys
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,10 @@ def grade(
         blank = slot.is_answer and squeezed(piece.text) == squeezed(slot.visible)
         if blank:
             result.blank.append(slot.grade_id)
+        if slot.points is not None:
+            own = [p for p in pieces if p.slot is not None and blueprint.slots[p.slot].is_answer]
+            text = [p.text for p in own if blueprint.slots[p.slot or 0].grade_id == slot.exercise]
+            result.answers[slot.grade_id] = sha256(ascii(text).encode()).hexdigest()[:16]
         if slot.is_test:
             score = execution.hidden[piece].score if piece in execution.hidden else 0.0
             result.scores[slot.grade_id] = score

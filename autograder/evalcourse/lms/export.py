@@ -10,7 +10,7 @@ from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.lms.sheets import Rows, write_sheet
 from evalcourse.lms.templates import Sheet, canvas_sheet, moodle_sheet
-from evalcourse.marks.standings import MISSING, Standing
+from evalcourse.marks.standing import MISSING, Standing
 
 PLAIN = "student name status score max_score marked_so_far late late_penalty comments note"
 

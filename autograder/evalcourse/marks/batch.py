@@ -9,57 +9,77 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from hashlib import sha256
+from itertools import chain
+from pathlib import Path
 
+from nbgrader.converters import Autograde
 from rich.console import Console
 from rich.progress import track
 
 from evalcourse.authoring.release import register_if_changed
+from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course
 from evalcourse.files import write_atomically
+from evalcourse.grading.annotate import with_holds
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.pool import DEFAULT_TIMEOUT, Pool
 from evalcourse.grading.result import Result
+from evalcourse.marks.freshness import Freshness
 from evalcourse.marks.gradebook import UnitBook
-from evalcourse.marks.records import Origin, Record, copy_receipts, master_digest, submission_digest
+from evalcourse.marks.holds import holds_after
+from evalcourse.marks.records import Origin, Record, copy_receipts, submission_digest
 
 COMMIT_EVERY = 1.0  # seconds
-MARKS_PREDATE = "changed after it was marked by hand; those marks were kept"
+NOT_ENROLLED = "is not in the gradebook, and c.Autograde.create_student is off"
 
 
 class _Writer:
-    def __init__(self, course: Course, blueprint: Blueprint, book: UnitBook) -> None:
+    def __init__(
+        self, course: Course, blueprint: Blueprint, book: UnitBook, conversion: Conversion
+    ) -> None:
         self.course, self.blueprint, self.book = course, blueprint, book
+        self.conversion = conversion
         self.waiting: dict[str, Record] = {}
         self.committed = time.monotonic()
 
+    def folder(self, step: str, student: str) -> Path:
+        return self.course.folder(step, self.blueprint.unit, student)
+
     def add(self, student: str, result: Result, record: Record, old: Record | None) -> None:
-        submitted = self.course.folder("submitted", self.blueprint.unit, student)
-        folder = self.course.folder("autograded", self.blueprint.unit, student)
         entry = self.book.entries.get(student)
         if old:
-            replace(old, master="").write(folder)
-        self.book.add_student(student, Origin.read(submitted).name)
+            replace(old, master="").write(self.folder("autograded", student))
+        if result.failure != NOT_ENROLLED:
+            self.book.add_student(student, Origin.read(self.folder("submitted", student)).name)
         if entry and (result.failure or (old and old.failure)):
             self.book.flag(student, bool(result.failure))
         if not result.failure:
-            marked = entry and any(mark.manual is not None for mark in entry.marks.values())
-            review = bool(marked and old and old.submission != record.submission)
-            record.problems += [MARKS_PREDATE] * review
-            write_atomically(folder / f"{self.blueprint.notebook}.ipynb", result.notebook)
-            copy_receipts(submitted, folder)
-            for name, path in self.blueprint.files.items():
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).unlink(missing_ok=True)  # plain nbgrader leaves them read-only
-                shutil.copyfile(path, folder / name)
-            self.book.save(student, result, review)
+            record.holds = result.holds = holds_after(result.scores, record, old, entry)
+            notebook = with_holds(result.notebook, record.holds)
+            record.notebook = sha256(notebook.encode()).hexdigest()
+            self._write_files(student, notebook)
+            self.book.save(student, result)
+        elif old:  # the gradebook still has the marks that these describe
+            record.holds, record.answers, record.points = old.holds, old.answers, old.points
         self.waiting[student] = record
         if time.monotonic() > self.committed + COMMIT_EVERY:
             self.commit()
 
+    def _write_files(self, student: str, notebook: str) -> None:
+        folder = self.folder("autograded", student)
+        write_atomically(folder / f"{self.blueprint.notebook}.ipynb", notebook)
+        copy_receipts(self.folder("submitted", student), folder)
+        for name, path in self.blueprint.files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).unlink(missing_ok=True)  # plain nbgrader leaves them read-only
+            shutil.copyfile(path, folder / name)
+
     def commit(self) -> None:
         self.book.commit()
         for student, record in self.waiting.items():
-            record.write(self.course.folder("autograded", self.blueprint.unit, student))
+            if not record.failure:
+                self.conversion.after(self.blueprint.unit, student)
+            record.write(self.folder("autograded", student))
         self.waiting.clear()
         self.committed = time.monotonic()
 
@@ -70,54 +90,61 @@ def grade_unit(
     pool: Pool,
     timeout: float = DEFAULT_TIMEOUT,
     force: bool = False,
-    only: Callable[[str], bool] = bool,
+    only: Callable[[str], bool] | None = None,
 ) -> list[str]:
     """Grade what is new or changed, and return whose it was. The caller holds the course's lock."""
     unit = blueprint.unit
     register_if_changed(course, blueprint)
-    master = master_digest(course, unit)
-    folders = {s: course.folder("submitted", unit, s) for s in course.students(unit) if only(s)}
-    digests = {student: submission_digest(folder) for student, folder in folders.items()}
-    old = {student: Record.read(course.folder("autograded", unit, student)) for student in folders}
+    freshness, conversion = Freshness(course, blueprint), Conversion(course, Autograde)
+    students = [each for each in course.students(unit) if only is None or only(each)]
+    old = {each: Record.read(course.folder("autograded", unit, each)) for each in students}
     with course.gradebook() as gradebook:
         book = UnitBook(gradebook, blueprint)
 
         def is_done(student: str) -> bool:
             record = old[student]
-            notebook = course.folder("autograded", unit, student) / f"{blueprint.notebook}.ipynb"
             return (
                 record is not None
-                and (record.submission, record.master) == (digests[student], master)
+                and freshness.is_current(student, record)
                 and (record.timed_out_at is None or record.timed_out_at >= timeout)
                 and not record.failure
                 and student in book.entries
-                and notebook.is_file()
+                and freshness.notebook("autograded", student).is_file()
             )
 
-        due = {
-            student: folder for student, folder in folders.items() if force or not is_done(student)
-        }
-        writer = _Writer(course, blueprint, book)
-        console = Console(stderr=True)
-        results = pool.grade_all(due, blueprint, timeout)
+        due = [student for student in students if force or not is_done(student)]
+        for student in due:
+            conversion.before(unit, student)
+        folders = {student: course.folder("submitted", unit, student) for student in due}
+        digests = {student: submission_digest(folder) for student, folder in folders.items()}
+        strangers = [] if conversion.converter.create_student else folders.keys() - book.names
+        results = chain(
+            ((student, Result(failure=NOT_ENROLLED)) for student in strangers),
+            pool.grade_all(
+                {s: f for s, f in folders.items() if s not in strangers}, blueprint, timeout
+            ),
+        )
+        writer = _Writer(course, blueprint, book, conversion)
         for student, result in track(
             results,
             f"Grading {unit}",
             len(due),
-            console=console,
+            console=Console(stderr=True),
             disable=not due,
             refresh_per_second=4,
         ):
             record = Record(
                 digests[student],
-                master,
+                freshness.master,
                 result.failure,
                 result.repairs,
                 result.problems,
                 result.checks,
                 timeout if result.timed_out else None,
-                sha256(result.notebook.encode()).hexdigest(),
+                holds=result.holds,
+                answers=result.answers,
+                points=blueprint.points,
             )
             writer.add(student, result, record, old[student])
         writer.commit()
-    return list(due)
+    return due

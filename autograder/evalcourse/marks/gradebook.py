@@ -22,6 +22,7 @@ class Mark:
     auto: float | None
     manual: float | None = None
     extra: float | None = None
+    waiting: bool = False  # nbgrader's needs_manual_grade
 
     @property
     def score(self) -> float | None:
@@ -52,9 +53,12 @@ class UnitBook:
 
     def __init__(self, book: api.Gradebook, blueprint: Blueprint) -> None:
         self.db = book.db
-        notebook = book.find_notebook(blueprint.notebook, blueprint.unit)
+        try:
+            notebook = book.find_notebook(blueprint.notebook, blueprint.unit)
+        except api.MissingEntry:  # not released yet, so there is nothing to read
+            notebook = api.Notebook()
         self.assignment, self.notebook_id = notebook.assignment, notebook.id
-        self.assignment_id = self.assignment.id
+        self.assignment_id = notebook.assignment_id
         self.graded = {cell.name: cell.id for cell in notebook.grade_cells + notebook.task_cells}
         self.commented = {c.name: c.id for c in notebook.solution_cells + notebook.task_cells}
         columns = (Student.id, Student.first_name, Student.last_name)
@@ -80,7 +84,11 @@ class UnitBook:
         by_id = {entry.notebook_id: entry for entry in entries.values()}
         for name, cell in self.graded.items():
             query = select(
-                Grade.notebook_id, Grade.auto_score, Grade.manual_score, Grade.extra_credit
+                Grade.notebook_id,
+                Grade.auto_score,
+                Grade.manual_score,
+                Grade.extra_credit,
+                Grade.needs_manual_grade,
             )
             for owner, *scores in self.db.execute(query.where(Grade.cell_id == cell)):
                 by_id[owner].marks[name] = Mark(*scores)
@@ -110,8 +118,8 @@ class UnitBook:
             self._update(Student, {"id": student}, last_name=name)
         self.names[student] = self.names.get(student) or name
 
-    def save(self, student: str, result: Result, review: bool) -> None:
-        """Manual scores and comments stay. With `review`, formgrader asks for a second look."""
+    def save(self, student: str, result: Result, review: bool = False) -> None:
+        """Manual scores and comments stay. With `review`, all of those are held as well."""
         new = student not in self.entries
         if new:
             outer = self._insert(
@@ -133,8 +141,9 @@ class UnitBook:
         for name, cell in self.graded.items():
             mark = entry.marks.setdefault(name, Mark(None))
             mark.auto = result.scores.get(name)
-            waiting = mark.score is None or (review and mark.manual is not None)
-            put(Grade, cell, auto_score=mark.auto, needs_manual_grade=waiting)
+            held = name in result.holds or (review and mark.manual is not None)
+            mark.waiting = held or mark.score is None
+            put(Grade, cell, auto_score=mark.auto, needs_manual_grade=mark.waiting)
         for name, cell in self.commented.items():
             put(Comment, cell, auto_comment="No response." if name in result.blank else None)
 

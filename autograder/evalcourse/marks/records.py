@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from hashlib import sha256
@@ -12,6 +11,7 @@ from typing import Self
 from nbgrader.utils import parse_utc
 
 from evalcourse.authoring.master import other_files
+from evalcourse.cells import grading_data, points, text_of
 from evalcourse.course.folder import Course
 from evalcourse.files import files_in, write_atomically
 from evalcourse.grading.result import Check
@@ -21,6 +21,9 @@ from nlpeval.checks.key_files import SUFFIX, key_of_unit
 ORIGIN, RECORD, TIMESTAMP = "lms.json", "grading.json", "timestamp.txt"
 # nbgrader's exchange needs these beside the feedback in order to return it.
 RECEIPTS = (TIMESTAMP, "submission_secret.txt")
+BY_CONTENT = "content:"  # a master's digest without this is of its bytes, as in format 1
+# Format 1 kept this among a record's problems, where nobody could clear it.
+_NOW_A_HOLD = "changed after it was marked by hand"
 
 
 @dataclass
@@ -55,11 +58,15 @@ class Record:
     checks: dict[str, Check] = field(default_factory=dict)
     timed_out_at: float | None = None
     notebook: str = ""  # a digest of the autograded notebook
+    holds: dict[str, str] = field(default_factory=dict)  # grade id -> why it was held
+    answers: dict[str, str] = field(default_factory=dict)  # grade id -> a digest of its answer
+    points: dict[str, float] = field(default_factory=dict)  # grade id -> what it was worth
 
     @classmethod
     def read(cls, folder: Path) -> Self | None:
         try:
             data = json.loads((folder / RECORD).read_bytes())
+            data["problems"] = [p for p in data["problems"] if not p.startswith(_NOW_A_HOLD)]
             return cls(**data | {"checks": {k: Check(**v) for k, v in data["checks"].items()}})
         except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
             return None
@@ -68,14 +75,11 @@ class Record:
         write_atomically(folder / RECORD, json.dumps(vars(self), default=vars))
 
 
-def _digest(files: Mapping[str, Path | bytes]) -> str:
+def _digest(files: dict[str, Path]) -> str:
     digest = sha256()
     for name, path in files.items():
         try:
-            if isinstance(path, bytes):
-                content = path
-            else:
-                content = path.read_bytes() if path.stat().st_size <= LARGEST_FILE else b"too large"
+            content = path.read_bytes() if path.stat().st_size <= LARGEST_FILE else b"too large"
         except OSError:
             content = b"unreadable"
         digest.update(ascii(name).encode() + sha256(content).digest())
@@ -88,12 +92,19 @@ def submission_digest(folder: Path) -> str:
 
 
 def master_digest(course: Course, unit: str) -> str:
-    """A key counts by its entries, written as they were when nlpeval held every key."""
+    """Saving the master again, or running it, does not change this."""
+    roles = ("grade_id", "grade", "solution", "locked", "task")
+    cells = [
+        [cell["cell_type"], text_of(cell), cell.get("attachments") or None, points(cell)]
+        + [grading_data(cell).get(role) or None for role in roles]
+        for cell in course.master(unit)["cells"]
+        if text_of(cell).strip() or grading_data(cell)
+    ]
     others = other_files(course, unit).items()
-    files = {name: Path(path) for name, path in others if not name.endswith(SUFFIX)}
-    entries = key_of_unit(course.folder("source", unit), unit).exercises
-    key = json.dumps(entries, indent=1, ensure_ascii=False) + "\n" if entries else "unreadable"
-    return _digest({**files, "master": course.master_path(unit), "key": key.encode()})
+    files = _digest({name: Path(path) for name, path in others if not name.endswith(SUFFIX)})
+    checks = key_of_unit(course.folder("source", unit), unit)
+    content = json.dumps([cells, files, checks.exercises if checks else {}], sort_keys=True)
+    return BY_CONTENT + sha256(content.encode()).hexdigest()
 
 
 def timestamp_in(folder: Path) -> datetime | None:

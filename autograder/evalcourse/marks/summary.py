@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from evalcourse.display import print_table
-from evalcourse.marks.standings import AWAITING, Standing
+from evalcourse.marks.standing import HELD, Standing
 
 MOST_NAMED = 8
 
@@ -21,15 +21,21 @@ def by_note(notes: Iterable[tuple[str, list[str]]]) -> dict[str, list[str]]:
 def print_grading_summary(everyone: list[Standing], regraded: list[str], gaps: list[str]) -> None:
     scored = [each for each in everyone if each.entry]
     unchanged = len({each.student for each in scored} - set(regraded))
-    waiting = sum(each.status == AWAITING for each in scored)
-    remarks = [f"{unchanged} unchanged since the last run"] * bool(unchanged)
-    remarks += [f"{waiting} with a written answer to mark in formgrader"] * bool(waiting)
+    waiting = sum(any(m.score is None for m in s.entry.marks.values()) for s in scored if s.entry)
+    remarks = []
+    if unchanged:
+        remarks.append(f"{unchanged} unchanged since the last run")
+    if waiting:
+        remarks.append(f"{waiting} with a written answer to mark in formgrader")
     rows: list[tuple[str, int, str, str]] = [("graded", len(scored), "; ".join(remarks), "")]
     for note, students in by_note((s.student, s.record.repairs) for s in scored).items():
-        named = students[:MOST_NAMED] + ["..."] * (len(students) > MOST_NAMED)
+        named = [*students[:MOST_NAMED], "..."] if len(students) > MOST_NAMED else students
         rows.append(("repaired", len(students), note, ", ".join(named)))
     for note, students in by_note((s.student, s.problems) for s in everyone).items():
-        rows.append(("needs attention", len(students), note, ", ".join(students)))
+        kind = "held" if note.startswith(HELD) else "needs attention"
+        rows.append((kind, len(students), note.removeprefix(HELD), ", ".join(students)))
     print_table(["", "n", "how or why", "who"], rows)
+    if any(each.holds for each in everyone):
+        print("Held work has no score until you give its held cells a mark in formgrader.")
     for gap in gaps:
         print(f"Not enforced on this system: {gap}.")

@@ -6,11 +6,13 @@ from hashlib import sha256
 from pathlib import Path
 
 from markupsafe import Markup
+from nbgrader.converters import GenerateFeedback
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from evalcourse.cells import Cell, grade_id, is_code, squeezed, text_of
+from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course
 from evalcourse.files import write_atomically
 from evalcourse.grading.annotate import JOINER
@@ -18,7 +20,7 @@ from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.result import Check
 from evalcourse.marks.gradebook import Entry
 from evalcourse.marks.records import copy_receipts
-from evalcourse.marks.standings import MISSING, UNREADABLE, Standing
+from evalcourse.marks.standing import MISSING, UNREADABLE, Standing
 from evalcourse.pages.markup import to_html
 from evalcourse.pages.render import LessonSections, Task, tasks_of, templates, title_of, words
 
@@ -182,9 +184,11 @@ def write_feedback(
     """Given the `solutions`, pages show them, with the hidden tests and the model answer."""
     unit, template = blueprint.unit, templates.get_template("feedback.html")
     lesson, tasks, pages = LessonSections(course, unit), tasks_of(blueprint), []
+    conversion = Conversion(course, GenerateFeedback)
     for standing in everyone:
         if standing.status == MISSING:
             continue
+        conversion.before(unit, standing.student)
         exercises = _exercises(course, blueprint, tasks, standing)
         to_reread = {part.check.section for each in exercises for part in each.parts}
         page = template.render(
@@ -201,4 +205,5 @@ def write_feedback(
         pages.append(folder / f"{blueprint.notebook}.html")
         write_atomically(pages[-1], page)
         copy_receipts(course.folder("submitted", unit, standing.student), folder)
+        conversion.after(unit, standing.student)
     return pages

@@ -53,9 +53,11 @@ class Task:
         return sum(slot.points or 0 for slot in self.graded)
 
     def earned(self, entry: Entry) -> float | None:
-        """None until all of it is marked."""
-        scores = [entry.marks[slot.grade_id].score for slot in self.graded]
-        return None if None in scores else sum(filter(None, scores))
+        """None until all of it is marked, and none of it is held."""
+        marks = [entry.marks[slot.grade_id] for slot in self.graded]
+        if any(mark.waiting or mark.score is None for mark in marks):
+            return None
+        return sum(mark.score or 0 for mark in marks)
 
 
 def title_of(blueprint: Blueprint) -> str:

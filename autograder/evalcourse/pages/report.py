@@ -15,7 +15,7 @@ from evalcourse.display import figure
 from evalcourse.files import write_atomically
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.marks.gradebook import Entry
-from evalcourse.marks.standings import Standing
+from evalcourse.marks.standing import Standing
 from evalcourse.pages.render import LessonSections, Task, tasks_of, templates, title_of
 from nlpeval.canvas import Axes, Canvas
 

@@ -1,0 +1,55 @@
+"""Whether a stored grade is still for the file that was handed in, and for the present master."""
+
+import json
+from pathlib import Path
+
+from evalcourse.cells import Cell, grade_id, grading_data, is_answer, text_of
+from evalcourse.course.folder import Course
+from evalcourse.grading.blueprint import Blueprint
+from evalcourse.marks.records import BY_CONTENT, Record, master_digest, submission_digest
+from nlpeval.checks.key_files import SUFFIX
+
+
+def _cells_in(path: Path) -> list[Cell]:
+    try:
+        return [cell for cell in json.loads(path.read_bytes())["cells"] if grade_id(cell)]
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return []
+
+
+def _checksums(cells: list[Cell]) -> dict[str, str | None]:
+    """nbgrader's own, of the master's cells: their text, hidden tests included, and points."""
+    return {grade_id(cell): grading_data(cell).get("checksum") for cell in cells if grade_id(cell)}
+
+
+def _answers(cells: list[Cell]) -> set[str]:
+    return {text_of(cell) for cell in cells if is_answer(cell)}
+
+
+class Freshness:
+    def __init__(self, course: Course, blueprint: Blueprint) -> None:
+        self.course, self.blueprint = course, blueprint
+        self.master = master_digest(course, blueprint.unit)
+
+    def notebook(self, step: str, student: str) -> Path:
+        folder = self.course.folder(step, self.blueprint.unit, student)
+        return folder / f"{self.blueprint.notebook}.ipynb"
+
+    def is_current(self, student: str, record: Record | None) -> bool:
+        submitted, graded = (self.notebook(step, student) for step in ("submitted", "autograded"))
+        if not record:  # plain nbgrader graded it, or autograded/ has been deleted
+            same_answers = _answers(_cells_in(graded)) <= _answers(_cells_in(submitted))
+            return same_answers and self._met_this_master(graded)
+        if record.submission != submission_digest(submitted.parent) or not record.master:
+            return False
+        if record.master.startswith(BY_CONTENT):
+            return record.master == self.master
+        return bool(record.failure) or self._met_this_master(graded)
+
+    def _met_this_master(self, graded: Path) -> bool:
+        """Without a digest of the master's content, its traces in autograded/ tell."""
+        files = self.blueprint.files.items()
+        copies = {graded.parent / n: Path(path) for n, path in files if not n.endswith(SUFFIX)}
+        if any(c.is_file() and c.read_bytes() != path.read_bytes() for c, path in copies.items()):
+            return False
+        return _checksums(_cells_in(graded)) == _checksums([s.cell for s in self.blueprint.slots])
