@@ -34,8 +34,8 @@ def chromium(width=1280, height=900):
 
 
 class Lab:
-    def __init__(self, page, address, token):
-        self.page, self.address, self.token = page, address, token
+    def __init__(self, page, address, token, root):
+        self.page, self.address, self.token, self.root = page, address, token, root
 
     def visit(self, path):
         self.page.goto(f"{self.address}/{path}{'&' if '?' in path else '?'}token={self.token}")
@@ -118,7 +118,7 @@ def jupyterlab(page, root):
                 assert server.poll() is None, "JupyterLab stopped"
                 assert time.monotonic() < deadline, "JupyterLab did not start"
                 time.sleep(0.2)
-            yield Lab(page, f"http://127.0.0.1:{port}", token)
+            yield Lab(page, f"http://127.0.0.1:{port}", token, root)
         finally:
             server.terminate()
             server.wait()

@@ -16,6 +16,7 @@ from evalcourse.lectures.lesson import Lesson
 from evalcourse.lectures.slides import cut
 from nlpeval.canvas import Canvas
 from nlpeval.explorer import Explorer, choice, slider, tick
+from sites import soup
 
 PICTURE = {"text/html": '<img src="data:," alt="Ten cats">'}
 
@@ -63,6 +64,42 @@ def test_a_build_runs_what_it_can_and_says_what_it_could_not(tmp_path, monkeypat
     assert all(page.find(id=anchor(heading)) for heading in headings)
     assert page.select_one('article a[href="10-field.html"]').text == "the field"
     assert first.read_bytes() == before
+
+
+@pytest.mark.slow
+def test_a_lecturers_pictures_and_links_reach_the_site_and_the_slides(tmp_path):
+    notebooks, out = tmp_path / "notebooks", tmp_path / "site"
+    written = [
+        "![File](pic.png)\n*A caption*",
+        '![Spaced](<my pics/a (1).svg> "A title") ![Escaped](my%20pics/a%20(1).svg)',
+        "<img alt=Sized width=9 src='./pic.png'>",
+        "![Named][one]\n\n[one]: pic.png",
+        "![Pasted](attachment:image.png) ![Lost](lost.png) `![Code](pic.png)`",
+        '[a](02-b.ipynb) [b](./02-b.ipynb#Two-Words) <a href="02-b.ipynb">c</a>',
+    ]
+    cell = prose("\n\n".join(["# A", *written]))
+    cell["attachments"] = {"image.png": {"image/png": "cGFz\ndGVk"}}
+    save(notebooks, "01-a", cell)
+    save(notebooks, "02-b", prose("# B\n## Two Words"))
+    (notebooks / "my pics").mkdir()
+    (notebooks / "my pics/a (1).svg").write_bytes(b"svg")
+    (notebooks / "pic.png").write_bytes(b"png")
+
+    notices = build(notebooks, out)
+
+    assert notices == ["01-a: the picture lost.png is left out: No such file or directory."]
+    png, svg = "data:image/png;base64,cG5n", "data:image/svg+xml;base64,c3Zn"
+    for name, up in [("01-a.html", ""), ("slides/01-a.html", "../")]:
+        html = soup(out / name).select_one("article, .slides .content")
+        assert {picture["alt"]: picture["src"] for picture in html.select("img")} == {
+            **dict.fromkeys(["File", "Sized", "Named"], png),
+            **dict.fromkeys(["Spaced", "Escaped"], svg),
+            "Pasted": "data:image/png;base64,cGFzdGVk",
+            "Lost": "lost.png",
+        }
+        assert (html.em.text, html.code.text) == ("A caption", "![Code](pic.png)")
+        links = [link["href"] for link in html.select("a[href*='02-b']")]
+        assert links == [f"{up}02-b.html", f"{up}02-b.html#two-words", f"{up}02-b.html"]
 
 
 def test_a_failing_lesson_is_named_and_nothing_is_saved(tmp_path):

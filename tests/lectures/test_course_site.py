@@ -3,117 +3,19 @@
 import base64
 import json
 import re
-from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 
 from evalcourse.cells import is_code, text_of
-from evalcourse.course.lessons import anchor, lesson_paths, read_lesson, run_lessons
+from evalcourse.course.lessons import anchor
 from evalcourse.lectures import frames, publish
 from evalcourse.lectures.lesson import Lesson, is_explorer
 from evalcourse.lectures.slides import cut
-from jupyterlab import chromium
+from sites import COMMITTED, MISFITS, MOVE_AND_RETURN, UNITS, serious_findings, soup, visit
 
 pytestmark = pytest.mark.xdist_group("course-site")
-
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
-COMMITTED = {path.stem: read_lesson(path) for path in lesson_paths(NOTEBOOKS)}
-UNITS = list(COMMITTED)
-
-# Each slide's faults, with no option open and with each one open in turn.
-MISFITS = """() => Reveal.getSlides().flatMap((slide, index) => {
-    Reveal.slide(index);
-    const content = slide.querySelector(".content"), faults = new Set();
-    for (const option of [null, ...slide.querySelectorAll("details")]) {
-        if (option) option.open = true;
-        const room = content.getBoundingClientRect();
-        if (room.bottom > innerHeight || room.right > innerWidth) faults.add("is off screen");
-        for (const element of content.querySelectorAll("*")) {
-            if (!element.checkVisibility()) continue;
-            const box = element.getBoundingClientRect();
-            if (!box.width && !box.height) continue;
-            const over = Math.max(
-                room.top - box.top, box.bottom - room.bottom,
-                room.left + 20 - box.left, box.right - room.right + 20);
-            if (over > 1) faults.add(`overflows by ${Math.round(over)} px`);
-            const lost = element.matches("img") ? element.naturalHeight - box.height : 0;
-            if (lost > 1) faults.add(`shrinks a picture by ${Math.round(lost)} px`);
-            if (!element.closest("math") && parseFloat(getComputedStyle(element).fontSize) < 20)
-                faults.add("has text under 20 px");
-        }
-    }
-    return faults.size ? [`slide ${index + 1} ${[...faults][0]}`] : [];
-})"""
-
-MOVE_AND_RETURN = """() => Promise.all([
-    ...document.querySelectorAll(".explorer-controls"),
-].map(async row => {
-    const control = row.querySelector("input, select"), picture = row.nextElementSibling;
-    const svg = async () => (await picture.decode(), (await fetch(picture.src)).text());
-    const set = (property, value) => {
-        control[property] = value;
-        control.dispatchEvent(new Event("input", { bubbles: true }));
-        return svg();
-    };
-    const property = { checkbox: "checked", range: "value" }[control.type] ?? "selectedIndex";
-    const start = Number(control[property]), still = await svg();
-    const moved = await set(property, start ? start - 1 : 1) !== still;
-    return { moved, back: await set(property, start) === still, alt: picture.alt };
-}))"""
-
-
-@pytest.fixture(scope="module")
-def fresh():
-    return run_lessons(NOTEBOOKS, extension=frames.__name__)
-
-
-@pytest.fixture(scope="module")
-def site(fresh, tmp_path_factory):
-    out = tmp_path_factory.mktemp("site")
-    assert publish(fresh[0], out) == []
-    return out
-
-
-@pytest.fixture(scope="module")
-def browser(site):
-    with chromium() as page:
-        yield page.context.browser
-
-
-@pytest.fixture
-def page(browser):
-    """A page with no network. Any console error or request beyond the disk fails the test."""
-    context = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True)
-    faults = []
-    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    context.on("weberror", lambda error: faults.append(str(error.error)))
-    context.on("request", lambda sent: sent.url.startswith("file:") or faults.append(sent.url))
-    yield context.new_page()
-    context.close()
-    assert faults == []
-
-
-def visit(page, path, query=""):
-    page.goto(path.as_uri() + query)
-    page.wait_for_function("window.Reveal?.isReady() ?? true")
-    page.evaluate("Promise.all([...document.fonts].map(font => font.load()))")
-
-
-def serious_findings(page):
-    # To preload, axe would fetch the style sheets, and file:// forbids that.
-    options = {"preload": False, "resultTypes": ["violations"]}
-    return [
-        (finding["id"], [node["html"][:120] for node in finding["nodes"][:3]])
-        for finding in Axe().run(page, options=options).response["violations"]
-        if finding["impact"] in ("serious", "critical")
-    ]
-
-
-def soup(path):
-    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
 
 
 def numbers(cell):
@@ -187,7 +89,7 @@ def test_a_lesson_is_whole_on_the_site(site, unit):
     assert all(len(picture["alt"]) > 20 for picture in html.select("article img"))
     assert lesson.objectives and lesson.terms
     assert soup(site / "index.html").select(f'a[href="slides/{unit}.html"]')
-    assert len(soup(site / "glossary.html").select(f'dt a[href="{unit}.html"]')) == len(
+    assert len(soup(site / "glossary.html").select(f'dt a[href^="{unit}.html#"]')) == len(
         lesson.terms
     )
     assert soup(site / "formulas.html").select(f'tbody:has(a[href="{unit}.html"]) td')

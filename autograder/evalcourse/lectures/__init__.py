@@ -6,6 +6,7 @@ from pathlib import Path
 
 from evalcourse.cells import Notebook
 from evalcourse.course.lessons import run_lessons
+from evalcourse.course.references import with_pictures
 from evalcourse.lectures import assets, destination, frames, site, slides
 from evalcourse.lectures.lesson import Lesson
 
@@ -14,6 +15,9 @@ def build(notebooks: Path, out: Path) -> list[str]:
     """Run the lessons and publish them in `out`. Returns notices for the user."""
     destination.check(out)  # before the slow part
     executed, notices = run_lessons(notebooks, extension=frames.__name__)
+    for unit, notebook in executed.items():
+        notebook["cells"], lost = with_pictures(notebook["cells"], notebooks / f"{unit}.ipynb")
+        notices += lost
     return notices + publish(executed, out)
 
 

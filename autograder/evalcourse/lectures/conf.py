@@ -8,7 +8,11 @@ from evalcourse.course.lessons import anchor
 from evalcourse.pages.markup import mathml, maths_in_html
 
 project = html_title = "Evaluating NLP systems"
-extensions = ["myst_parser", "IPython.sphinxext.ipython_console_highlighting"]
+extensions = [
+    "myst_parser",
+    "evalcourse.lectures.terms",
+    "IPython.sphinxext.ipython_console_highlighting",
+]
 myst_enable_extensions = ["deflist", "dollarmath"]
 myst_dmath_allow_space = myst_dmath_allow_labels = False
 myst_heading_anchors = 4
@@ -18,6 +22,7 @@ smartquotes = False  # a lesson reads here as it does in Jupyter
 html_theme = "furo"
 html_static_path = ["static"]
 html_css_files = ["fonts.css", "maths.css", "explorers.css", "site.css"]
+html_js_files = ["site.js"]
 html_math_renderer = "mathml"
 html_copy_source = html_show_copyright = html_show_sphinx = html_use_index = False
 html_show_search_summary = False  # summaries are fetched, which browsers forbid on file://

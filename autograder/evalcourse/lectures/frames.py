@@ -36,6 +36,10 @@ def record(explorer: Any) -> str | None:
     }
     widgets = [widget for group in groups.values() for widget in group]
     positions = [_positions(widget) for widget in widgets]
+    moves: dict[int, list] = {}
+    for place, widget in enumerate(widgets):
+        if type(widget).__name__ == "Dropdown":
+            moves[place] = _try_options(widget, widgets, positions)
     if not 0 < math.prod(map(len, positions)) <= MOST_FRAMES:
         return None
 
@@ -51,8 +55,38 @@ def record(explorer: Any) -> str | None:
         parts = [picture.alt, *re.split(r"(?=<\w)", picture.still_svg())]
         frames.append([pieces.setdefault(part, len(pieces)) for part in parts])
     controls = list(map(_control, widgets, positions))
+    for place, by_option in moves.items():
+        if by_option:
+            controls[place]["moves"] = by_option
     recording = {"controls": controls, "pieces": list(pieces), "frames": frames}
     return json.dumps(recording, separators=(",", ":"))
+
+
+def _try_options(menu: Any, widgets: list[Any], positions: list[list]) -> list[list[list[int]]]:
+    """For a list that changes where sliders end: [slider, last position, position] by option.
+
+    Each slider's entry in `positions` grows to the longest that it gets.
+    """
+    sliders = {place: each for place, each in enumerate(widgets) if hasattr(each, "readout_format")}
+    if not sliders:
+        return []
+    start, values = menu.index, [slider.value for slider in sliders.values()]
+    moves: dict[int, list[list[int]]] = {}
+    # The starting option comes last, so that choosing it is a change too.
+    for option in sorted(range(len(menu.options)), key=lambda option: option == start):
+        menu.index, moves[option] = option, []
+        for place, slider in sliders.items():
+            now = _positions(slider)
+            positions[place] = max(positions[place], now, key=len)
+            moves[option].append([place, len(now) - 1, _nearest(now, slider.value)])
+    for slider, value in zip(sliders.values(), values, strict=True):
+        slider.value = value
+    ends = {tuple(last for _, last, _ in each) for each in moves.values()}
+    return [moves[option] for option in sorted(moves)] if len(ends) > 1 else []
+
+
+def _nearest(positions: list[tuple[str, Any]], value: float) -> int:
+    return min(range(len(positions)), key=lambda place: abs(positions[place][1] - value))
 
 
 def _positions(widget: Any) -> list[tuple[str, Any]]:
@@ -72,9 +106,6 @@ def _positions(widget: Any) -> list[tuple[str, Any]]:
 
 def _control(widget: Any, positions: list[tuple[str, Any]]) -> dict[str, Any]:
     kind = type(widget).__name__
-    if kind == "Dropdown":
-        start = widget.index
-    else:
-        start = min(range(len(positions)), key=lambda i: abs(positions[i][1] - widget.value))
+    start = widget.index if kind == "Dropdown" else _nearest(positions, widget.value)
     labels = [label for label, _ in positions]
     return {"kind": kind, "name": widget.description, "labels": labels, "start": start}

@@ -1,5 +1,6 @@
 """The site: lessons and reference pages are written as MyST Markdown, and Sphinx builds them."""
 
+import json
 import re
 import subprocess
 import sys
@@ -7,21 +8,26 @@ import tempfile
 from pathlib import Path
 
 from evalcourse.cells import Cell, is_code, text_of
+from evalcourse.course.lessons import anchor
+from evalcourse.course.references import relinked
 from evalcourse.errors import CourseError
 from evalcourse.lectures.lesson import Lesson, is_explorer, results
 from evalcourse.lectures.templating import render
+from evalcourse.lectures.terms import TERMS_FILE, term_id
 from evalcourse.pages.markup import to_html
 
 
 def write(lessons: list[Lesson], out: Path) -> list[str]:
     pages = {lesson.unit: _lesson_page(lesson) for lesson in lessons} | {
         "index": render("index.md", lessons=lessons),
-        "glossary": render("glossary.md", entries=_glossary(lessons)),
+        "glossary": render("glossary.md", entries=_glossary(lessons), term_id=term_id),
         "formulas": render("formulas.md", groups=_formula_rows(lessons)),
     }
     with tempfile.TemporaryDirectory() as scratch:
         for name, text in pages.items():
             Path(scratch, f"{name}.md").write_text(text, encoding="utf-8")
+        terms = {lesson.unit: [term for term, _ in lesson.terms] for lesson in lessons}
+        Path(scratch, TERMS_FILE).write_text(json.dumps(terms), encoding="utf-8")
         options = ["-q", "--no-color", "-c", Path(__file__).parent, "-d", Path(scratch, ".trees")]
         sphinx = subprocess.run(
             [sys.executable, "-X", "utf8", "-m", "sphinx", *map(str, options), scratch, out],
@@ -38,13 +44,20 @@ def _lesson_page(lesson: Lesson) -> str:
     text = "\n\n".join(_cell(cell, lesson.unit) for cell in lesson.cells)
     before, _, after = text.partition(f"# {lesson.title}")
     body = f"{before}\n\n{after}".strip()
-    # A link from one notebook to another becomes a link between their pages.
-    return render("lesson.md", lesson=lesson, body=re.sub(r"(\]\([\w-]+)\.ipynb", r"\1.md", body))
+    return render("lesson.md", lesson=lesson, body=body)
+
+
+def _prose(markdown: str) -> str:
+    def source(unit: str, heading: str) -> str:
+        return f"{unit}.md#{anchor(heading)}".removesuffix("#")
+
+    # Sphinx checks a Markdown link and points it at the page, but leaves an HTML link alone.
+    return re.sub(r"""(href=["'][\w%-]+)\.md""", r"\1.html", relinked(markdown, source))
 
 
 def _cell(cell: Cell, unit: str) -> str:
     if not is_code(cell):
-        return text_of(cell) if cell["cell_type"] == "markdown" else ""
+        return _prose(text_of(cell)) if cell["cell_type"] == "markdown" else ""
     blocks = [_fenced("ipython3", text_of(cell))]
     for output, html in zip(cell["outputs"], results(cell), strict=True):
         if is_explorer(output):

@@ -8,6 +8,8 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from evalcourse.cells import Cell, is_code, text_of
+from evalcourse.course.lessons import anchor
+from evalcourse.course.references import relinked
 from evalcourse.errors import CourseError
 from evalcourse.lectures.lesson import Lesson, is_explorer, is_picture, results
 from evalcourse.lectures.templating import render
@@ -66,9 +68,13 @@ def cut(lesson: Lesson) -> list[Slide]:
     return slides
 
 
+def _page(unit: str, heading: str) -> str:
+    return f"../{unit}.html#{anchor(heading)}".removesuffix("#")
+
+
 def _cell_html(cell: Cell) -> str:
     if not is_code(cell):
-        return to_html(text_of(cell), trusted=True)
+        return to_html(relinked(text_of(cell), _page), trusted=True)
     draws = any(map(is_picture, cell["outputs"]))
     source = "" if draws else highlight(text_of(cell), PythonLexer(), _CODE)
     return source + "".join(results(cell))
