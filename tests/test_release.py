@@ -156,7 +156,7 @@ def test_unit_10s_handout_has_the_corpora_only_if_the_instructor_does(
 ):
     for name in ("source", "notebooks", "autograder/catalogue"):
         shutil.copytree(ROOT / name, tmp_path / name)
-    course = Scratch(tmp_path, UNITS[-1])
+    course = Scratch(tmp_path, COURSE.unit("10"))
 
     def corpus_files():
         assert course.run("handout", "10", "--out", "h.zip") == 0
@@ -193,19 +193,3 @@ def test_outside_a_course_and_with_a_broken_gradebook(scratch, tmp_path, capsys)
     assert scratch.run("grade", "1") == 2
     said = capsys.readouterr().err
     assert "not a course folder" in said and "gradebook could not be used" in said
-
-
-def test_the_guide_maps_every_objective_to_its_exercises():
-    guide = (ROOT / "docs/instructor-guide.md").read_text("utf-8")
-    for unit in UNITS:
-        opening = text_of(cells_of(COURSE.lesson_path(unit))[0])
-        for number, objective in re.findall(r"(?m)^(\d)\. (.*)[;.]$", opening):
-            names = [f"`{each.name}`" for each in exercises(unit) if each.objective == int(number)]
-            assert f"| {unit[:2]}.{number} | {objective} | {', '.join(names)} |" in guide
-
-
-def test_the_readmes_counts_are_the_catalogues():
-    everything = [exercise for unit in UNITS for exercise in exercises(unit)]
-    wrong = sum(len(exercise.wrong_answers) for exercise in everything)
-    said = f"{len(everything)} autograded exercises, whose checks know {wrong} wrong answers"
-    assert said in (ROOT / "README.md").read_text("utf-8")

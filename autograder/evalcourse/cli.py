@@ -6,6 +6,7 @@ import math
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from importlib.metadata import version
 from pathlib import Path
 
 from evalcourse.errors import CourseError
@@ -28,6 +29,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Run the course on evaluating NLP systems. Use it in a course folder.",
         epilog="Exit status: 0 done; 1 done, but something needs you; 2 unusable call or input.",
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('evalcourse')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, does: str, unit: bool = True, out: str = "") -> Callable[..., object]:
@@ -43,6 +45,12 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("init", "make a course folder", unit=False)
     add("folder", type=Path, metavar="DIR")
+    add = command("upgrade", "bring this folder up to the installed version", unit=False)
+    add(
+        "--include-graded",
+        action="store_true",
+        help="also replace units for which work has been handed in; grade them again afterwards",
+    )
     add = command("demo", "run a simulated class through a scratch course", unit=False)
     add("--out", type=Path, metavar="DIR", help="default: a new temporary folder")
     add = command("release", "regenerate release/ and register the units", unit=False)

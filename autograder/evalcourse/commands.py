@@ -48,20 +48,44 @@ def init(folder: Path) -> int:
     return 0
 
 
-def release(check: bool) -> int:
+def _release(course: Course, check: bool, remake_keys: bool) -> int:
     from evalcourse.authoring import release
 
     faults = ""
-    with _course() as course:
-        try:
-            stale = release.release(course, check)
-        except release.PartlyReleased as partly:
-            stale, faults = partly.stale, str(partly)
+    try:
+        stale = release.release(course, check, remake_keys)
+    except release.PartlyReleased as partly:
+        stale, faults = partly.stale, str(partly)
     if stale:
         print(f"{'Stale; run `evalcourse release`' if check else 'Released'}: {', '.join(stale)}.")
     if faults or not stale:
         print(faults or "release/ is up to date.")
+    for notice in release.notices(course):
+        print(notice)
     return int(bool(faults or (check and stale)))
+
+
+def release(check: bool) -> int:
+    with _course() as course:
+        return _release(course, check, remake_keys=True)
+
+
+def upgrade(include_graded: bool) -> int:
+    from evalcourse.authoring.shipped import VERSION
+    from evalcourse.authoring.upgrade import Fate, upgrade
+    from evalcourse.files import BUNDLED
+
+    with _course() as course:
+        fates = upgrade(course, include_graded)
+        for fate, names in fates.items():
+            if fate is not Fate.CURRENT:
+                print(f"{fate.value}:", *names, sep="\n  ")
+        if fates.keys() & {Fate.EDITED, Fate.TAKEN}:
+            print(f"To compare or copy by hand, this version's own files are in {BUNDLED}.")
+        # Its configuration may be new.
+        status = _release(Course.at(Path.cwd()), check=False, remake_keys=False)
+    print(f"This folder is at evalcourse {VERSION}.")
+    return status
 
 
 def verify(unit: str | None) -> int:

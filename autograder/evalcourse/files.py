@@ -45,11 +45,11 @@ def package_files(package: ModuleType) -> dict[str, bytes]:
     return {f"{folder.name}/{name}": content for name, content in contents(folder).items()}
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, text: str | bytes) -> None:
     """A reader, or a run that is killed, never meets half a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(text, encoding="utf-8", errors="replace", newline="")
+    partial.write_bytes(text if isinstance(text, bytes) else text.encode(errors="replace"))
     partial.replace(path)
 
 

@@ -68,7 +68,7 @@ CORPORA = {
         repository="UniversalDependencies/UD_English-EWT",
         commit="15d613d8447b3478787d4c278730a1e48a945efb",
         licence="CC BY-SA 4.0 (annotations)",
-        credit="Universal Dependencies English Web Treebank v2.15, "
+        credit="Universal Dependencies English Web Treebank v2.16, "
         "Stanford University and its contributors",
         files={
             "en_ewt-ud-dev.conllu": (

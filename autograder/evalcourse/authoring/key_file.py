@@ -66,7 +66,7 @@ def _inputs(course: Course, blueprint: Blueprint) -> str:
         if not name.endswith(SUFFIX) and not any(map(is_litter, name.split("/")))
     }
     return _digest(
-        [FORMAT, blueprint.unit, blueprint.notebook, course.catalogue.is_dir()],
+        [FORMAT, blueprint.unit, blueprint.notebook],
         [text_of(cell) for cell in course.master(blueprint.unit)["cells"]],
         [_released(slot)["cell"] | {"id": ""} for slot in blueprint.slots],
         catalogue and _content(catalogue),

@@ -113,28 +113,28 @@ def _passes(name: str, entry: dict[str, Any], function: Function) -> bool:
     return all(judge(key, function, edge).state == "right" for edge in (False, True))
 
 
-def _frozen_entry(name: str, solution: Function, worth: list[float | None]) -> dict[str, Any]:
-    """A folder from before catalogues were copied keeps its checks for as long as they are true."""
-    entry = next((key.exercises[name] for key in frozen_keys() if name in key.exercises), None)
-    if not entry or not _passes(name, entry, solution):
-        raise CourseError(
+def _no_entry(unit: str, name: str, folder: Path) -> str:
+    if not folder.is_dir():
+        return (
             f"{name} is not as it was first published, and this folder has no {CATALOGUE}/ to "
             "make a new check from. Run `evalcourse upgrade`, which adds it and keeps your edits."
         )
-    return entry | {"points": worth}
-
-
-def _no_entry(unit: str, name: str, folder: Path) -> CourseError:
     own = catalogue.file_of(unit, folder)
     wanted = f"{CATALOGUE}/{own.name if own else catalogue.file_name(unit)}"
     advice = f'Add `{name} = Exercise("{name}", ...)` there, or test it with plain asserts.'
+    if not own and catalogue.file_of(unit, BUNDLED / CATALOGUE):
+        advice = "`evalcourse upgrade --include-graded` adds that file, unless you removed it."
     for path in [] if own else catalogue.files_of(folder):
         with suppress(CourseError):
             if any(each.name == name for each in catalogue.exercises_in(path)):
                 advice = f"{path.name} has one: copy or rename that file, as you did the unit."
-    return CourseError(
-        f'The master calls check("{name}"), but {wanted} has no entry for it. {advice}'
-    )
+    return f'The master calls check("{name}"), but {wanted} has no entry for it. {advice}'
+
+
+def _frozen_entry(name: str, solution: Function) -> dict[str, Any] | None:
+    """The first release's folders had no catalogue. Their checks last as long as they are true."""
+    entry = next((key.exercises[name] for key in frozen_keys() if name in key.exercises), None)
+    return entry if entry and _passes(name, entry, solution) else None
 
 
 def entries_of(unit: str, master: Notebook, folder: Path) -> dict[str, Any]:
@@ -149,11 +149,11 @@ def entries_of(unit: str, master: Notebook, folder: Path) -> dict[str, Any]:
         worth = checked.get(name, [])
         if not callable(functions.get(name)):
             raise CourseError(f'The master calls check("{name}"), but defines no such function.')
-        if not folder.is_dir():
-            key[name] = _frozen_entry(name, functions[name], worth)
-            continue
         if name not in known:
-            raise _no_entry(unit, name, folder)
+            if not (entry := _frozen_entry(name, functions[name])):
+                raise CourseError(_no_entry(unit, name, folder))
+            key[name] = entry | {"points": worth}
+            continue
         key[name] = _entry(known[name], functions[name], worth)
         try:
             parse_key(name, key[name])
@@ -166,12 +166,20 @@ def key_text(unit: str, master: Notebook, folder: Path = BUNDLED / CATALOGUE) ->
     return json.dumps(entries_of(unit, master, folder), indent=1, ensure_ascii=False) + "\n"
 
 
-def _warnings(catalogued: list[Exercise], entries: dict[str, Any]) -> Iterator[str]:
+def _warnings(unit: str, folder: Path, entries: dict[str, Any]) -> Iterator[str]:
+    catalogued = exercises(unit, folder)
+    frozen = [name for name in entries if all(each.name != name for each in catalogued)]
+    as_first_published = not catalogued and any(key.unit == unit for key in frozen_keys())
+    if frozen and folder.is_dir() and not as_first_published:
+        yield (
+            f"{_no_entry(unit, frozen[0], folder)} Until then, these keep the checks that they "
+            f"were first published with: {', '.join(frozen)}."
+        )
     for each in catalogued:
         entry = entries.get(each.name)
         if entry and not all(_passes(each.name, entry, a.function) for a in each.right_answers):
             yield (
-                f"the catalogue's right answers to {each.name} do not give the master's results. "
+                f"The catalogue's right answers to {each.name} do not give the master's results. "
                 "If you changed the exercise, its hints and wrong answers need changing too."
             )
 
@@ -186,7 +194,7 @@ def _serve() -> None:
         setattr(nlpeval.checks, name, lambda *_, **__: None)
     try:
         entries = entries_of(unit, master, Path(folder))
-        warnings = list(_warnings(exercises(unit, Path(folder)), entries))
+        warnings = list(_warnings(unit, Path(folder), entries))
         json.dump({"entries": entries, "warnings": warnings}, replies)
     except CourseError as error:
         json.dump({"error": str(error)}, replies)

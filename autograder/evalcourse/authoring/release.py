@@ -11,11 +11,12 @@ from nbgrader.api import MissingEntry
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
-from evalcourse.authoring.generate_button import WithKey
+from evalcourse.authoring.generate_button import SETTING, WithKey
 from evalcourse.authoring.key_file import is_fresh, needs_key, renew_key, renew_key_of
 from evalcourse.authoring.master import blueprint_of
+from evalcourse.authoring.objectives import PAGE, renew_page
 from evalcourse.cells import grade_id
-from evalcourse.course.folder import Course
+from evalcourse.course.folder import CONFIG, Course
 from evalcourse.errors import CourseError
 from evalcourse.files import contents
 from evalcourse.grading.blueprint import Blueprint
@@ -136,7 +137,26 @@ def release(course: Course, check: bool = False, remake_keys: bool = True) -> li
             if _is_stale(course, unit) if check else _release(course, unit, remake_keys):
                 stale.append(unit)
         except CourseError as error:
-            faults.append(f"Not released: {error}")
+            faults.append(f"{unit} was not released. {error}")
+    if renew_page(course, check):
+        stale.append(PAGE)
     if faults:
         raise PartlyReleased(stale, faults)
     return stale
+
+
+def notices(course: Course) -> list[str]:
+    """What a release cannot mend by itself."""
+    said, units = [], course.units()
+    if not course.config.GenerateAssignment.get("exporter_class"):
+        said.append(
+            "Formgrader's Generate button does not renew keys here, so run `evalcourse release` "
+            f"after each edit, or add this line to {CONFIG}:\n  {SETTING}"
+        )
+    for folder in sorted(course.folder("release", ".").glob("[!.]*/")):
+        if folder.is_dir() and folder.name not in units:
+            advice = f"Delete {folder.parent.name}/{folder.name} if you no longer need it."
+            if course.students(folder.name):
+                advice = "Its work and grades are kept under that name: give it back to use them."
+            said.append(f"{folder.name} was released, but is no longer a unit. {advice}")
+    return said

@@ -1,13 +1,13 @@
 """A new course folder, from the files that come with the package."""
 
-import shutil
 from pathlib import Path
 
 from evalcourse.authoring.release import release
-from evalcourse.catalogue import file_of
+from evalcourse.authoring.shipped import fingerprint, shipped_files, write_record
 from evalcourse.course.folder import CONFIG, Course
 from evalcourse.errors import CourseError
-from evalcourse.files import BUNDLED, CATALOGUE
+from evalcourse.files import BUNDLED, CATALOGUE, write_atomically
+from nlpeval.checks.key_files import SUFFIX
 
 
 def init(folder: Path, units: list[str] | None = None) -> Course:
@@ -16,14 +16,17 @@ def init(folder: Path, units: list[str] | None = None) -> Course:
         raise CourseError(f"{folder} already exists and is not empty. Name a new folder.")
     for name in ("notebooks", "exchange", CATALOGUE):
         (folder / name).mkdir(parents=True)
-    for name in (CONFIG, "course.toml"):
-        shutil.copyfile(BUNDLED / name, folder / name)
-    for unit in units or [path.stem for path in (BUNDLED / "notebooks").glob("*.ipynb")]:
-        shutil.copyfile(BUNDLED / f"notebooks/{unit}.ipynb", folder / f"notebooks/{unit}.ipynb")
-        litter = shutil.ignore_patterns(".*", "__pycache__")
-        shutil.copytree(BUNDLED / "source" / unit, folder / "source" / unit, ignore=litter)
-        if entries := file_of(unit, BUNDLED / CATALOGUE):
-            shutil.copyfile(entries, folder / CATALOGUE / entries.name)
+    files = shipped_files()
+    for file in files:
+        if not (units and file.unit) or file.unit in units:
+            write_atomically(folder / file.name, file.content)
+    written = [file for file in files if not file.name.endswith(SUFFIX)]
+    write_record(folder, {file.name: fingerprint(file.name, file.content) for file in written})
     course = Course.at(folder.resolve())
+    if course.root != folder.resolve() or str(course.root) not in course.layout.db_url:
+        raise CourseError(
+            f"{folder / CONFIG} is a copy of {BUNDLED / CONFIG}, which names another course's "
+            f"folder or gradebook. Change that, then run `evalcourse release` in {folder}."
+        )
     release(course, remake_keys=False)
     return course

@@ -25,6 +25,10 @@ CONFIG = "nbgrader_config.py"
 warnings.filterwarnings("ignore", category=SAWarning)
 
 
+def number_of(unit: str) -> str:
+    return unit.partition("-")[0]
+
+
 class Course:
     def __init__(self, layout: CourseDirectory) -> None:
         self.layout, self.config = layout, layout.config
@@ -65,9 +69,14 @@ class Course:
     def unit(self, name: str) -> str:
         """The unit with this folder name or number."""
         name = Path(name).name
-        for unit in self.units():
-            if name.lower() == unit.lower() or name.zfill(2) == unit.partition("-")[0]:
-                return unit
+        units = self.units()
+        named = [unit for unit in units if name == unit]
+        named = named or [unit for unit in units if name.lower() == unit.lower()]
+        named = named or [unit for unit in units if name.zfill(2) == number_of(unit)]
+        if len(named) > 1:
+            raise CourseError(f"{name!r} could be {' or '.join(named)}. Give the whole name.")
+        if named:
+            return named[0]
         raise CourseError(f"There is no unit {name!r}. The units are: {', '.join(self.units())}.")
 
     def master_path(self, unit: str) -> Path:

@@ -50,11 +50,15 @@ def _known(table: Any, names: Iterable[str], what: str) -> dict[str, Any]:
         return name.lower().replace("-", "_").strip().lstrip("0")
 
     names = list(names)
-    spellings = {plain(each): name for name in names for each in (name, name.partition("-")[0])}
     found = {}
     for typed, value in _section(table, f"{what}s").items():
-        if not (name := spellings.get(plain(typed))):
+        meant = [name for name in names if plain(typed) == plain(name)]
+        meant = meant or [name for name in names if plain(typed) == plain(name.partition("-")[0])]
+        if not meant:
             raise ValueError(f"{typed!r} is not a {what}; use one of {', '.join(names)}")
+        if len(meant) > 1:
+            raise ValueError(f"{typed!r} could be {' or '.join(meant)}; give the whole name")
+        name = meant[0]
         if name in found:
             raise ValueError(f"{name} is given twice")
         found[name] = value

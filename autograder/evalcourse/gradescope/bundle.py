@@ -33,7 +33,7 @@ root=$(cd "$(dirname "$0")" && pwd)
 cd "$root/source"
 PATH="$root/venv/bin:$PATH" exec python3 -m evalcourse.gradescope.run "$root"
 """
-GRADER_NEEDS = ["ipython>=8", "matplotlib>=3.8", "psutil>=5.9", "pyseccomp>=0.1.2"]
+GRADER_NEEDS = ["ipython>=8,<10", "matplotlib>=3.8", "psutil>=5.9", "pyseccomp>=0.1.2"]
 
 
 def write_autograder(blueprint: Blueprint, timeout: float, out: Path) -> None:

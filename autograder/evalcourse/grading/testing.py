@@ -15,6 +15,7 @@ from typing import Any
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.remote import GRACE, TOO_SLOW, Stopped, Student
 from nlpeval.checks import CheckFailed
+from nlpeval.checks.failures import failure_of
 from nlpeval.checks.verdicts import Verdict
 
 LONGEST_MESSAGE = 2000
@@ -101,7 +102,7 @@ def run_test(source: str, points: float, namespace: Namespace, seconds: float) -
             student.stopped = str(why)
             student.close()
     except (Exception, SystemExit) as error:
-        trial.error = f"{type(error).__name__}: {str(error)[:LONGEST_MESSAGE]}"
+        trial.error = failure_of(error, source)
     if student.stopped:
         trial.error = f"Your code {student.stopped}."
     trial.printed = printed.getvalue()[:LONGEST_MESSAGE]

@@ -38,8 +38,7 @@ def demo(folder: Path, run: Callable[[Sequence[str]], int]) -> int:
     write_canvas_files(
         blueprint, course.root / "submissions.zip", course.root / "canvas-export.csv"
     )
-    with (course.root / "course.toml").open("a", encoding="utf-8") as settings:
-        settings.write("percent_per_day = 10\n")
+    (course.root / "course.toml").write_text("[late]\npercent_per_day = 10\n", encoding="utf-8")
 
     def step(command: str) -> int:
         print(f"\n$ evalcourse {command}", flush=True)

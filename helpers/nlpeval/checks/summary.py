@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from nlpeval.checks import key_files
+from nlpeval.checks.failures import TEST_FILE, failure_of
 from nlpeval.checks.key import key_in
 from nlpeval.checks.key_files import SUFFIX, NoKey, UnitKey
-from nlpeval.checks.verdicts import SIGNS, Verdict, judge, wrapped
+from nlpeval.checks.verdicts import SIGNS, State, Verdict, judge, wrapped
 
 LONGEST_QUOTE = 70
 Namespace = dict[str, Any]
@@ -64,14 +65,12 @@ def _quoted(line: str) -> str:
     return f"`{line[:LONGEST_QUOTE]}{' ...' if len(line) > LONGEST_QUOTE else ''}`"
 
 
-def _verdict_on_error(exercise: _Exercise, line: str, error: BaseException) -> Verdict:
+def _verdict_on_error(exercise: _Exercise, source: str, error: BaseException) -> Verdict:
     undefined = isinstance(error, NameError) and error.name in exercise.names
     if undefined or isinstance(error, NotImplementedError):
         return Verdict(exercise.title, "not attempted")
-    if isinstance(error, AssertionError):
-        return Verdict(exercise.title, "not yet", advice=f"This line fails: {_quoted(line)}")
-    advice = f"This line raises {type(error).__name__}: {_quoted(line)}"
-    return Verdict(exercise.title, "crashed", advice=advice)
+    state: State = "not yet" if isinstance(error, AssertionError) else "crashed"
+    return Verdict(exercise.title, state, advice=failure_of(error, source))
 
 
 def _try(exercise: _Exercise, unit_key: UnitKey, namespace: Namespace) -> Verdict:
@@ -87,12 +86,11 @@ def _try(exercise: _Exercise, unit_key: UnitKey, namespace: Namespace) -> Verdic
             namespace["check"] = check
             try:
                 with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-                    exec(compile(ast.Module([statement], []), "<test>", "exec"), namespace)
+                    exec(compile(ast.Module([statement], []), TEST_FILE, "exec"), namespace)
             except _Failed as failure:
                 return failure.verdict
             except (Exception, SystemExit) as error:
-                line = ast.get_source_segment(source, statement) or ""
-                return _verdict_on_error(exercise, line, error)
+                return _verdict_on_error(exercise, source, error)
     return Verdict(exercise.title, "right")
 
 

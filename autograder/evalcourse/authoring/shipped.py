@@ -1,0 +1,101 @@
+"""The files that come with the package, and a folder's record of the versions that it was given."""
+
+import json
+import re
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+from evalcourse.catalogue import belongs_to
+from evalcourse.cells import grading_data, points, text_of
+from evalcourse.course.folder import CONFIG
+from evalcourse.errors import CourseError
+from evalcourse.files import BUNDLED, CATALOGUE, contents, write_atomically
+from nlpeval.text import decoded
+
+RECORD = ".evalcourse-files.json"
+# What the first release, which left no record, gave to every folder.
+FIRST_RECORD = Path(__file__).with_name("first_release.json")
+VERSION = version("evalcourse")
+_ROLES = ("grade_id", "grade", "solution", "locked", "task")
+
+
+class File(NamedTuple):
+    name: str  # its path within a course folder
+    content: bytes
+    unit: str = ""
+
+
+def _without_dates(settings: str) -> str:
+    """Due dates and extensions belong to the folder that they were set in."""
+    lines, dated = [], False
+    for line in settings.splitlines(keepends=True):
+        if table := re.match(r"""\s*\[[\s"']*(\w+)""", line):
+            dated = table[1].lower() in ("due", "extensions")
+        keep = not dated or line.strip() in ("", "[due]") or line.lstrip().startswith("#")
+        if keep:
+            lines.append(line)
+    return "".join(lines)
+
+
+def shipped_files() -> list[File]:
+    """The masters come last, since it is a master that makes a unit exist."""
+    settings = _without_dates(decoded((BUNDLED / "course.toml").read_bytes()))
+    files = [File(CONFIG, (BUNDLED / CONFIG).read_bytes()), File("course.toml", settings.encode())]
+    sources = contents(BUNDLED / "source")
+    units = sorted({name.partition("/")[0] for name in sources})
+    for name, content in contents(BUNDLED / "notebooks").items():
+        unit = Path(name).stem
+        files.append(File(f"notebooks/{name}", content, unit if unit in units else ""))
+    for name, content in contents(BUNDLED / CATALOGUE).items():
+        unit = next((unit for unit in units if belongs_to(Path(name), unit)), "")
+        files.append(File(f"{CATALOGUE}/{name}", content, unit))
+    for name in sorted(sources, key=lambda name: name.endswith(".ipynb")):
+        files.append(File(f"source/{name}", sources[name], name.partition("/")[0]))
+    return files
+
+
+def fingerprint(name: str, content: bytes) -> str:
+    """What the instructor could have edited. Running a notebook or saving it is no edit."""
+    if name.endswith(".ipynb"):
+        try:
+            cells = [
+                [cell["cell_type"], text_of(cell), cell.get("attachments") or None, points(cell)]
+                + [grading_data(cell).get(role) or None for role in _ROLES]
+                + [cell["metadata"].get(setting) or None for setting in ("tags", "slideshow")]
+                for cell in json.loads(content)["cells"]
+                if text_of(cell).strip() or grading_data(cell)
+            ]
+            content = json.dumps(cells, sort_keys=True).encode()
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            pass  # it is not what was shipped, which its bytes will show
+    return sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:24]
+
+
+def _numbers(release: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", release)[:3]]
+
+
+def read_record(root: Path) -> dict[str, str]:
+    """Name -> the fingerprint of the version that this folder was last given."""
+    path = root / RECORD
+    try:
+        record = json.loads((path if path.exists() else FIRST_RECORD).read_bytes())
+        given, newer = dict(record["files"]), _numbers(record["version"]) > _numbers(VERSION)
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise CourseError(
+            f"{RECORD} is damaged. Delete it and run this again: any file that may hold your "
+            "edits is then kept."
+        ) from None
+    if newer:
+        raise CourseError(
+            f"This folder is from evalcourse {record['version']}, and {VERSION} is installed. "
+            "Install the newer one."
+        )
+    return given
+
+
+def write_record(root: Path, given: dict[str, str]) -> None:
+    record = {"version": VERSION, "files": dict(sorted(given.items()))}
+    write_atomically(root / RECORD, json.dumps(record, indent=1) + "\n")
