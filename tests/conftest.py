@@ -1,5 +1,8 @@
 import os
 import sys
+import sysconfig
+import venv
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -40,3 +43,23 @@ def pristine(tmp_path_factory):
 @pytest.fixture
 def scratch(pristine, tmp_path):
     return pristine.copy(tmp_path / "course")
+
+
+@pytest.fixture(scope="session")
+def wheel_python(tmp_path_factory):
+    """A new environment that holds the wheel, and borrows only the libraries from this one."""
+    from hatchling.builders.wheel import WheelBuilder
+
+    folder = tmp_path_factory.mktemp("installed")
+    (wheel,) = WheelBuilder(str(Path(__file__).parents[1])).build(
+        directory=str(folder), versions=["standard"]
+    )
+    venv.create(folder / "env", symlinks=os.name == "posix")
+    site = Path(sysconfig.get_path("purelib", "venv", {"base": folder / "env"}))
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(site)
+    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    scripts = Path(sysconfig.get_path("scripts", "venv", {"base": folder / "env"}))
+    (scripts / "evalcourse").write_text(f'#!/bin/sh\nexec "{scripts}/python" -m evalcourse "$@"\n')
+    (scripts / "evalcourse").chmod(0o755)
+    return scripts / "python"

@@ -3,15 +3,18 @@
 import csv
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 from contextlib import chdir
 from pathlib import Path
 
+from nbformat.v4 import new_code_cell
+
 from evalcourse.authoring.answers import answered, solutions_in
 from evalcourse.authoring.master import blueprint_of
-from evalcourse.cells import grade_id
+from evalcourse.cells import grade_id, text_of
 from evalcourse.cli import main
 from evalcourse.course.folder import Course
 from evalcourse.simulation.damage import saved
@@ -19,6 +22,7 @@ from evalcourse.simulation.damage import saved
 ROOT = Path(__file__).parents[1]
 UNIT, OTHER_UNIT = "01-positives-negatives", "03-f1"
 AUTOGRADED_POINTS, ALL_POINTS = 18, 20
+NEW_MEANS = '{"mean": 0.5, "f1": 0.375}'
 ENVIRONMENT = os.environ | {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 }
@@ -95,6 +99,27 @@ class Scratch:
         master = json.loads(path.read_bytes())
         change(master)
         path.write_text(json.dumps(master))
+        return Scratch(self.root, self.unit)
+
+    def renumber(self):
+        """Give unit 03's first exercise, which is worked by hand, other numbers."""
+
+        def change(master):
+            place = place_of(master, "idiom_means")
+            question, answer, test = master["cells"][place - 1 : place + 2]
+            question["source"] = "Precision is 0.25 and recall is 0.75."
+            answer["source"] = re.sub(r"return .*", f"return {NEW_MEANS}", text_of(answer))
+            test["source"] = re.sub(r"\{.*\}", NEW_MEANS, text_of(test))
+
+        return self.edit_master(change)
+
+
+def graded_cell(source, name, points=None, solution=False):
+    data = {"grade": points is not None, "grade_id": name, "locked": not solution}
+    data |= {"schema_version": 3, "solution": solution, "task": False}
+    return new_code_cell(
+        source, metadata={"nbgrader": data | ({"points": points} if points else {})}
+    )
 
 
 def place_of(notebook, name):

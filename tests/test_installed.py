@@ -1,15 +1,9 @@
 """The wheel, away from the checkout."""
 
 import csv
-import os
 import subprocess
-import sysconfig
-import venv
-import zipfile
-from pathlib import Path
 
 import pytest
-from hatchling.builders.wheel import WheelBuilder
 
 from courses import ENVIRONMENT, ROOT
 from evalcourse.grading.pool import Pool
@@ -17,17 +11,9 @@ from evalcourse.grading.pool import Pool
 pytestmark = pytest.mark.xdist_group("installed")
 
 
-@pytest.fixture(scope="module")
-def python(tmp_path_factory):
-    """A new environment that holds the wheel, and borrows only the libraries from this one."""
-    folder = tmp_path_factory.mktemp("installed")
-    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"])
-    venv.create(folder / "env", symlinks=os.name == "posix")
-    site = Path(sysconfig.get_path("purelib", "venv", {"base": folder / "env"}))
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(site)
-    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
-    return Path(sysconfig.get_path("scripts", "venv", {"base": folder / "env"}), "python")
+@pytest.fixture
+def python(wheel_python):
+    return wheel_python
 
 
 def run(python, folder, *arguments):
@@ -53,8 +39,13 @@ def test_student_code_cannot_read_the_masters_in_the_package(python, scratch):
     with Pool([], jobs=1) as pool:
         if pool.gaps():
             pytest.skip("this system cannot confine")
+    (entries,) = python.parents[1].glob("**/bundled/autograder/catalogue/unit01*.py")
+    scratch.hand_in(
+        "other",
+        scratch.notebook(accuracy=f"open({str(entries)!r})\n" + scratch.solutions["accuracy"]),
+    )
     (master,) = python.parents[1].glob(f"**/bundled/source/{scratch.unit}/*.ipynb")
     reads = f"open({str(master)!r})\n" + scratch.solutions["accuracy"]
     scratch.hand_in("reader", scratch.notebook(accuracy=reads))
     run(python, scratch.root, "-m", "evalcourse", "grade", "1")
-    assert scratch.total("reader") == 15
+    assert scratch.total("reader") == scratch.total("other") == 15

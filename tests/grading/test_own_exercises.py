@@ -2,9 +2,9 @@
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_markdown_cell, new_notebook
 
-from courses import Scratch
+from courses import Scratch, graded_cell
 from evalcourse.authoring.answers import answered
 from evalcourse.simulation.damage import strip_ids, strip_metadata
 
@@ -39,14 +39,6 @@ TESTS = {
         "2 if t.n == 1 else 0.5",
     ),
 }
-
-
-def graded_cell(source, name, points=None, solution=False):
-    data = {"grade": points is not None, "grade_id": name, "locked": not solution}
-    data |= {"schema_version": 3, "solution": solution, "task": False}
-    return new_code_cell(
-        source, metadata={"nbgrader": data | ({"points": points} if points else {})}
-    )
 
 
 def own_unit(scratch, **tests):

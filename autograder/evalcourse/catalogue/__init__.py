@@ -26,11 +26,18 @@ __path__.append(str(BUNDLED / CATALOGUE))
 SCORERS = ("evaluate", "jiwer", "nlpeval", "nltk", "sacrebleu", "seqeval", "sklearn", "statsmodels")
 
 Function = Callable[..., Any]
+_CARRIED = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.Assign
 
 
 @cache
 def _statements(source: bytes) -> list[ast.stmt]:
     return ast.parse(source).body
+
+
+def _is_constant(assignment: ast.Assign) -> bool:
+    """Not an exercise, whose name an answer uses to call itself, nor a type for annotations."""
+    value = ast.unparse(assignment.value)
+    return not value.startswith("Exercise(") and not isinstance(assignment.value, ast.Subscript)
 
 
 def _as_typed_by_a_student(function: ast.FunctionDef, name: str) -> str:
@@ -59,13 +66,16 @@ class Answer:
         assert isinstance(own, ast.FunctionDef)
         parts = [_as_typed_by_a_student(own, self.exercise)]
         for statement in reversed(statements[: statements.index(own)]):
-            if not isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef):
+            if not isinstance(statement, _CARRIED):
                 continue
             nodes = ast.walk(ast.parse("\n".join(parts)))
             used = {node.id for node in nodes if isinstance(node, ast.Name)}
             if isinstance(statement, ast.FunctionDef):
                 if statement.name in used and not statement.decorator_list:
                     parts.insert(0, _as_typed_by_a_student(statement, statement.name))
+            elif isinstance(statement, ast.Assign):
+                if _is_constant(statement) and ast.unparse(statement.targets[0]) in used:
+                    parts.insert(0, ast.unparse(statement))
             elif any((a.asname or a.name).partition(".")[0] in used for a in statement.names):
                 parts.insert(0, ast.unparse(statement))
         return "\n\n".join(parts)
