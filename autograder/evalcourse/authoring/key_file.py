@@ -57,14 +57,18 @@ def _content(path: Path) -> str:
     return sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
+def _data_files(course: Course, unit: str) -> dict[str, Path]:
+    return {
+        name: Path(path)
+        for name, path in other_files(course, unit).items()
+        if not name.endswith(SUFFIX) and not any(map(is_litter, name.split("/")))
+    }
+
+
 def _inputs(course: Course, blueprint: Blueprint) -> str:
     """A digest of what the instructor wrote, and of nothing that Python or a library computes."""
     catalogue = file_of(blueprint.unit, course.catalogue)
-    files = {
-        name: _content(Path(path))
-        for name, path in other_files(course, blueprint.unit).items()
-        if not name.endswith(SUFFIX) and not any(map(is_litter, name.split("/")))
-    }
+    files = {name: _content(path) for name, path in _data_files(course, blueprint.unit).items()}
     return _digest(
         [FORMAT, blueprint.unit, blueprint.notebook],
         [text_of(cell) for cell in course.master(blueprint.unit)["cells"]],
@@ -130,13 +134,15 @@ def _entries(course: Course, blueprint: Blueprint) -> dict[str, Any]:
 
 def new_key(course: Course, blueprint: Blueprint) -> str:
     inputs = _inputs(course, blueprint)  # first, so that an edit made meanwhile leaves it stale
-    key = {
+    key: dict[str, Any] = {
         "format": FORMAT,
         "unit": blueprint.unit,
         "notebook": f"{blueprint.notebook}.ipynb",
         "exercises": _entries(course, blueprint),
         "slots": [_released(slot) for slot in blueprint.slots],
     }
+    if files := list(_data_files(course, blueprint.unit)):
+        key["files"] = files
     key["made_from"] = _digest(inputs, key)
     return json.dumps(key, indent=1, ensure_ascii=False) + "\n"
 

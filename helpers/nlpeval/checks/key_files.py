@@ -30,6 +30,7 @@ class UnitKey:
     slots: list[dict[str, Any]] = field(repr=False)
     exercises: dict[str, dict[str, Any]] = field(repr=False)  # by function name
     frozen: bool = False
+    files: tuple[str, ...] = ()  # the unit's other files, which the grader puts beside the notebook
 
     def given(self) -> set[str]:
         """The text of each cell that students are not asked to change, without white space."""
@@ -52,7 +53,8 @@ def key_from(text: str | bytes, name: str = "The key", frozen: bool = False) -> 
         newer = data["format"] > FORMAT
         if not newer:
             slots, exercises = list(data["slots"]), dict(data["exercises"])
-            key = UnitKey(data["unit"], data["notebook"], slots, exercises, frozen)
+            files = tuple(data.get("files", ()))
+            key = UnitKey(data["unit"], data["notebook"], slots, exercises, frozen, files)
             key.given()
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise NoKey(f"{name} is damaged. Get a new copy from your course.") from None

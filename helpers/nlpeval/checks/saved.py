@@ -2,9 +2,10 @@
 
 import json
 import re
+import shutil
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jupyter_client.kernelspec import NoSuchKernel
 from nbclient import NotebookClient
@@ -12,13 +13,11 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
-from nlpeval.checks.key import key_in
 from nlpeval.checks.key_files import NoKey, UnitKey, caution, find_key
 from nlpeval.checks.verdicts import SIGNS
 
 CELL_SECONDS = 10
 LARGEST_FILE = 100 * 2**20
-_CHECK = re.compile(r"""^check\(["'](\w+)["'](, *edge_cases *= *True)?\)""", re.MULTILINE)
 # As in grading: the real checks are ours to run, nothing but nlpeval comes from the student's
 # folder, and `!pip install` does nothing.
 _SETUP = """\
@@ -27,8 +26,9 @@ sys.path.insert(0, {home!r})
 import nlpeval.checks
 del sys.path[0]
 from nlpeval.checks.key_files import UnitKey, use_key
-use_key(UnitKey(**{key!r}))
-from nlpeval.checks import check as _real_check, hint
+use_key(_key := UnitKey(**{key!r}))
+from nlpeval.checks.summary import try_test as _try_test
+from nlpeval.checks import hint
 check = progress = nlpeval.checks.check = nlpeval.checks.progress = lambda *args, **kwargs: None
 get_ipython().system = lambda command: None
 """
@@ -71,26 +71,30 @@ def _unit_key(path: Path, cells: list[Cell]) -> UnitKey:
         raise CannotCheck(str(error)) from None
 
 
-def _place_of(part: Part, code: list[Cell]) -> int:
+def _place_of(test: dict[str, Any], name: str, code: list[Cell]) -> int:
     """The cell that a check follows. The grader, too, never runs one above its answer."""
-    defines = re.compile(rf"(?m)^\s*def +{part[0]}\b|^{part[0]} *=")
+    defines = re.compile(rf"(?m)^\s*def +{name}\b|^{name} *=")
     answers = [n for n, cell in enumerate(code) if defines.search(cell.text)]
     calls = [
         n
         for n, cell in enumerate(code)
         if n >= min(answers, default=0)
-        and part in ((name, bool(edge)) for name, edge in _CHECK.findall(cell.text))
+        and "".join(test["cell"]["source"].split()) in "".join(cell.text.split())
     ]
-    functions = [n for n in answers if f"def {part[0]}" in code[n].text] or answers
+    functions = [n for n in answers if f"def {name}" in code[n].text] or answers
     places = [n for n in calls if code[n].is_test] or calls[-1:] or functions[-1:]
     return places[0] if places else len(code) - 1
 
 
-def _run(cells: list[NotebookNode], unit_key: UnitKey) -> None:
+def _run(cells: list[NotebookNode], unit_key: UnitKey, home: Path) -> None:
     notebook = new_notebook()
     setup = _SETUP.format(home=str(Path(__file__).parents[2]), key=vars(unit_key))
     notebook.cells = [new_code_cell(setup), *cells]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
+        for name in unit_key.files:
+            if (home / name).is_file() and (home / name).resolve().is_relative_to(home.resolve()):
+                Path(empty, name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(home / name, Path(empty, name))
         client = NotebookClient(
             notebook,
             kernel_name="python3",
@@ -124,24 +128,28 @@ def check_saved(path: Path) -> bool:
     cells = _read(path)
     code = [cell for cell in cells if cell.is_code]
     unit_key = _unit_key(path, cells)
-    parts = {
-        (key.name, edge): points
-        for key in (key_in(unit_key, name) for name in unit_key.exercises)
-        for edge, points in zip((False, True), key.points, strict=False)
-    }
+    names = {slot["exercise"]: slot["names"] for slot in reversed(unit_key.slots)}
+    names |= {slot["exercise"]: slot["functions"] for slot in unit_key.slots if slot["functions"]}
     theirs = [new_code_cell(cell.text) for cell in code]
-    checks = {part: new_code_cell(f"_real_check{part!r}") for part in parts}
     groups = [[cell] for cell in theirs]
-    for part, check in checks.items():
-        groups[_place_of(part, code)].append(check)
-    _run([cell for group in groups for cell in group], unit_key)
+    parts, checks = {}, {}
+    for slot in unit_key.slots:
+        data = slot["cell"]["metadata"].get("nbgrader", {})
+        if data.get("grade") and not data["solution"] and slot["cell"]["source"].strip():
+            test = data["grade_id"]
+            parts[test] = data["points"]
+            checks[test] = new_code_cell(f"print(_try_test(_key, {test!r}, globals()))")
+            name = (names[slot["exercise"]] or [test])[-1]
+            groups[_place_of(slot, name, code)].append(checks[test])
+    _run([cell for group in groups for cell in group], unit_key, path.parent)
 
-    _print_errors(theirs)
+    _print_errors([cell for cell, read in zip(theirs, code, strict=True) if not read.is_test])
     earned = 0.0
-    for part, points in parts.items():
-        said = "".join(each.get("text", "") for each in checks[part].outputs).strip()
-        print(said or f"! {part[0]}: the check did not finish within {CELL_SECONDS} seconds")
-        earned += points * said.startswith(SIGNS["right"])
+    for test, points in parts.items():
+        said = "".join(each.get("text", "") for each in checks[test].outputs).strip()
+        print(said or f"! {test}: the check did not finish within {CELL_SECONDS} seconds")
+        if said.startswith(SIGNS["right"]):
+            earned += points
     total = sum(parts.values())
     print(
         f"\nThe visible checks give {earned:g} of {total:g} points. Hidden tests decide the marks."

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nlpeval.checks import key_files
@@ -15,6 +15,7 @@ from nlpeval.checks.key_files import SUFFIX, NoKey, UnitKey
 from nlpeval.checks.verdicts import SIGNS, State, Verdict, judge, wrapped
 
 LONGEST_QUOTE = 70
+_PLAIN = "plain-test"
 Namespace = dict[str, Any]
 # What each name meant when it last passed a check.
 passed: dict[str, Any] = {}
@@ -23,16 +24,14 @@ passed: dict[str, Any] = {}
 class _Failed(BaseException):
     """Not an Exception, which a test's own `except` could swallow."""
 
-    def __init__(self, verdict: Verdict) -> None:
-        self.verdict = verdict
-
 
 @dataclass
 class _Exercise:
     title: str
     names: list[str]  # what its answer cell defines
     functions: list[str]
-    tests: list[str]
+    tests: list[str] = field(default_factory=list)
+    test_ids: list[str] = field(default_factory=list)
 
 
 def _grading_data(slot: dict[str, Any]) -> dict[str, Any]:
@@ -45,11 +44,13 @@ def _exercises(unit_key: UnitKey) -> list[_Exercise]:
         data = _grading_data(slot)
         if data.get("solution"):
             checked = [name for name in slot["functions"] if name in unit_key.exercises]
-            title = checked[0] if checked else slot["exercise"]
-            found[slot["exercise"]] = _Exercise(title, slot["names"], slot["functions"], [])
+            title = (checked or slot["functions"][-1:] or [slot["exercise"]])[0]
+            found[slot["exercise"]] = _Exercise(title, slot["names"], slot["functions"])
         elif data.get("grade") and slot["cell"]["cell_type"] == "code":
-            untitled = _Exercise(data["grade_id"], [], [], [])
-            found.setdefault(slot["exercise"], untitled).tests.append(slot["cell"]["source"])
+            untitled = _Exercise(data["grade_id"], [], [])
+            exercise = found.setdefault(slot["exercise"], untitled)
+            exercise.tests.append(slot["cell"]["source"])
+            exercise.test_ids.append(data["grade_id"])
     return [each for each in found.values() if each.tests]
 
 
@@ -70,16 +71,17 @@ def _verdict_on_error(exercise: _Exercise, source: str, error: BaseException) ->
     if undefined or isinstance(error, NotImplementedError):
         return Verdict(exercise.title, "not attempted")
     state: State = "not yet" if isinstance(error, AssertionError) else "crashed"
-    return Verdict(exercise.title, state, advice=failure_of(error, source))
+    return Verdict(exercise.title, state, advice=failure_of(error, source), mistake=_PLAIN)
 
 
 def _try(exercise: _Exercise, unit_key: UnitKey, namespace: Namespace) -> Verdict:
-    """The first failure among the exercise's visible tests, with only what must be said again."""
+    """The first failure among the exercise's visible tests."""
+    verdicts = [Verdict(exercise.title, "right")]
 
     def check(name: str, edge_cases: bool = False) -> None:
-        verdict = judge(key_in(unit_key, name), namespace.get(name), edge_cases)
-        if verdict.state != "right":
-            raise _Failed(Verdict(verdict.title, verdict.state))
+        verdicts.append(judge(key_in(unit_key, name), namespace.get(name), edge_cases))
+        if verdicts[-1].state != "right":
+            raise _Failed
 
     for source in exercise.tests:
         for statement in _statements(source):
@@ -87,11 +89,19 @@ def _try(exercise: _Exercise, unit_key: UnitKey, namespace: Namespace) -> Verdic
             try:
                 with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
                     exec(compile(ast.Module([statement], []), TEST_FILE, "exec"), namespace)
-            except _Failed as failure:
-                return failure.verdict
+            except _Failed:
+                return verdicts[-1]
             except (Exception, SystemExit) as error:
                 return _verdict_on_error(exercise, source, error)
-    return Verdict(exercise.title, "right")
+    return verdicts[-1] if len(exercise.tests) == 1 else verdicts[0]
+
+
+def try_test(unit_key: UnitKey, grade_id: str, namespace: Namespace) -> Verdict:
+    """Run the visible part of one test cell, be it a `check` or plain asserts."""
+    test = next(slot for slot in unit_key.slots if _grading_data(slot).get("grade_id") == grade_id)
+    source = test["cell"]["source"]
+    exercise = next(each for each in _exercises(unit_key) if grade_id in each.test_ids)
+    return _try(replace(exercise, tests=[source]), unit_key, dict(namespace))
 
 
 def _bindings(name: str, source: str) -> Iterator[str]:
@@ -167,6 +177,11 @@ def _key_of(unit: str, namespace: Namespace) -> UnitKey:
     return key_files.choose([key for key in begun if not key.frozen] or fitting)
 
 
+def _news(verdict: Verdict) -> str:
+    """A check has given its advice in its own cell; a plain assert gave only a traceback."""
+    return verdict.advice if verdict.mistake == _PLAIN else ""
+
+
 def summarise(unit: str, namespace: Namespace) -> None:
     unit_key = _key_of(unit, namespace)
     scratch = dict(namespace)  # a test's own variables stay out of the notebook
@@ -180,7 +195,7 @@ def summarise(unit: str, namespace: Namespace) -> None:
         checked += 1
         if verdict.state == "right":
             done += 1
-        elif advice := _reuse(exercise, namespace) or verdict.advice:
+        elif advice := _reuse(exercise, namespace) or _news(verdict):
             print(wrapped(advice))
     marked = [data for data in map(_grading_data, unit_key.slots) if data.get("grade")]
     written = sum(bool(data.get("solution")) for data in marked)
