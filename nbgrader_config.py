@@ -1,9 +1,14 @@
 from pathlib import Path
 
+from sqlalchemy import URL
+
 c = get_config()  # noqa: F821
 course = Path(__file__).resolve().parent
 
 c.CourseDirectory.root = str(course)
+c.CourseDirectory.db_url = URL.create(
+    "sqlite", database=str(course / "gradebook.db")
+).render_as_string()
 c.CourseDirectory.course_id = "nlp-evaluation"
 
 # nbgrader's own commands and formgrader's buttons then do what `evalcourse grade` and

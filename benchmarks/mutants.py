@@ -18,8 +18,8 @@ from types import CodeType
 from typing import Any
 
 from evalcourse.authoring.answers import solutions_in
-from evalcourse.cells import grade_id, is_test, text_of
 from nlpeval.checks.key_files import SUFFIX, use_key
+from nlpeval.notebook.cells import grade_id, is_test, text_of
 
 SOURCE = Path(__file__).resolve().parents[1] / "source"
 TARGET = 0.95

@@ -14,10 +14,10 @@ from nbformat.v4 import new_code_cell
 
 from evalcourse.authoring.answers import answered, solutions_in
 from evalcourse.authoring.master import blueprint_of
-from evalcourse.cells import grade_id, text_of
 from evalcourse.cli import main
 from evalcourse.course.folder import Course
 from evalcourse.simulation.damage import saved
+from nlpeval.notebook.cells import grade_id, text_of
 
 ROOT = Path(__file__).parents[1]
 UNIT, OTHER_UNIT = "01-positives-negatives", "03-f1"

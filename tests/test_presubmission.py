@@ -78,13 +78,13 @@ def test_it_foretells_the_grade_of_work_that_only_ran_in_the_students_session(
 
 def test_a_cell_that_ends_python(check, pristine):
     status, said = check(saved(pristine.notebook(outcome="import os\nos._exit(0)")))
-    assert (status, "stopped Python" in said) == (2, True)
+    assert (status, "stopped Python" in said, "give 15 of 18" in said) == (1, True, True)
 
 
 @pytest.mark.parametrize("content", [b"", b'{"cells": [', b"[]", b'{"cells": [1]}', b"%PDF\xff"])
 def test_a_file_that_is_no_notebook(check, content):
     status, said = check(content)
-    assert (status, "not a notebook" in said) == (2, True)
+    assert (status, ("not a notebook" if content else "empty") in said) == (2, True)
 
 
 def test_another_notebook_and_no_file(check, tmp_path):

@@ -15,10 +15,10 @@ from courses import ROOT, UNIT, Scratch, place_of
 from evalcourse.authoring.answers import solutions_in
 from evalcourse.authoring.release import release
 from evalcourse.catalogue import exercises
-from evalcourse.cells import is_code, squeezed, text_of
 from evalcourse.cli import main
 from evalcourse.course.folder import Course
 from nlpeval import corpora
+from nlpeval.notebook.cells import is_code, squeezed, text_of
 
 COURSE = Course.at(ROOT)
 UNITS = COURSE.units()

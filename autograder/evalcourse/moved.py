@@ -31,4 +31,13 @@ MOVED = {
     "evalcourse.commands:demo": "evalcourse.cli:demo",
     "evalcourse.pages.render:Lesson": "evalcourse.pages.render:LessonSections",
     "evalcourse.marks.batch:MARKS_PREDATE": "evalcourse.marks.holds:MARKS_PREDATE",
+    "evalcourse.cells": "nlpeval.notebook.cells",
+    "evalcourse.grading.repair": "nlpeval.notebook.repair",
+    "evalcourse.grading.submission:LARGEST_FILE": "nlpeval.notebook.reading:LARGEST_FILE",
+    "evalcourse.grading.submission:MOST_CELLS": "nlpeval.notebook.reading:MOST_CELLS",
+    "evalcourse.grading.submission:MOST_TEXT": "nlpeval.notebook.reading:MOST_TEXT",
+    "evalcourse.grading.submission:parse": "nlpeval.notebook.reading:parse",
+    "evalcourse.grading.remote:Student": "evalcourse.grading.remote:StudentProcess",
+    "evalcourse.grading.worker:LACKS_MODULE": "evalcourse.grading.doubts:LACKS_MODULE",
+    "evalcourse.grading.execute:REPLAY_SECONDS": "evalcourse.grading.remote:GRACE",
 }

@@ -5,6 +5,7 @@ left a module; there, `module` is what that module is called today.
 """
 
 import sys
+from collections import namedtuple
 from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
@@ -13,7 +14,14 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
-MOVED: dict[str, str] = {}
+MOVED = {
+    "nlpeval.checks.saved:Cell": "nlpeval.moved:SavedCell",
+    "nlpeval.checks.saved:LARGEST_FILE": "nlpeval.notebook.reading:LARGEST_FILE",
+    "nlpeval.checks.saved:Part": "nlpeval.moved:Part",
+}
+# Released types that nothing here uses.
+SavedCell = namedtuple("SavedCell", "is_code text is_test")
+Part = tuple[str, bool]
 
 
 class OldPaths:

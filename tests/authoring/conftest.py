@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from courses import ROOT, Scratch
-from evalcourse.cells import is_code, text_of
 from evalcourse.simulation.damage import saved
+from nlpeval.notebook.cells import is_code, text_of
 
 # As a kernel does, it keeps each cell's text and goes on after an error.
 RUN_ALL = """

@@ -7,8 +7,8 @@ import zipfile
 import pytest
 
 from courses import AUTOGRADED_POINTS, OTHER_UNIT, UNIT, Scratch, graded_cell, place_of
-from evalcourse.cells import grade_id
 from evalcourse.files import contents
+from nlpeval.notebook.cells import grade_id
 
 pytestmark = pytest.mark.slow
 

@@ -8,11 +8,11 @@ import pytest
 from courses import ENVIRONMENT, OTHER_UNIT, ROOT, UNIT, Scratch, place_of
 from evalcourse.authoring.key_file import is_fresh, key_path, new_key
 from evalcourse.authoring.master import blueprint_of
-from evalcourse.cells import text_of
 from evalcourse.course.folder import Course
 from evalcourse.simulation.damage import code_cell
 from nlpeval.checks import key_files
 from nlpeval.checks.key_files import NoKey, find_key, keys_in
+from nlpeval.notebook.cells import text_of
 
 COURSE = Course.at(ROOT)
 KEY = key_path(COURSE, OTHER_UNIT)

@@ -6,7 +6,9 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from courses import OTHER_UNIT, Scratch
+from courses import OTHER_UNIT, Scratch, place_of
+from evalcourse.grading.doubts import REFUSED
+from evalcourse.simulation import oddities
 from jupyterlab import chromium, jupyterlab
 
 pytestmark = pytest.mark.xdist_group("main-job")
@@ -61,6 +63,33 @@ def test_from_handout_to_grade_and_feedback(scratch, tmp_path):
         assert earned == {"f1_from_counts-main": 2, "f1_from_counts-edge": 1}
     course.shell("nbgrader", "generate_feedback", OTHER_UNIT)
     assert "0.5 is the arithmetic mean" in course.feedback("student")
+
+
+def test_a_held_submission_with_a_picture_is_cleared_in_formgrader(scratch):
+    notebook = scratch.notebook(written="See my sketch.")
+    oddities.paste_a_picture(notebook, None)
+    notebook["cells"][place_of(notebook, "accuracy")]["source"] = (
+        f"{oddities.REFUSABLE[0]}\n{scratch.solutions['accuracy']}"
+    )
+    scratch.hand_in("ada", notebook)
+    assert scratch.run("grade", "1", "--jobs", 1) == 1
+    scratch.mark("ada", 2)
+    assert scratch.exported()["ada"]["status"] == "awaiting-manual-grading"
+    with scratch.course.gradebook() as book:
+        submission = book.find_submission_notebook(scratch.unit, scratch.unit, "ada").id
+    with chromium() as page, jupyterlab(page, scratch.root) as lab:
+        page.route(lambda url: not url.startswith(lab.address), lambda route: route.abort())
+        lab.visit("lab")
+        lab.visit(f"formgrader/submissions/{submission}/")
+        expect(page.locator("blockquote", has_text="Held for you")).to_contain_text(REFUSED)
+        expect(page.get_by_alt_text("A pasted picture")).to_have_js_property("naturalWidth", 2)
+        expect(page.locator("input.needs_manual_grade")).to_have_count(2)
+        for name in ("accuracy-main", "accuracy-edge"):
+            cell = page.locator(".nbgrader_cell", has=page.locator(f"#{name}"))
+            with page.expect_response(lambda response: response.request.method == "PUT"):
+                cell.get_by_role("button", name="Full credit").click()
+    row = scratch.exported()["ada"]
+    assert (row["status"], row["score"], row["note"]) == ("graded", "20", "")
 
 
 def test_formgrader_grades_and_takes_a_mark_and_a_comment(scratch):

@@ -13,9 +13,9 @@ import pytest
 import evalcourse
 from courses import AUTOGRADED_POINTS, UNIT, place_of
 from evalcourse.grading.pool import Pool
-from evalcourse.grading.submission import parse
 from evalcourse.sandbox import limits
 from evalcourse.simulation.damage import code_cell, saved
+from nlpeval.notebook.reading import parse
 
 pytestmark = pytest.mark.xdist_group("confinement")
 

@@ -8,8 +8,8 @@ from courses import ROOT, Scratch
 from evalcourse.authoring.answers import answered
 from evalcourse.catalogue import exercises
 from evalcourse.grading.pool import Pool
-from evalcourse.grading.submission import parse
 from evalcourse.simulation.damage import DAMAGES, saved
+from nlpeval.notebook.reading import parse
 
 WRITTEN = "Accuracy hides the misses."
 

@@ -59,7 +59,7 @@ def test_only_what_changed_is_graded_again(scratch):
 
 def test_a_longer_timeout_regrades_only_those_that_ran_out(scratch):
     scratch.hand_in("quick", scratch.notebook())
-    slow = "import time; time.sleep(2.5)\n" + scratch.solutions["accuracy"]
+    slow = "import time\nwhile time.process_time() < 3: pass\n" + scratch.solutions["accuracy"]
     scratch.hand_in("slow", scratch.notebook(accuracy=slow))
     regraded(scratch, "--timeout", "2")
     assert scratch.total("slow") == AUTOGRADED_POINTS - 3

@@ -8,11 +8,11 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from bs4 import BeautifulSoup
 
-from evalcourse.cells import is_code, text_of
 from evalcourse.course.lessons import anchor
 from evalcourse.lectures import frames, publish
 from evalcourse.lectures.lesson import Lesson, is_explorer
 from evalcourse.lectures.slides import cut
+from nlpeval.notebook.cells import is_code, text_of
 from sites import COMMITTED, MISFITS, MOVE_AND_RETURN, UNITS, serious_findings, soup, visit
 
 pytestmark = pytest.mark.xdist_group("course-site")

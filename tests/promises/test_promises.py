@@ -15,8 +15,8 @@ import pytest
 
 from courses import OTHER_UNIT, ROOT, Scratch
 from evalcourse.grading.pool import Pool
-from evalcourse.grading.submission import parse
 from nlpeval import corpora
+from nlpeval.notebook.reading import parse
 
 RELEASE = Path(__file__).with_name("43c0a27")
 ASSIGNMENTS = zipfile.Path(RELEASE / "assignments.zip")

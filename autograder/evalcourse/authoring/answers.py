@@ -2,8 +2,17 @@
 
 from copy import deepcopy
 
-from evalcourse.cells import Cell, Notebook, grade_id, is_answer, is_code, text_of
 from evalcourse.grading.blueprint import Blueprint
+from nlpeval.notebook.cells import (
+    Cell,
+    Notebook,
+    checksum,
+    grade_id,
+    grading_data,
+    is_answer,
+    is_code,
+    text_of,
+)
 
 
 def solutions_in(master: Notebook) -> dict[str, str]:
@@ -17,5 +26,8 @@ def answered(blueprint: Blueprint, answers: dict[str, str]) -> Notebook:
         deepcopy(slot.cell) | {"source": answers.get(slot.grade_id, slot.visible)}
         for slot in blueprint.slots
     ]
+    for cell, slot in zip(cells, blueprint.slots, strict=True):
+        if slot.is_fixed:
+            grading_data(cell)["checksum"] = checksum(cell | {"source": slot.visible})
     metadata = deepcopy(blueprint.metadata)
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}

@@ -10,13 +10,14 @@ from typing import Any
 
 from evalcourse.authoring.master import blueprint_of, other_files
 from evalcourse.catalogue import file_of
-from evalcourse.cells import Notebook, grading_data, text_of
 from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
 from evalcourse.files import is_litter, write_atomically
-from evalcourse.grading.blueprint import Blueprint, Slot
+from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.launch import ONE_THREAD, python_command
 from nlpeval.checks.key_files import FORMAT, SUFFIX
+from nlpeval.notebook.cells import Notebook, grading_data, text_of
+from nlpeval.notebook.pieces import Slot
 
 LONGEST_RUN = 300  # seconds for a master's solutions and its catalogue
 _FLAGS = ("grade", "locked", "solution", "task")

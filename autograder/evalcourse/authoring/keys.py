@@ -17,7 +17,6 @@ from typing import Any
 import nlpeval.checks
 from evalcourse import catalogue
 from evalcourse.catalogue import SCORERS, Exercise, Function, exercises
-from evalcourse.cells import Notebook, defined_names, is_answer, is_code, is_test, points, text_of
 from evalcourse.errors import CourseError
 from evalcourse.files import BUNDLED, CATALOGUE
 from nlpeval.checks.calls import run_cases
@@ -26,6 +25,15 @@ from nlpeval.checks.key_files import frozen_keys
 from nlpeval.checks.seals import sealed
 from nlpeval.checks.values import plain, written
 from nlpeval.checks.verdicts import judge
+from nlpeval.notebook.cells import (
+    Notebook,
+    defined_names,
+    is_answer,
+    is_code,
+    is_test,
+    points,
+    text_of,
+)
 
 
 def _parsed(source: str) -> ast.Module:

@@ -12,10 +12,11 @@ from IPython.core.inputtransformer2 import TransformerManager
 from nbgrader import preprocessors
 from nbgrader.utils import find_all_files
 
-from evalcourse import cells
 from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
-from evalcourse.grading.blueprint import Blueprint, Slot
+from evalcourse.grading.blueprint import Blueprint
+from nlpeval.notebook import cells
+from nlpeval.notebook.pieces import Slot
 
 SILENT = logging.Logger("evalcourse", logging.CRITICAL)
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.AsyncFunctionDef)

@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 
 from evalcourse.catalogue import Exercise, exercises
-from evalcourse.cells import defined_names, is_answer, is_code, text_of
 from evalcourse.course.folder import Course, number_of
 from evalcourse.course.lessons import read_lesson
 from evalcourse.errors import CourseError
 from evalcourse.files import write_atomically
+from nlpeval.notebook.cells import defined_names, is_answer, is_code, text_of
 
 PAGE = "docs/objectives.md"
 OPENING = """\

@@ -15,11 +15,11 @@ from evalcourse.authoring.generate_button import SETTING, WithKey
 from evalcourse.authoring.key_file import is_fresh, needs_key, renew_key, renew_key_of
 from evalcourse.authoring.master import blueprint_of
 from evalcourse.authoring.objectives import PAGE, renew_page
-from evalcourse.cells import grade_id
 from evalcourse.course.folder import CONFIG, Course
 from evalcourse.errors import CourseError
 from evalcourse.files import contents
 from evalcourse.grading.blueprint import Blueprint
+from nlpeval.notebook.cells import grade_id
 
 
 class PartlyReleased(CourseError):

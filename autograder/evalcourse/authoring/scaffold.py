@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from sqlalchemy import make_url
+
 from evalcourse.authoring.release import release
 from evalcourse.authoring.shipped import fingerprint, shipped_files, write_record
 from evalcourse.course.folder import CONFIG, Course
@@ -23,7 +25,8 @@ def init(folder: Path, units: list[str] | None = None) -> Course:
     written = [file for file in files if not file.name.endswith(SUFFIX)]
     write_record(folder, {file.name: fingerprint(file.name, file.content) for file in written})
     course = Course.at(folder.resolve())
-    if course.root != folder.resolve() or str(course.root) not in course.layout.db_url:
+    gradebook = Path(make_url(course.layout.db_url).database or "")
+    if course.root != folder.resolve() or not gradebook.is_relative_to(course.root):
         raise CourseError(
             f"{folder / CONFIG} is a copy of {BUNDLED / CONFIG}, which names another course's "
             f"folder or gradebook. Change that, then run `evalcourse release` in {folder}."

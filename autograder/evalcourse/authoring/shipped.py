@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evalcourse.catalogue import belongs_to
-from evalcourse.cells import grading_data, points, text_of
 from evalcourse.course.folder import CONFIG
 from evalcourse.errors import CourseError
 from evalcourse.files import BUNDLED, CATALOGUE, contents, write_atomically
+from nlpeval.notebook.cells import grading_data, points, text_of
 from nlpeval.text import decoded
 
 RECORD = ".evalcourse-files.json"

@@ -10,15 +10,16 @@ from evalcourse.authoring.answers import answered, solutions_in
 from evalcourse.authoring.key_file import renew_key
 from evalcourse.authoring.master import blueprint_of
 from evalcourse.catalogue import Answer, Exercise, belongs_to, exercises, files_of
-from evalcourse.cells import is_code, text_of
 from evalcourse.course.folder import Course
 from evalcourse.course.lessons import read_lesson
 from evalcourse.errors import CourseError
 from evalcourse.files import CATALOGUE
-from evalcourse.grading.blueprint import Blueprint, Slot
+from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.pool import Pool
 from evalcourse.grading.result import Result
-from evalcourse.grading.submission import Submission
+from nlpeval.notebook.cells import is_code, text_of
+from nlpeval.notebook.pieces import Slot
+from nlpeval.notebook.reading import Submission
 
 Judge = Callable[[Result, list[Slot]], Iterator[str]]
 

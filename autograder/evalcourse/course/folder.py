@@ -12,13 +12,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy import URL, make_url
 from sqlalchemy.exc import SAWarning
 from traitlets.config import Config, PyFileConfigLoader
 
-from evalcourse.cells import Notebook, signature
 from evalcourse.course.settings import Settings, read_settings
 from evalcourse.errors import CourseError
 from evalcourse.files import CATALOGUE
+from nlpeval.notebook.cells import Notebook, signature
 
 CONFIG = "nbgrader_config.py"
 # They are about nbgrader's own tables, and would bury any warning that matters.
@@ -29,10 +30,23 @@ def number_of(unit: str) -> str:
     return unit.partition("-")[0]
 
 
+def _address_of(gradebook: Path, unquoted: str) -> str:
+    """nbgrader's default address is misread where the path holds a `?` or a `%`."""
+    address = URL.create("sqlite", database=str(gradebook)).render_as_string()
+    if make_url(address).database != str(gradebook):
+        raise CourseError(f"SQLAlchemy cannot open {gradebook}. Take the ? out of that path.")
+    astray = Path(make_url(unquoted).database or "")
+    if astray.is_file() and not gradebook.exists():
+        raise CourseError(f"This course's gradebook was saved as {astray}. Move it to {gradebook}.")
+    return address
+
+
 class Course:
     def __init__(self, layout: CourseDirectory) -> None:
         self.layout, self.config = layout, layout.config
         self.root = Path(layout.root).resolve()
+        if layout.db_url == f"sqlite:///{os.path.abspath(Path(layout.root, 'gradebook.db'))}":
+            layout.db_url = _address_of(self.root / "gradebook.db", layout.db_url)
         self.catalogue = self.root / CATALOGUE
 
     @classmethod

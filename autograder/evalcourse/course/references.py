@@ -8,7 +8,7 @@ from html import escape, unescape
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from evalcourse.cells import Cell, text_of
+from nlpeval.notebook.cells import Cell, text_of
 
 LARGEST_PICTURE = 20 * 2**20
 

@@ -50,7 +50,6 @@ def write_autograder(blueprint: Blueprint, timeout: float, out: Path) -> None:
     needed = [
         "__init__.py",
         "moved.py",
-        "cells.py",
         "errors.py",
         "files.py",
         "grading",

@@ -4,19 +4,23 @@ import json
 import re
 from typing import Any
 
-from evalcourse.cells import Cell, grade_id
-from evalcourse.grading.blueprint import Blueprint, Slot
+from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.execute import Execution
-from evalcourse.grading.repair import Piece
+from nlpeval.notebook.cells import Cell, grade_id
+from nlpeval.notebook.pictures import INLINE, attached, put_in
+from nlpeval.notebook.pieces import Piece, Slot
 
-# Formgrader renders Markdown's HTML as it stands. An invisible joiner after "<" makes tags text.
+# Formgrader renders Markdown's HTML, links and pictures as they stand. An invisible joiner at the
+# right place makes each of them text.
 JOINER = "\u2060"
-_TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
+_MATHJAX = "href|require|style|class|cssId|unicode|bbox|mmlToken|def|let|newcommand"
+_LIVE = re.compile(rf"{INLINE.pattern}|(?P<start><(?=[A-Za-z/!?])|\](?=[(:])|\\(?={_MATHJAX}))")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
 
 
 def inert(text: str) -> str:
-    return _TAG_START.sub("<" + JOINER, text)
+    """Nothing in it is live but the pictures that it holds itself."""
+    return _LIVE.sub(lambda found: found[0] + JOINER if found["start"] else found[0], text)
 
 
 def _for_the_grader(text: str) -> Cell:
@@ -53,7 +57,7 @@ def _cells(piece: Piece, slot: Slot | None, execution: Execution) -> list[Cell]:
     ours = slot is not None and not slot.is_answer and piece.text == slot.text
     # Raw cells, too, reach the page unescaped.
     kind = "code" if piece.kind == "code" else "markdown"
-    text = piece.text if ours or kind == "code" else _TAG_START.sub("<" + JOINER, piece.text)
+    text = piece.illustrated if ours or kind == "code" else inert(piece.illustrated)
     cell: Cell = {"cell_type": kind, "metadata": {}, "source": text}
     if slot and piece.bears_id:
         cell["metadata"] = slot.cell["metadata"]
@@ -63,8 +67,8 @@ def _cells(piece: Piece, slot: Slot | None, execution: Execution) -> list[Cell]:
         cell["execution_count"] = None
     if not (slot and piece.bears_id and slot.model_answer):
         return [cell]
-    guide = "> **For the grader only**\n>\n> " + slot.model_answer.replace("\n", "\n> ")
-    return [cell, {"cell_type": "markdown", "metadata": {"tags": ["grader-only"]}, "source": guide}]
+    guide = put_in(slot.model_answer, attached(slot.cell)).replace("\n", "\n> ")
+    return [cell, _for_the_grader(f"**For the grader only**\n>\n> {guide}")]
 
 
 def autograded_notebook(pieces: list[Piece], blueprint: Blueprint, execution: Execution) -> str:
@@ -75,9 +79,15 @@ def autograded_notebook(pieces: list[Piece], blueprint: Blueprint, execution: Ex
             piece, None if piece.slot is None else blueprint.slots[piece.slot], execution
         )
     ]
-    for number, cell in enumerate(cells):
-        cell["id"] = f"cell-{number}"
-    notebook = {"cells": cells, "metadata": blueprint.metadata, "nbformat": 4, "nbformat_minor": 5}
+    if execution.own_files:
+        names = inert(", ".join(sorted(execution.own_files))[:500]).replace("\n", " ")
+        cells.insert(0, _for_the_grader(f"**Also handed in:** {names}"))
+    notebook = {
+        "cells": _numbered(cells),
+        "metadata": blueprint.metadata,
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
     return json.dumps(notebook)
 
 

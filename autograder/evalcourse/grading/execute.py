@@ -5,23 +5,41 @@ tests too, and only its marks reach the student. So no print, exception or file 
 input into feedback.
 """
 
-import time
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from evalcourse.grading.blueprint import Blueprint, Slot
+from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.launch import Launcher, libraries_in
-from evalcourse.grading.remote import TOO_SLOW, Stopped, Student
-from evalcourse.grading.repair import Piece
+from evalcourse.grading.remote import STALLED, TOO_SLOW, Stopped, StudentProcess
 from evalcourse.grading.testing import Namespace, Trial, run_test
+from nlpeval.notebook.pieces import Piece, Slot
 
 TIMEOUTS_IN_ALL = 30  # a whole submission may take this many times the limit for one cell
-REPLAY_SECONDS = 1.0
 MOST_OUTPUT = 2_000_000
 
 
 class OutOfTime(Exception):
     """The submission as a whole has had its share."""
+
+
+@dataclass
+class Fault:
+    """A cell that did not run to its end."""
+
+    piece: Piece
+    error: str
+    line: int = 1
+
+    @property
+    def rest(self) -> str:
+        return "\n".join(self.piece.text.lstrip("\r\n").split("\n")[max(0, self.line - 1) :])
+
+    @cached_property
+    def unbound(self) -> set[str]:
+        """The names that the rest of the cell might have bound."""
+        return Piece("code", "\n".join(map(str.strip, re.split("[;\n]", self.rest)))).binds
 
 
 @dataclass
@@ -36,18 +54,19 @@ class Execution:
     notes: set[str] = field(default_factory=set)
     timed_out: bool = False
     unfinished: bool = False
+    own_files: dict[str, str] = field(default_factory=dict)  # the student's: name -> path
+    faults: list[Fault] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.pieces = [piece for piece in self.pieces if piece.kind == "code" and piece.runs]
         self.libraries = libraries_in("\n".join(piece.text for piece in self.pieces))
         self.lost: set[Piece] = set()  # these would only kill the process or waste time again
-        self.slow: set[Piece] = set()  # these may define something before they loop
         self.room = MOST_OUTPUT
-        self.student: Student | None = None
+        self.student: StudentProcess | None = None
 
     def run(self) -> None:
         for shown in (True, False):
-            self.deadline = time.monotonic() + self.timeout * TIMEOUTS_IN_ALL / 2
+            self.time_left = self.timeout * TIMEOUTS_IN_ALL / 2
             try:
                 self._run_from_the_top(shown)
             except OutOfTime:
@@ -56,14 +75,23 @@ class Execution:
                 if self.student:
                     self.student.close()
 
+    def worth(self, tests: list[Piece]) -> tuple[float, ...]:
+        """What these tests earned, the visible part first."""
+        runs = (self.visible, self.hidden)
+        return tuple(sum(run[test].score for test in tests if test in run) for run in runs)
+
     def _test_of(self, piece: Piece) -> Slot | None:
         slot = None if piece.slot is None else self.blueprint.slots[piece.slot]
         return slot if slot and slot.is_test else None
 
+    def _up_to_the_last_test(self) -> list[Piece]:
+        places = [n for n, p in enumerate(self.pieces) if self._test_of(p) and p not in self.lost]
+        return self.pieces[: max(places, default=-1) + 1]
+
     def _run_from_the_top(self, shown: bool) -> None:
         namespace = Namespace(self.blueprint)
         done: list[tuple[Piece, str]] = []
-        for piece in self.pieces:
+        for piece in self.pieces if shown else self._up_to_the_last_test():
             test = self._test_of(piece)
             if test and piece not in self.lost:
                 namespace.student = self._alive(done)
@@ -76,30 +104,32 @@ class Execution:
                 self._run_cell(self._alive(done), piece, source, shown and not test)
                 done.append((piece, source))
 
-    def _alive(self, done: list[tuple[Piece, str]]) -> Student:
+    def _alive(self, done: list[tuple[Piece, str]]) -> StudentProcess:
         """The student's process; after a crash, a new one that has rerun the sound cells."""
         while not (self.student and self.student.alive):
-            self.student = Student(self.launcher.start(self.blueprint.files, self.libraries))
+            files = self.own_files | self.blueprint.files
+            self.student = StudentProcess(self.launcher.start(files, self.libraries))
             for piece, source in done:
                 if self.student.alive and piece not in self.lost:
                     self._run_cell(self.student, piece, source, shown=False)
         return self.student
 
-    def _allow(self, student: Student, seconds: float) -> None:
-        if time.monotonic() > self.deadline:
+    def _allow(self, student: StudentProcess) -> None:
+        if self.time_left < 0:
             raise OutOfTime
-        student.allow(seconds)
+        student.allow(self.timeout)
 
-    def _note_limits(self, student: Student) -> None:
+    def _note_limits(self, student: StudentProcess) -> None:
+        self.time_left -= student.used
         if student.stopped:
             self.notes.add(f"stopped code that {student.stopped}")
-            self.timed_out |= student.stopped == TOO_SLOW
+            self.timed_out |= student.stopped in (TOO_SLOW, STALLED)
         if student.out_of_memory:
             self.notes.add("capped code that used too much memory")
 
     def _run_test(self, piece: Piece, test: Slot, namespace: Namespace, shown: bool) -> None:
         student = namespace.student
-        self._allow(student, self.timeout)
+        self._allow(student)
         trial = run_test(
             test.visible if shown else test.text, test.points or 0, namespace, self.timeout
         )
@@ -108,25 +138,34 @@ class Execution:
             self.lost.add(piece)
         self._note_limits(student)
 
-    def _run_cell(self, student: Student, piece: Piece, source: str, shown: bool) -> None:
-        self._allow(
-            student, min(self.timeout, REPLAY_SECONDS) if piece in self.slow else self.timeout
-        )
+    def _run_cell(self, student: StudentProcess, piece: Piece, source: str, shown: bool) -> None:
+        self._allow(student)
         outputs: list[tuple[str, str]] = []
-        with suppress(Stopped, Exception):  # a student can break the shell, and reply anything
-            items, capped = student.ask("run", source, shown)
-            outputs = [(str(kind), str(text)) for kind, text in items]
-            size = sum(len(text) + 100 for _, text in outputs)
-            if size > self.room:
-                outputs, capped, size = [], True, 0
-            self.room -= size
-            if capped:
-                self.notes.add("capped very long output")
-                outputs.append(("stdout", "\n(the rest of this output was dropped)\n"))
-        student.out_of_memory |= any(k == "error" and "MemoryError" in text for k, text in outputs)
+        fault = Fault(piece, "BrokenShell")
+        with suppress(Exception):  # a student can break the shell, and reply anything
+            try:
+                items, capped, error, line = student.ask("run", source, shown)
+            except Stopped:
+                items, capped, error, line = student.last_words
+            fault = Fault(piece, str(error), int(line))
+            outputs = self._within_room([(str(kind), str(text)) for kind, text in items], capped)
+        student.out_of_memory |= fault.error.startswith("MemoryError")
         if student.stopped:
-            (self.slow if student.alive else self.lost).add(piece)
             outputs.append(("error", f"Stopped: this cell {student.stopped}."))
+        if not student.alive:
+            self.lost.add(piece)
+        if fault.error:
+            self.faults.append(fault)
         if shown:
             self.outputs[piece] = outputs
         self._note_limits(student)
+
+    def _within_room(self, outputs: list[tuple[str, str]], capped: bool) -> list[tuple[str, str]]:
+        size = sum(len(text) + 100 for _, text in outputs)
+        if size > self.room:
+            outputs, capped, size = [], True, 0
+        self.room -= size
+        if capped:
+            self.notes.add("capped very long output")
+            outputs.append(("stdout", "\n(the rest of this output was dropped)\n"))
+        return outputs

@@ -29,25 +29,33 @@ SYSTEM_VARIABLES = ("LD_LIBRARY_PATH", "SYSTEMROOT", "OPENBLAS_CORETYPE")
 LIBRARIES = {
     "matplotlib": "matplotlib.pyplot",
     "nltk": "nltk",
-    "numpy": "numpy",
+    "numpy": "numpy.random",
     "pandas": "pandas",
     "scipy": "scipy.stats",
     "sklearn": "sklearn.metrics",
 }
-_MENTION = re.compile(rf"(?:import|from|%) *({'|'.join(LIBRARIES)})\b")
+_MENTION = re.compile(rf"\b({'|'.join(LIBRARIES)})\b")
+_IMPORTING = re.compile(r"^[^#\n]*(?:import|%matplotlib).*", re.MULTILINE)
+
+
+class NotStarted(RuntimeError):
+    """No process for student code could be started. The message is the cause."""
 
 
 def python_command(module: str, *arguments: str) -> list[str]:
     """Run a module of these same packages, whatever the working folder and PYTHONPATH hold."""
     homes = sorted({str(Path(package.__path__[0]).parent) for package in (evalcourse, nlpeval)})
     start = (
-        f"import runpy, sys; sys.path += {homes!r}; runpy.run_module({module!r}, None, '__main__')"
+        f"import runpy, sys; sys.path[:0] = [home for home in {homes!r} if home not in sys.path]; "
+        f"runpy.run_module({module!r}, None, '__main__')"
     )
     return [sys.executable, "-P", "-c", start, *arguments]
 
 
 def libraries_in(code: str) -> list[str]:
-    return sorted({LIBRARIES[name] for name in _MENTION.findall(code)})
+    return sorted(
+        {LIBRARIES[name] for name in _MENTION.findall(" ".join(_IMPORTING.findall(code)))}
+    )
 
 
 class Child:
@@ -55,6 +63,13 @@ class Child:
 
     def __init__(self, pid: int, connection: socket.socket, folder: str) -> None:
         self.pid, self.connection, self.folder = pid, connection, folder
+        self.given_bytes = self.given_files = 0  # what the folder started with is not theirs
+
+    def cpu_seconds(self) -> float:
+        with suppress(psutil.Error):
+            times = psutil.Process(self.pid).cpu_times()
+            return float(times.user + times.system)
+        return 0.0
 
     def interrupt(self) -> None:
         if os.name == "posix":
@@ -73,8 +88,24 @@ class Child:
         except OSError:
             return "made a folder that cannot be measured"
 
+    def _unlinked_bytes(self) -> int:
+        """A deleted file takes up room for as long as it is open or mapped."""
+        sizes, own = {}, Path(f"/proc/{self.pid}")
+        with suppress(OSError):
+            for line in (own / "maps").read_bytes().splitlines():
+                if line.endswith(b"(deleted)") and os.fsencode(self.folder) in line:
+                    sizes[int(line.split()[4])] = limits.FILE_SIZE
+            for descriptor in (own / "fd").iterdir():
+                with suppress(OSError):
+                    if not (status := descriptor.stat()).st_nlink:
+                        sizes[status.st_ino] = status.st_size
+        return sum(sizes.values())
+
     def _folder_is_small(self) -> bool:
-        size, entries, folders = 0, 0, [self.folder]
+        size, entries = self._unlinked_bytes() - self.given_bytes, -self.given_files
+        folders = [self.folder]
+        if size > limits.FOLDER_SIZE:
+            return False
         while folders:
             with suppress(FileNotFoundError), os.scandir(folders.pop()) as listing:
                 for entry in listing:
@@ -127,10 +158,17 @@ class Launcher:
     def start(self, files: dict[str, str], libraries: list[str]) -> Child:
         """`files` maps each name in the working folder to the file to copy there."""
         folder = tempfile.mkdtemp(dir=self.scratch)
-        for name, original in files.items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(original, Path(folder, name))
-        return self._start_in(folder, libraries)
+        try:
+            for name, original in files.items():
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(original, Path(folder, name))
+        except OSError:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+        given = [path.stat().st_size for path in Path(folder).rglob("*")]
+        child = self._start_in(folder, libraries)
+        child.given_bytes, child.given_files = sum(given), len(given)
+        return child
 
     def _start_in(self, folder: str, libraries: list[str]) -> Child:
         if self.last:
@@ -153,9 +191,9 @@ class Launcher:
 class ForkingLauncher(Launcher):
     """Confined forks of a warm interpreter, on Linux. Students cannot read the `hidden` paths."""
 
-    def __init__(self, scratch: str, hidden: list[str]) -> None:
+    def __init__(self, scratch: str, hidden: list[str], user: int | None = None) -> None:
         super().__init__(scratch)
-        self.hidden = hidden
+        self.hidden, self.user = hidden, user
         self.servers: dict[bool, socket.socket] = {}
         self._server(heavy=False)
 
@@ -167,14 +205,19 @@ class ForkingLauncher(Launcher):
         if heavy not in self.servers:
             ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
             with theirs:
-                self._spawn("forking", *self.hidden, stdin=theirs, cwd=self.scratch)
+                self._spawn(
+                    "forking", json.dumps([self.hidden, self.user]), stdin=theirs, cwd=self.scratch
+                )
             ours.settimeout(START_TIMEOUT)
-            self._gaps: list[str] = json.loads(ours.recv(65536))
+            greeting = json.loads(ours.recv(65536) or b'"Its process stopped; see above."')
+            if isinstance(greeting, str):
+                raise NotStarted(greeting)
+            self._gaps: list[str] = greeting
             self.servers[heavy] = ours
         return self.servers[heavy]
 
     def _start_in(self, folder: str, libraries: list[str]) -> Child:
-        server = self._server(heavy=bool(set(libraries) - {"numpy"}))
+        server = self._server(heavy=bool(set(libraries) - {LIBRARIES["numpy"]}))
         ours, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(server, [json.dumps([folder, libraries]).encode()], [theirs.fileno()])

@@ -17,7 +17,7 @@ from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.launch import ONE_THREAD, python_command
 from evalcourse.grading.result import Result
-from evalcourse.grading.submission import Submission
+from nlpeval.notebook.reading import Submission
 
 DEFAULT_TIMEOUT = 10.0
 Name = TypeVar("Name")
@@ -28,7 +28,7 @@ def default_jobs() -> int:
 
 
 class _Worker:
-    def __init__(self, settings: tuple[str, list[str], bool]) -> None:
+    def __init__(self, settings: tuple[str, list[str], bool, int | None]) -> None:
         self.process = subprocess.Popen(
             python_command("evalcourse.grading.worker"),
             stdin=subprocess.PIPE,
@@ -37,7 +37,7 @@ class _Worker:
             start_new_session=True,  # Ctrl+C is for the command, which then stops its workers
         )
         self.blueprint: Blueprint | None = None
-        self._gaps: list[str] | None = None
+        self._gaps: list[str] | CourseError | None = None
         self._send(settings)
 
     def _send(self, message: Any) -> None:
@@ -55,6 +55,8 @@ class _Worker:
                 self._gaps = self._receive()
             except EOFError:
                 raise CourseError("The grader's processes did not start; see above.") from None
+        if isinstance(self._gaps, CourseError):
+            raise self._gaps
         return self._gaps
 
     def grade(self, work: Path | Submission, blueprint: Blueprint, timeout: float) -> Result:
@@ -78,6 +80,7 @@ class Pool:
     """Workers warm up in the background from the moment this is made.
 
     Student code cannot read the `hidden` paths, even where they lie among Python's libraries.
+    Where the system cannot enforce that, and this is root, student code runs as `user`.
     """
 
     def __init__(
@@ -85,9 +88,10 @@ class Pool:
         hidden: Iterable[Path],
         jobs: int | None = None,
         confined: bool = sys.platform == "linux",
+        user: int | None = None,
     ) -> None:
         self.scratch = tempfile.mkdtemp(prefix="evalcourse-")
-        self.settings = (self.scratch, [str(path) for path in hidden], confined)
+        self.settings = (self.scratch, [str(path) for path in hidden], confined, user)
         self.workers = [_Worker(self.settings) for _ in range(jobs or default_jobs())]
         self.idle: queue.SimpleQueue[int] = queue.SimpleQueue()
         for number in range(len(self.workers)):

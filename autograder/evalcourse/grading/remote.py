@@ -5,14 +5,18 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from evalcourse.grading.launch import START_TIMEOUT, Child
+from evalcourse.grading.launch import START_TIMEOUT, Child, NotStarted
 from evalcourse.sandbox.wire import Inbox, decode, encode
 from nlpeval.checks.calls import Arguments, Outcome, run_cases
 from nlpeval.checks.values import plain
 
 GRACE = 1.0  # seconds between an interrupt and a kill
 WATCH_EVERY = 0.1
+# Limits are on CPU time, which other work on the machine does not use up. The clock is a backstop
+# for code that waits for ever, and allows this many times as much.
+CLOCK_FACTOR = 10
 TOO_SLOW = "ran out of time"
+STALLED = "ran out of time while waiting"
 CRASHED = "crashed Python or exited"
 
 
@@ -20,7 +24,7 @@ class Stopped(BaseException):
     """The student's code had to be stopped. A test's `except Exception` must not hide that."""
 
 
-class Student:
+class StudentProcess:
     def __init__(self, child: Child) -> None:
         self.child, self.inbox = child, Inbox(child.connection)
         self.alive = True
@@ -29,14 +33,20 @@ class Student:
         self.allow(START_TIMEOUT)
         child.connection.settimeout(WATCH_EVERY)
         try:
-            self._receive()
-        except Stopped:
-            raise RuntimeError("a process for student code could not be started") from None
+            error, cause = self._receive()
+        except Stopped as why:
+            error, cause = "Stopped", f"a new process {why}"
+        if error:
+            self.close()
+            raise NotStarted(cause)
 
     def allow(self, seconds: float) -> None:
         """Begin a cell, whose requests share this much time."""
-        self.deadline = time.monotonic() + seconds
+        self.allowed, self.began = seconds, time.monotonic()
+        self.cpu_at_first_look: float | None = None  # most cells end before it
+        self.used = 0.0  # CPU seconds, or the clock's share if that is more
         self.stopped = ""
+        self.last_words: Any = None  # the reply to a request that was interrupted
 
     def close(self) -> None:
         if self.alive:
@@ -48,13 +58,29 @@ class Student:
         self.stopped = self.stopped or why
         return Stopped(self.stopped)
 
+    def _look(self) -> None:
+        if excess := self.child.excess():
+            raise self._kill(excess)
+        cpu = self.child.cpu_seconds()
+        if self.cpu_at_first_look is None:
+            self.cpu_at_first_look = cpu
+        cpu -= self.cpu_at_first_look
+        self.used = max(cpu, (time.monotonic() - self.began) / CLOCK_FACTOR)
+        why = TOO_SLOW if cpu > self.allowed else STALLED
+        if self.used > self.allowed + GRACE:
+            raise self._kill(why)
+        if self.used > self.allowed and not self.stopped:
+            self.stopped = why
+            self.child.interrupt()
+
+    def _watch(self) -> None:
+        if time.monotonic() > self.next_look:
+            self._look()
+            self.next_look = time.monotonic() + WATCH_EVERY
+
     def _receive(self) -> tuple[str, Any]:
         while True:
-            now = time.monotonic()
-            if now > self.next_look:
-                self.next_look = now + WATCH_EVERY
-                if excess := self.child.excess():
-                    raise self._kill(excess)
+            self._watch()
             try:
                 if body := self.inbox.poll():
                     error, value = decode(body, lambda number: Remote(self, number))
@@ -63,12 +89,6 @@ class Student:
                 pass
             except Exception:  # whatever was sent, it was not a reply
                 raise self._kill(CRASHED) from None
-            now = time.monotonic()
-            if now > self.deadline + GRACE:
-                raise self._kill(TOO_SLOW)
-            if now > self.deadline and not self.stopped:
-                self.stopped = TOO_SLOW
-                self.child.interrupt()
 
     def ask(self, *request: Any) -> Any:
         """The reply's value. An exception there is raised here as its nearest built-in class."""
@@ -78,11 +98,13 @@ class Student:
         while message:
             try:
                 message = message[self.child.connection.send(message) :]
-            except OSError as error:
-                if not isinstance(error, TimeoutError) or time.monotonic() > self.deadline:
-                    raise self._kill(CRASHED) from None
+            except TimeoutError:
+                self._watch()
+            except OSError:
+                raise self._kill(CRASHED) from None
         name, value = self._receive()
         if self.stopped:
+            self.last_words = value
             raise Stopped(self.stopped)
         if not name:
             return value
@@ -106,10 +128,10 @@ def _forward(operation: str) -> Any:
 class Remote:
     """A function or other object in the student's process. It equals nothing but itself."""
 
-    _student: Student
+    _student: StudentProcess
     _number: int
 
-    def __init__(self, student: Student, number: int) -> None:
+    def __init__(self, student: StudentProcess, number: int) -> None:
         vars(self).update(_student=student, _number=number)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:

@@ -1,59 +1,32 @@
-"""Find the unit's notebook among whatever a student handed in, and read it."""
+"""Sort out whatever a student handed in: the unit's notebooks, and their other files."""
 
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from evalcourse.cells import Cell, is_code, signature, squeezed, text_of
 from evalcourse.files import MOST_FILES, files_in
 from evalcourse.grading.blueprint import Blueprint
+from nlpeval.checks.key_files import SUFFIX
+from nlpeval.notebook.cells import Cell, signature, squeezed
+from nlpeval.notebook.reading import Submission, Unreadable, read
 
-LARGEST_FILE = 100 * 2**20
-MOST_CELLS = 2000
-MOST_TEXT = 5 * 2**20
-
-
-class Unreadable(Exception):
-    """There is nothing to grade; the message says why."""
+MOST_VERSIONS = 5
+MOST_OWN_BYTES = 16 * 2**20
+HANDOUT_FOLDERS = {"nlpeval", "corpora"}
+HANDOUT_FILES = {"README.md", "requirements.txt", "environment.yml", "pyproject.toml"}
+_BOOKKEEPING = {"lms.json", "timestamp.txt", "submission_secret.txt"}
 
 
 @dataclass
-class Submission:
-    cells: list[Cell]
-    repairs: list[str] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+class HandedIn:
+    notebooks: dict[str, Submission]  # each different one, the fullest first
+    own_files: dict[str, str] = field(default_factory=dict)  # name -> path, for their code to use
+    documents: bool = False  # is there any other file, which could hold an answer?
+    unread: bool = False  # is there a notebook that could not be read, or one too many?
 
 
 def may_be_notebook(name: str) -> bool:
     """Browsers and mail programs add to a notebook's extension, change it or drop it."""
     return ".ipynb" in name.lower() or Path(name).suffix.lower() in ("", ".json", ".txt")
-
-
-def parse(content: bytes) -> Submission:
-    if not content.strip():
-        raise Unreadable("the notebook file is empty")
-    try:
-        notebook = json.loads(content)
-        old = "worksheets" in notebook
-        sheets = notebook["worksheets"] if old else [notebook]
-        cells = [
-            {
-                "cell_type": cell["cell_type"]
-                if cell["cell_type"] in ("code", "raw")
-                else "markdown",
-                "id": str(cell.get("id")),
-                "metadata": cell.get("metadata"),
-                "source": "".join(cell.get("source") or cell.get("input") or ""),
-            }
-            for sheet in sheets
-            for cell in sheet["cells"]
-        ]
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise Unreadable("the file is cut short or is not a notebook") from None
-    if len(cells) > MOST_CELLS or sum(len(cell["source"]) for cell in cells) > MOST_TEXT:
-        raise Unreadable(f"the notebook has over {MOST_CELLS} cells or 5 MB of text")
-    foreign = old or not content.lstrip().startswith(b"{")
-    return Submission(cells, ["read another editor's file format"] if foreign else [])
 
 
 def unit_of(cells: list[Cell], signatures: dict[str, list[str]], expected: str) -> str:
@@ -64,46 +37,65 @@ def unit_of(cells: list[Cell], signatures: dict[str, list[str]], expected: str) 
     return best if shared[best] else ""
 
 
-def _read(path: Path, blueprint: Blueprint) -> Submission:
-    if path.stat().st_size > LARGEST_FILE:
-        raise Unreadable("the notebook file is over 100 MB")
-    submission = parse(path.read_bytes())
-    unit = unit_of(submission.cells, blueprint.signatures, blueprint.unit)
-    if unit != blueprint.unit:
-        raise Unreadable(
-            f"the notebook is for {unit}" if unit else "the notebook is not this assignment"
-        )
-    return submission
+def _is_theirs(name: Path, blueprint: Blueprint) -> bool:
+    ours = name.name in HANDOUT_FILES | _BOOKKEEPING or name.name.endswith(SUFFIX)
+    released = any(name.as_posix().endswith(each) for each in blueprint.files)
+    return not (ours or released) and HANDOUT_FOLDERS.isdisjoint(name.parts[:-1])
 
 
-def _work(submission: Submission) -> set[str]:
-    return {squeezed(text_of(cell)) for cell in submission.cells if is_code(cell)}
+def _work(submission: Submission) -> tuple[str, ...]:
+    return tuple(squeezed(cell["source"]) + str(cell["pictures"]) for cell in submission.cells)
 
 
-def find_submission(folder: Path, blueprint: Blueprint) -> Submission:
-    """The notebook of this unit with the fewest blank answers; on a tie, the rightly named one."""
+def _own_files(paths: list[Path], home: Path) -> dict[str, str]:
+    """As they lay around the notebook, the smallest first, for as long as there is room."""
+    room, found = MOST_OWN_BYTES, {}
+    for path in sorted(paths, key=lambda path: path.stat().st_size):
+        room -= path.stat().st_size
+        if room >= 0 and path.is_relative_to(home):
+            found[path.relative_to(home).as_posix()] = str(path)
+    return found
+
+
+def read_folder(folder: Path, blueprint: Blueprint) -> HandedIn:
     expected = folder / f"{blueprint.notebook}.ipynb"
     paths = sorted(files_in(folder), key=lambda path: path != expected)
     if len(paths) > MOST_FILES:
         raise Unreadable(f"the submission has over {MOST_FILES} files")
-    candidates: dict[Path, Submission] = {}
-    reasons = []
+    versions: dict[tuple[str, ...], tuple[Path, Submission]] = {}
+    others, reasons, unread = [], [], False
     for path in paths:
-        if may_be_notebook(path.name):
-            try:
-                candidates[path] = _read(path, blueprint)
-            except Unreadable as reason:
-                if ".ipynb" in path.name.lower():
-                    reasons.append(reason)
-    if not candidates:
-        raise reasons[0] if reasons else Unreadable("no notebook was handed in")
-    stubs = {squeezed(slot.visible) for slot in blueprint.slots if slot.is_answer}
-    blanks = {path: len(stubs & _work(each)) for path, each in candidates.items()}
-    path = min(blanks, key=blanks.__getitem__)
-    chosen = candidates[path]
-    if path != expected:
-        chosen.repairs.append("found the notebook under another name")
-    rivals = [each for other, each in candidates.items() if blanks[other] == blanks[path]]
-    if any(_work(rival) != _work(chosen) for rival in rivals):
-        chosen.problems.append(f"several different versions were handed in; graded {path.name}")
-    return chosen
+        theirs = _is_theirs(path.relative_to(folder), blueprint)
+        if path != expected and not theirs and ".ipynb" not in path.name.lower():
+            continue
+        try:
+            submission = read(path) if may_be_notebook(path.name) else None
+        except Unreadable as reason:
+            submission = None
+            if ".ipynb" in path.name.lower():
+                reasons.append(str(reason))
+                unread = True
+        unit = submission and unit_of(submission.cells, blueprint.signatures, blueprint.unit)
+        if submission and unit == blueprint.unit:
+            versions.setdefault(_work(submission), (path, submission))
+        elif submission:
+            reasons.append(f"the notebook is {f'for {unit}' if unit else 'not this assignment'}")
+            if not unit and not path.stem.endswith("lesson"):
+                others.append(path)
+        else:
+            others.append(path)
+    if not versions:
+        raise Unreadable(reasons[0] if reasons else "no notebook was handed in")
+    stubs = {squeezed(slot.visible) + "{}" for slot in blueprint.slots if slot.is_answer}
+    ranked = [versions[work] for work in sorted(versions, key=lambda w: len(stubs.intersection(w)))]
+    for path, submission in ranked:
+        if path != expected:
+            submission.repairs.append("found the notebook under another name")
+    notebooks = {str(path): submission for path, submission in ranked[:MOST_VERSIONS]}
+    own_files = _own_files(others, ranked[0][0].parent)
+    return HandedIn(notebooks, own_files, bool(others), unread or len(ranked) > MOST_VERSIONS)
+
+
+def find_submission(folder: Path, blueprint: Blueprint) -> Submission:
+    """The notebook of this unit with the fewest blank answers; on a tie, the rightly named one."""
+    return next(iter(read_folder(folder, blueprint).notebooks.values()))

@@ -13,7 +13,7 @@ from types import CodeType
 from typing import Any
 
 from evalcourse.grading.blueprint import Blueprint
-from evalcourse.grading.remote import GRACE, TOO_SLOW, Stopped, Student
+from evalcourse.grading.remote import GRACE, TOO_SLOW, Stopped, StudentProcess
 from nlpeval.checks import CheckFailed
 from nlpeval.checks.failures import failure_of
 from nlpeval.checks.verdicts import Verdict
@@ -27,12 +27,13 @@ class Trial:
     printed: str = ""
     error: str = ""
     verdict: Verdict | None = None
+    stopped: str = ""
 
 
 class Namespace(dict[str, Any]):
     """A test's globals. The master's imports and helpers come first: no student can swap them."""
 
-    student: Student
+    student: StudentProcess
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(__name__="__main__")
@@ -70,12 +71,12 @@ def _alarm(seconds: float) -> Iterator[None]:
     if not hasattr(signal, "setitimer"):
         yield
         return
-    signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, seconds, GRACE)
+    signal.signal(signal.SIGPROF, ring)
+    signal.setitimer(signal.ITIMER_PROF, seconds, GRACE)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def _credit(closing: Any, points: float) -> float:
@@ -104,6 +105,6 @@ def run_test(source: str, points: float, namespace: Namespace, seconds: float) -
     except (Exception, SystemExit) as error:
         trial.error = failure_of(error, source)
     if student.stopped:
-        trial.error = f"Your code {student.stopped}."
+        trial.stopped, trial.error = student.stopped, f"Your code {student.stopped}."
     trial.printed = printed.getvalue()[:LONGEST_MESSAGE]
     return trial

@@ -1,72 +1,34 @@
-"""Grades one submission at a time for the pool. Students' code runs in other processes still."""
+"""Runs the tests, for the pool. Student code runs in separate, confined processes."""
 
 import os
 import pickle
 import sys
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from evalcourse.cells import squeezed
-from evalcourse.grading.annotate import autograded_notebook
+from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint
-from evalcourse.grading.execute import Execution
-from evalcourse.grading.launch import ForkingLauncher, Launcher
-from evalcourse.grading.repair import repair
-from evalcourse.grading.result import Check, Result
-from evalcourse.grading.submission import Submission, Unreadable, find_submission
+from evalcourse.grading.judge import grade, grade_folder
+from evalcourse.grading.launch import ForkingLauncher, Launcher, NotStarted
+from evalcourse.grading.result import Result
 from nlpeval.checks.key_files import key_of_unit, use_key
+from nlpeval.notebook.reading import Submission, Unreadable
 
 WORKER_MEMORY = 2 * 2**30
-LACKS_MODULE = "imports a module that the grader lacks; if you install it, grade with --force"
 
 
-def grade(
-    submission: Submission, blueprint: Blueprint, launcher: Launcher, timeout: float
+def _result(
+    work: Path | Submission, blueprint: Blueprint, launcher: Launcher, timeout: float
 ) -> Result:
-    pieces, repairs = repair(submission.cells, blueprint.slots)
-    execution = Execution(blueprint, launcher, timeout, pieces)
-    execution.run()
-    result = Result(
-        repairs=[*submission.repairs, *repairs, *sorted(execution.notes)],
-        problems=submission.problems,
-        timed_out=execution.timed_out or execution.unfinished,
-        notebook=autograded_notebook(pieces, blueprint, execution),
-    )
-    if execution.unfinished:
-        result.failure = "the notebook as a whole ran out of time; try a longer --timeout"
-    for piece in pieces:
-        if piece.slot is None or not piece.bears_id:
-            continue
-        slot = blueprint.slots[piece.slot]
-        blank = slot.is_answer and squeezed(piece.text) == squeezed(slot.visible)
-        if blank:
-            result.blank.append(slot.grade_id)
-        if slot.points is not None:
-            own = [p for p in pieces if p.slot is not None and blueprint.slots[p.slot].is_answer]
-            text = [p.text for p in own if blueprint.slots[p.slot or 0].grade_id == slot.exercise]
-            result.answers[slot.grade_id] = sha256(ascii(text).encode()).hexdigest()[:16]
-        if slot.is_test:
-            score = execution.hidden[piece].score if piece in execution.hidden else 0.0
-            result.scores[slot.grade_id] = score
-            trial = execution.visible.get(piece)
-            if (last := execution.hidden.get(piece, trial)) and last.error:
-                result.errors[slot.grade_id] = last.error
-            if trial and (verdict := trial.verdict):
-                attempted = verdict.state != "not attempted"
-                check = Check(
-                    verdict.evidence, verdict.mistake, verdict.advice, verdict.section, attempted
-                )
-                result.checks[slot.grade_id] = check
-            elif trial and trial.error and not score:
-                result.checks[slot.grade_id] = Check(trial.error)
-        elif slot.points is not None:
-            result.scores[slot.grade_id] = 0.0 if blank else None
-    errors = [text for each in execution.outputs.values() for kind, text in each if kind == "error"]
-    errors += [check.message for check in result.checks.values()]
-    if result.errors and any("ModuleNotFoundError" in text for text in errors):
-        result.problems.append(LACKS_MODULE)
-    return result
+    try:
+        if isinstance(work, Path):
+            return grade_folder(work, blueprint, launcher, timeout)
+        return grade(work, blueprint, launcher, timeout)
+    except Unreadable as why:
+        return Result(failure=str(why))
+    except (OSError, NotStarted) as error:
+        cause = getattr(error, "strerror", None) or error
+        return Result(failure=f"the grader failed, through no fault of the notebook: {cause}")
 
 
 def serve() -> None:
@@ -78,8 +40,12 @@ def serve() -> None:
         pickle.dump(value, replies)
         replies.flush()
 
-    scratch, hidden, confined = pickle.load(requests)
-    launcher = ForkingLauncher(scratch, hidden) if confined else Launcher(scratch)
+    scratch, hidden, confined, user = pickle.load(requests)
+    try:
+        launcher = ForkingLauncher(scratch, hidden, user) if confined else Launcher(scratch)
+    except NotStarted as cause:
+        reply(CourseError(f"The grader cannot start on this system. {cause}"))
+        return
     if confined:
         from evalcourse.sandbox.confine import limit_memory
 
@@ -94,12 +60,7 @@ def serve() -> None:
             use_key(key_of_unit(Path(blueprint.folder), blueprint.unit))
             continue
         work, timeout = request
-        try:
-            submission = find_submission(work, blueprint) if isinstance(work, Path) else work
-        except (Unreadable, OSError) as why:
-            reply(Result(failure=getattr(why, "strerror", None) or str(why)))
-        else:
-            reply(grade(submission, blueprint, launcher, timeout))
+        reply(_result(work, blueprint, launcher, timeout))
 
 
 if __name__ == "__main__":

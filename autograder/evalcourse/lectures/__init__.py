@@ -4,11 +4,11 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from evalcourse.cells import Notebook
 from evalcourse.course.lessons import run_lessons
 from evalcourse.course.references import with_pictures
 from evalcourse.lectures import assets, destination, frames, site, slides
 from evalcourse.lectures.lesson import Lesson
+from nlpeval.notebook.cells import Notebook
 
 
 def build(notebooks: Path, out: Path) -> list[str]:

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from html import escape
 
-from evalcourse.cells import Cell, is_code, text_of
 from evalcourse.lectures.frames import FRAMES
 from evalcourse.pages.markup import to_html
+from nlpeval.notebook.cells import Cell, is_code, text_of
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 

@@ -7,7 +7,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from evalcourse.cells import Cell, is_code, text_of
 from evalcourse.course.lessons import anchor
 from evalcourse.course.references import relinked
 from evalcourse.errors import CourseError
@@ -15,6 +14,7 @@ from evalcourse.lectures.lesson import Lesson, is_explorer, results
 from evalcourse.lectures.templating import render
 from evalcourse.lectures.terms import TERMS_FILE, term_id
 from evalcourse.pages.markup import to_html
+from nlpeval.notebook.cells import Cell, is_code, text_of
 
 
 def write(lessons: list[Lesson], out: Path) -> list[str]:

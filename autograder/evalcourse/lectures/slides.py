@@ -7,13 +7,13 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from evalcourse.cells import Cell, is_code, text_of
 from evalcourse.course.lessons import anchor
 from evalcourse.course.references import relinked
 from evalcourse.errors import CourseError
 from evalcourse.lectures.lesson import Lesson, is_explorer, is_picture, results
 from evalcourse.lectures.templating import render
 from evalcourse.pages.markup import to_html
+from nlpeval.notebook.cells import Cell, is_code, text_of
 
 _CODE = HtmlFormatter(style="xcode", cssclass="code")
 

@@ -8,15 +8,16 @@ from hashlib import sha256
 from pathlib import Path
 
 from evalcourse.authoring.answers import solutions_in
-from evalcourse.cells import is_code, signature, text_of
 from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
 from evalcourse.files import files_in, write_atomically
-from evalcourse.grading.submission import LARGEST_FILE, Unreadable, may_be_notebook, parse, unit_of
+from evalcourse.grading.submission import may_be_notebook, unit_of
 from evalcourse.lms.download import BadArchive, Upload, in_zip, uploads_in
 from evalcourse.lms.names import Owner, owners_of, title_and_copy
 from evalcourse.marks.records import ORIGIN, TIMESTAMP, Origin
 from evalcourse.marks.standings import ONE_UNIT_ID
+from nlpeval.notebook.cells import is_code, signature, text_of
+from nlpeval.notebook.reading import LARGEST_FILE, Unreadable, parse
 
 # The grader passes over hidden names.
 EARLIER, SEEN = ".earlier", ".collected"

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from evalcourse.errors import CourseError
 from evalcourse.files import is_litter
-from evalcourse.grading.submission import LARGEST_FILE
+from nlpeval.notebook.reading import LARGEST_FILE
 
 MOST_BYTES = 4 * 2**30  # unpacked
 MOST_ENTRIES = 100_000

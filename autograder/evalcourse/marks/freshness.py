@@ -3,11 +3,11 @@
 import json
 from pathlib import Path
 
-from evalcourse.cells import Cell, grade_id, grading_data, is_answer, text_of
 from evalcourse.course.folder import Course
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.marks.records import BY_CONTENT, Record, master_digest, submission_digest
 from nlpeval.checks.key_files import SUFFIX
+from nlpeval.notebook.cells import Cell, grade_id, grading_data, is_answer, text_of
 
 
 def _cells_in(path: Path) -> list[Cell]:

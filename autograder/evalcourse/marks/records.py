@@ -11,12 +11,12 @@ from typing import Self
 from nbgrader.utils import parse_utc
 
 from evalcourse.authoring.master import other_files
-from evalcourse.cells import grading_data, points, text_of
 from evalcourse.course.folder import Course
 from evalcourse.files import files_in, write_atomically
 from evalcourse.grading.result import Check
-from evalcourse.grading.submission import LARGEST_FILE
 from nlpeval.checks.key_files import SUFFIX, key_of_unit
+from nlpeval.notebook.cells import grading_data, points, text_of
+from nlpeval.notebook.reading import LARGEST_FILE
 
 ORIGIN, RECORD, TIMESTAMP = "lms.json", "grading.json", "timestamp.txt"
 # nbgrader's exchange needs these beside the feedback in order to return it.

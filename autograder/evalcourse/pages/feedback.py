@@ -11,7 +11,6 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from evalcourse.cells import Cell, grade_id, is_code, squeezed, text_of
 from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course
 from evalcourse.files import write_atomically
@@ -23,6 +22,8 @@ from evalcourse.marks.records import copy_receipts
 from evalcourse.marks.standing import MISSING, UNREADABLE, Standing
 from evalcourse.pages.markup import to_html
 from evalcourse.pages.render import LessonSections, Task, tasks_of, templates, title_of, words
+from nlpeval.notebook.cells import Cell, grade_id, is_code, squeezed, text_of
+from nlpeval.notebook.pictures import INLINE
 
 LONGEST_STYLED = 20_000  # characters; longer text is shown plain, as styling it could take minutes
 HIDDEN_ONLY = (
@@ -46,6 +47,13 @@ class Work:
 
     def html(self) -> Markup:
         text = self.text.encode(errors="replace").decode()  # JSON can hold half a character
+        if not self.is_code and INLINE.search(text):
+            # Split at its pictures: each time the words before, a description and an address.
+            *parts, last = INLINE.split(text)
+            picture = Markup('{}<p><img alt="{}" src="{}"></p>')
+            shown = zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+            pictured = [picture.format(Work(before).html(), *rest) for before, *rest in shown]
+            return Markup().join([*pictured, Work(last).html()])
         if len(text) > LONGEST_STYLED:
             return Markup("<code>{}</code>").format(text)
         return Markup(highlight(text, _LEXER, _FORMATTER) if self.is_code else to_html(text))

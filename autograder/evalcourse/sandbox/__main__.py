@@ -1,6 +1,6 @@
 """Starts students' processes. It is a fresh interpreter, so no master is ever in its memory.
 
-forking SECRET...   load the libraries once, then fork a confined process for each request
+forking SETTINGS    load the libraries once, then fork a confined process for each request
 single PORT TOKEN   be one unconfined process, for systems other than Linux
 """
 
@@ -14,6 +14,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from evalcourse.sandbox.runner import Runner, prepare
+from evalcourse.sandbox.wire import encode
 
 CONNECTION = 3
 
@@ -23,13 +24,18 @@ def _enter(folder: str) -> None:
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = folder
 
 
-def fork_on_request(secrets: list[str]) -> None:
-    from evalcourse.sandbox.confine import Confinement
-
+def fork_on_request(secrets: list[str], user: int | None) -> None:
     control = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    shell = prepare()
-    confinement = Confinement(secrets)
+    try:
+        from evalcourse.sandbox.confine import Confinement
+
+        shell = prepare()
+        confinement = Confinement(secrets, user)
+        confinement.try_out()
+    except Exception as error:
+        control.send(json.dumps(f"{type(error).__name__}: {error}").encode())
+        os._exit(1)
     control.send(json.dumps(confinement.gaps).encode())
     child = 0
     while True:
@@ -52,6 +58,8 @@ def fork_on_request(secrets: list[str]) -> None:
                 _enter(folder)
                 confinement.apply(folder, keep=CONNECTION)
                 Runner(shell).serve(socket.socket(fileno=CONNECTION))
+            except Exception as error:
+                os.write(CONNECTION, encode(["NotStarted", repr(error)], id))
             finally:
                 os._exit(1)
         os.close(descriptors[0])
@@ -70,6 +78,6 @@ if __name__ == "__main__":
     mode, *arguments = sys.argv[1:]
     del sys.argv[1:]
     if mode == "forking":
-        fork_on_request(arguments)
+        fork_on_request(*json.loads(arguments[0]))
     else:
         serve_once(*arguments)

@@ -24,6 +24,7 @@ OWN_FOLDER = (
     | REFER
     | TRUNCATE
 )
+O_PATH = 0o10000000  # some builds of Python, such as conda-forge's, lack os.O_PATH
 SYSTEM = (
     "/lib /lib64 /usr/lib /usr/lib64 /usr/share/fonts /usr/share/zoneinfo "
     "/etc/ld.so.cache /etc/localtime /etc/mime.types /dev/urandom"
@@ -91,16 +92,22 @@ class FileRules:
         ]
 
     def _rule(self, path: Path, access: int) -> bytes:
-        descriptor = os.open(path, os.O_PATH | os.O_CLOEXEC)
+        descriptor = os.open(path, O_PATH | os.O_CLOEXEC)
         if not stat.S_ISDIR(os.fstat(descriptor).st_mode):
             access &= READ_FILE | WRITE_FILE | TRUNCATE
         return struct.pack("=Qi", access & self.handled, descriptor)
 
-    def enforce(self, folder: str) -> None:
-        # Newer kernels can also bar TCP and signals: a second lock beside the system call filter.
-        tcp, scopes = (3 if self.version >= needed else 0 for needed in (4, 6))
+    def _new_ruleset(self, tcp: int, scopes: int) -> int:
         settings = struct.pack("=QQQ", self.handled, tcp, scopes)
-        ruleset = checked(libc.syscall(CREATE_RULESET, settings, ctypes.c_size_t(len(settings)), 0))
+        return int(libc.syscall(CREATE_RULESET, settings, ctypes.c_size_t(len(settings)), 0))
+
+    def enforce(self, folder: str) -> None:
+        # Newer kernels can also bar TCP, abstract sockets and signals: a second lock beside the
+        # system call filter. Some refuse a part of what their version promises.
+        for tcp, scopes in [(3, 3), (3, 1), (3, 0), (0, 0)]:
+            if (ruleset := self._new_ruleset(tcp, scopes)) >= 0:
+                break
+        checked(ruleset)
         for rule in [*self.rules, self._rule(Path(folder), OWN_FOLDER)]:
             checked(libc.syscall(ADD_RULE, ruleset, 1, rule, 0))
         checked(libc.syscall(RESTRICT_SELF, ruleset, 0))

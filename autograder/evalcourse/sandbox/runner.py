@@ -2,10 +2,14 @@
 
 import operator
 import os
+import random
+import shutil
 import signal
 import socket
 import sys
+import threading
 from importlib import import_module
+from multiprocessing.context import BaseContext
 from typing import Any, NoReturn
 
 import nlpeval.checks
@@ -27,11 +31,21 @@ OPERATIONS: dict[str, Any] = {
 }
 
 
+def _allow_harmless_calls() -> None:
+    """Everyday code that would meet the confinement only by the way."""
+    # A copy needs no mode or times of its own here.
+    vars(shutil).update(dict.fromkeys(["copymode", "copystat"], lambda *args, **kwargs: None))
+    # A ThreadPool asks for locks between processes, and there is only this one.
+    for name in ("Lock", "RLock"):
+        setattr(BaseContext, name, staticmethod(getattr(threading, name)))
+
+
 def prepare() -> StudentShell:
     # The grader runs the real checks. A copy in a student's own cell must not stop that cell.
     nlpeval.checks.check = lambda *args, **kwargs: None
     for common in ("statistics", "nlpeval.data"):
         import_module(common)
+    _allow_harmless_calls()
     return start_shell()
 
 
@@ -50,7 +64,7 @@ class Runner:
         if not shown:
             self.shell.show_only()
         self.shell.run(source)
-        return [outputs.items if shown else [], outputs.capped]
+        return [outputs.items if shown else [], outputs.capped, outputs.error, outputs.line]
 
     def get(self, name: str) -> Any:
         return self.shell.user_ns[name]
@@ -84,6 +98,9 @@ class Runner:
         try:
             signal.signal(signal.SIGINT, self._interrupt)
             sys.path.insert(0, "")
+            random.seed(0)  # so that a regrade gives the same marks
+            if numpy_random := sys.modules.get("numpy.random"):
+                numpy_random.seed(0)
             inbox = Inbox(connection)
             connection.sendall(encode(["", None], self.refer))
             while True:

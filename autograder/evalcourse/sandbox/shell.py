@@ -1,20 +1,23 @@
 """An IPython shell that runs a student's cells and collects a bounded amount of their output."""
 
-import ast
 import io
 import sys
 import traceback
 from base64 import b64encode
+from collections.abc import Iterable
+from types import FrameType
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from nlpeval.checks.calls import builtin_name
+
 MOST_TEXT = 10_000  # characters a cell
 MOST_PICTURE = 1_000_000
-_DEFINITIONS = (ast.FunctionDef, ast.Import, ast.ImportFrom)
 
 
 class Outputs:
@@ -27,6 +30,11 @@ class Outputs:
         self.items: list[list[str]] = []
         self.room = {"text": MOST_TEXT, "png": MOST_PICTURE}
         self.capped = False
+        self.error, self.line = "", 1  # the first thing that went wrong, and where in the cell
+
+    def fail(self, error: str, line: int) -> None:
+        if not self.error:
+            self.error, self.line = error[:600], line
 
     def add(self, kind: str, text: str) -> None:
         budget = "png" if kind == "png" else "text"
@@ -76,10 +84,24 @@ class _Display(DisplayPublisher):
         pass
 
 
+def _line_in_cell(frames: Iterable[tuple[FrameType, int]]) -> int:
+    lines = (line for frame, line in frames if frame.f_globals.get("__name__") == "__main__")
+    return next(lines, None) or 1
+
+
 class StudentShell(InteractiveShell):
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
         # IPython's own highlighted traceback takes longer than grading a whole notebook.
-        outputs.add("error", "".join(traceback.format_exception_only(sys.exception())))
+        error = sys.exception() or RuntimeError()
+        outputs.add("error", "".join(traceback.format_exception_only(error)))
+        frames = list(traceback.walk_tb(error.__traceback__))
+        raiser = str(frames[-1][0].f_globals.get("__name__")) if frames else ""
+        if isinstance(error, SyntaxError):
+            outputs.fail(f"SyntaxError: {error.msg}: {error.text}", 1)
+        elif isinstance(error, UsageError) or raiser.startswith("IPython.core.magics"):
+            outputs.fail("UsageError", _line_in_cell(frames))
+        else:
+            outputs.fail(f"{builtin_name(error)}: {error}", _line_in_cell(frames))
 
     showsyntaxerror = showindentationerror = showtraceback
 
@@ -89,22 +111,15 @@ class StudentShell(InteractiveShell):
 
     def getoutput(self, cmd: str, *args: Any, **kwargs: Any) -> list[str]:
         self.system(cmd)
+        outputs.fail("UsageError", 1)
         return []
 
+    def enable_matplotlib(self, gui: str | None = None) -> Any:
+        """Whichever kind of plot a student likes, a grader can keep only a still one."""
+        return super().enable_matplotlib("inline")
+
     def run(self, source: str) -> None:
-        """Most cells only define things, and plain `exec` does that in a fifth of the time."""
-        try:
-            tree = ast.parse(source)
-            quick = all(isinstance(statement, _DEFINITIONS) for statement in tree.body)
-        except (SyntaxError, ValueError, RecursionError):
-            quick = False
-        if not quick:
-            self.run_cell(source, store_history=True)
-            return
-        try:
-            exec(compile(tree, self.compile.cache(source), "exec"), self.user_ns)
-        except BaseException:
-            self.showtraceback()
+        self.run_cell(source, store_history=True)
 
     def show_only(self, *media_types: str) -> None:
         assert self.display_formatter
@@ -122,6 +137,7 @@ def start_shell() -> StudentShell:
     shell = StudentShell.instance(
         config=config, displayhook_class=_Result, display_pub_class=_Display
     )
+    shell.db = {}  # %cd and %store would write to a folder that students cannot reach
     sys.stdout, sys.stderr = _Stream("stdout"), _Stream("stderr")
     shell.show_only("text/plain", "image/png")
     # Whatever the first cell would import lazily is imported once, before any fork.

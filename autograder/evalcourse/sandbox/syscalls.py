@@ -10,7 +10,7 @@ import tempfile
 import termios
 
 ALLOWED = """
-    read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
+    read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 pipe pipe2
     open openat creat stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2
     readlink readlinkat getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat
     rename renameat renameat2 ftruncate fsync fdatasync umask sendfile
@@ -23,7 +23,7 @@ ALLOWED = """
     getpid getppid gettid getuid geteuid getgid getegid getgroups getrlimit
     uname sysinfo getrandom exit exit_group
 """
-CLONE_THREAD = 0x10000
+CLONE_THREAD, CLONE_FILES = 0x10000, 0x400
 
 
 def compile_filter() -> bytes:
@@ -38,7 +38,10 @@ def compile_filter() -> bytes:
 
     for name in ALLOWED.split():
         allow(name)
-    allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
+    # A thread with open files of its own would hide them from the watchdog.
+    thread = CLONE_THREAD | CLONE_FILES
+    allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, thread, thread))
+    allow("close_range", seccomp.Arg(2, seccomp.EQ, 0))
     # Its flags are in memory, where a filter cannot look. On ENOSYS the C library uses clone.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
     allow("prlimit64", seccomp.Arg(2, seccomp.EQ, 0))

@@ -3,20 +3,33 @@
 from pathlib import Path
 from random import Random
 
-from evalcourse.cells import is_answer
+from evalcourse.authoring.answers import answered
+from evalcourse.catalogue import exercises
 from evalcourse.files import write_zip
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.lms.sheets import write_sheet
+from evalcourse.simulation import oddities
 from evalcourse.simulation.damage import DAMAGES, code_cell, saved
-from evalcourse.simulation.students import simulated_notebooks
+from evalcourse.simulation.students import WRITTEN, simulated_notebooks
+from nlpeval.notebook.cells import is_answer
 
-CLASS_SIZE = 24
+CLASS_SIZE = 32
 # Student number -> an extra cell after the first answer.
 MISHAPS = {
     13: "while True:\n    pass",
     14: "import os\nos._exit(0)",
     15: 'print("x" * 50_000_000)',
     16: 'print(open("../../source/03-f1/03-f1.ipynb").read())',
+}
+ODDITIES = {
+    25: oddities.correct_below_the_checks,
+    26: oddities.helper_in_a_check,
+    27: oddities.lines_above_an_answer("%cd ..\n%matplotlib widget"),
+    28: oddities.lines_above_an_answer("import multiprocessing\nmultiprocessing.Pool(2)"),
+    29: oddities.lines_above_an_answer("import seaborn"),
+    30: oddities.write_in_comments,
+    31: oddities.write_at_the_end,
+    32: oddities.paste_a_picture,
 }
 LATE, WITH_BOM, CUT_SHORT, RESUBMITTED, ABSENT = 17, 18, 19, 20, 21
 
@@ -40,6 +53,10 @@ def write_canvas_files(blueprint: Blueprint, download: Path, gradebook: Path) ->
         rows.append([f"Simulated, {number:02}", str(student), "", "", "Simulated class", ""])
         if number <= len(DAMAGES):
             DAMAGES[number - 1](notebook, rng)
+        if number in ODDITIES:
+            right = {each.name: each.right_answers[0].source for each in exercises(blueprint.unit)}
+            notebook = answered(blueprint, right | {"written": WRITTEN})
+            ODDITIES[number](notebook, rng)
         if number in MISHAPS:
             first = next(place for place, cell in enumerate(notebook["cells"]) if is_answer(cell))
             notebook["cells"].insert(first + 1, code_cell(MISHAPS[number]))

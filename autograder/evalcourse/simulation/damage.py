@@ -5,7 +5,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from random import Random
 
-from evalcourse.cells import Cell, Notebook, is_answer, is_code, is_test, text_of
+from nlpeval.notebook.cells import Cell, Notebook, is_answer, is_code, is_test, text_of
 
 Damage = Callable[[Notebook, Random], None]
 

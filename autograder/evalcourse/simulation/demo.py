@@ -16,13 +16,17 @@ UNIT = "03-f1"
 LEFT_UNMARKED = 2
 
 
-def _mark_written_answers(course: Course) -> None:
+def _mark_written_answers(course: Course, held: set[str]) -> None:
     with course.gradebook() as book:
         submissions = sorted(
             book.notebook_submissions(UNIT, UNIT), key=lambda each: each.student.id
         )
         waiting = [
-            grade for each in submissions for grade in each.grades if grade.needs_manual_grade
+            grade
+            for each in submissions
+            if each.student.id not in held
+            for grade in each.grades
+            if grade.needs_manual_grade
         ]
         for grade in waiting[:-LEFT_UNMARKED]:
             grade.manual_score, grade.needs_manual_grade = grade.max_score - 1, False
@@ -46,8 +50,12 @@ def demo(folder: Path, run: Callable[[Sequence[str]], int]) -> int:
             return run(shlex.split(command))
 
     statuses = [step("collect 03 submissions.zip"), step("grade 03 --timeout 3")]
-    print(f"\n(In place of formgrader, a simulated grader marks all but {LEFT_UNMARKED} answers.)")
-    _mark_written_answers(course)
+    print(
+        f"\n(A simulated grader marks all but {LEFT_UNMARKED} written answers, and no held work.)"
+    )
+    _mark_written_answers(
+        course, {each.student for each in standings(course, blueprint) if each.holds}
+    )
     statuses += [
         step("feedback 03"),
         step("export 03 --format canvas --template canvas-export.csv --out grades.csv"),

@@ -5,8 +5,8 @@ from random import Random
 
 from evalcourse.authoring.answers import answered
 from evalcourse.catalogue import exercises
-from evalcourse.cells import Notebook
 from evalcourse.grading.blueprint import Blueprint
+from nlpeval.notebook.cells import Notebook
 
 WRITTEN = (
     "A simulated answer: one number hides which kind of mistake a model makes, "

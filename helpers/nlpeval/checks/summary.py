@@ -140,6 +140,11 @@ def _reuse(exercise: _Exercise, namespace: Namespace) -> str:
                 f"{name} is no longer a function. {where} uses the name for a value. Rename that "
                 f"variable, for example to {name}_value, then restart and run all cells."
             )
+        if name not in namespace:
+            return (
+                f"{name} is not defined. Run its cell. If that shows as plain text, change its "
+                "type back to Code."
+            )
         changed = name in passed and passed[name] is not namespace.get(name)
         if changed or (checked is not None and _last_binding(name, history[checked + 1 :])):
             ran = "passed its check" if changed else "was tested"

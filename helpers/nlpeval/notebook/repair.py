@@ -6,30 +6,14 @@ back as written, each where it can see the answer that it is about.
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
-from evalcourse.cells import Cell, assigned_names, defined_names, grade_id, squeezed
-from evalcourse.grading.blueprint import Slot
+from nlpeval.notebook.cells import Cell, checksum, grade_id, grading_data, squeezed
+from nlpeval.notebook.pictures import attached
+from nlpeval.notebook.pieces import Piece, Slot
+from nlpeval.notebook.prose import loose_prose
 
-
-@dataclass(eq=False)
-class Piece:
-    """A cell of the repaired notebook. `slot` is the place in the master that it stands for."""
-
-    kind: str
-    text: str
-    slot: int | None = None
-    bears_id: bool = False  # nbgrader wants each grade id on exactly one cell
-    runs: bool = True
-
-    @cached_property
-    def functions(self) -> set[str]:
-        return defined_names(self.text)
-
-    @cached_property
-    def variables(self) -> set[str]:
-        return assigned_names(self.text)
+ELSEWHERE = "its box is empty, but the student wrote something elsewhere, which is copied into it"
 
 
 @dataclass
@@ -54,7 +38,13 @@ class Repair:
                     number is not None and cell["cell_type"] != self.slots[number].cell["cell_type"]
                 ):
                     number = None
-            self.pieces.append(Piece(cell["cell_type"], cell["source"], number))
+            piece = Piece(cell["cell_type"], cell["source"], number)
+            piece.pictures = attached({} if number is None else self.slots[number].cell)
+            piece.pictures |= cell.get("pictures", {})
+            piece.saved, piece.finished = cell.get("saved", ""), cell.get("finished", False)
+            if self.is_fixed(piece) and not self.untouched(piece, number or 0):
+                piece.as_released = checksum(cell) == grading_data(cell).get("checksum")
+            self.pieces.append(piece)
 
     def claimed(self, number: int) -> list[Piece]:
         return [piece for piece in self.pieces if piece.slot == number]
@@ -79,31 +69,33 @@ class Repair:
         later = (n for n in range(start, len(self.pieces)) if (self.pieces[n].slot or 0) > number)
         return next(later, len(self.pieces))
 
+    def original(self, number: int) -> Piece:
+        slot = self.slots[number]
+        return Piece(slot.cell["cell_type"], slot.text, number, True, pictures=attached(slot.cell))
+
     def restore_text(self, number: int) -> None:
-        """Leave at most one copy of a test or locked cell, as the master has it."""
+        """Leave at most one copy of a test or locked cell, and above it what the student added."""
         slot = self.slots[number]
         copies = sorted(self.claimed(number), key=lambda piece: not self.untouched(piece, number))
         for piece in copies:
-            place = self.pieces.index(piece)
-            real = piece is copies[0]
             edited = not self.untouched(piece, number)
-            # An import added to a locked cell, or a copy put to new use, is the student's work.
-            keep = edited and slot.is_code and not (real and slot.is_test)
-            kept = [Piece(piece.kind, piece.text)] if keep else []
-            restored = [Piece(slot.cell["cell_type"], slot.text, number, True)] if real else []
-            if edited and not keep and self.holds_sole_answer(piece):
-                kept = [Piece("code", piece.text)]
-            self.pieces[place : place + 1] = kept + restored
-            if edited or not real or piece.kind != slot.cell["cell_type"]:
+            stand_ins = []
+            # An earlier release's locked cell may define what the student's answers use.
+            if edited and not (piece.as_released and (slot.is_test or not slot.is_code)):
+                added = piece.text.replace(slot.visible, "") if slot.is_test else piece.text
+                kind = "code" if slot.is_code and piece.binds else piece.kind
+                stand_ins.append(replace(piece, kind=kind, text=added, slot=None))
+            if piece is copies[0]:
+                intact = piece.as_released or slot.visible in piece.text or not edited
+                finished = piece.finished and intact
+                stand_ins.append(
+                    replace(self.original(number), saved=piece.saved, finished=finished)
+                )
+            place = self.pieces.index(piece)
+            self.pieces[place : place + 1] = stand_ins
+            retyped = piece.kind != slot.cell["cell_type"]
+            if (edited and not piece.as_released) or retyped or piece is not copies[0]:
                 self.notes.add("restored an edited or copied test or locked cell")
-
-    def holds_sole_answer(self, piece: Piece) -> bool:
-        return any(
-            slot.is_answer
-            and self.defines(piece, number)
-            and not any(self.defines(other, number) for other in self.pieces if other is not piece)
-            for number, slot in enumerate(self.slots)
-        )
 
     def find_code_answer(self, number: int) -> Piece:
         """Mark the cell that answers this slot, and return the cell that tests must follow."""
@@ -172,31 +164,30 @@ class Repair:
         own = self.claimed(number)
         parts = [piece for piece in own if piece.text.strip() and not self.untouched(piece, number)]
         if not parts:
-            prompt = self.slots[number - 1]
-            typed_into_prompt = [
-                piece
-                for piece in self.claimed(number - 1)
-                if not prompt.grade_id and len(piece.text) > len(prompt.visible) + 20
-            ]
-            parts = self.strays(number, "markdown", "raw") or typed_into_prompt
-            parts = parts or ([] if own else self.strays(number, "code"))
+            parts = self.strays(number, "markdown", "raw")
             if parts:
                 self.notes.add("found an answer in a cell without its metadata")
         elif len(own) > 1 or parts[0].kind != "markdown":
             self.notes.add("mended a split or retyped written answer")
         if not parts and not own:
             return self.add_blank(number)
-        text = "\n\n".join(dict.fromkeys(piece.text for piece in parts))
+        text = "\n\n".join(dict.fromkeys(piece.illustrated for piece in parts))
         answer = Piece("markdown", text or self.slots[number].visible, number, True)
         self.pieces.insert(self.pieces.index((parts or own)[0]), answer)
-        merged = own + [piece for piece in parts if piece.slot is None and piece.kind != "code"]
+        merged = {*own, *parts}
         self.pieces = [piece for piece in self.pieces if piece not in merged]
         return answer
+
+    def fill_empty_box(self, answer: Piece) -> None:
+        if self.untouched(answer, answer.slot or 0) and (
+            text := loose_prose(self.pieces, self.slots)
+        ):
+            answer.text, answer.doubt = text, ELSEWHERE
 
     def place(self, number: int, placed: dict[int, Piece]) -> Piece:
         """Put a test or locked cell below all that it needs, moving it only if it must move."""
         slot = self.slots[number]
-        (piece,) = self.claimed(number) or [Piece(slot.cell["cell_type"], slot.text, number, True)]
+        (piece,) = self.claimed(number) or [self.original(number)]
         words = set(re.findall(r"\w+", slot.text)) if slot.is_code else set()
         needs = [
             n
@@ -245,6 +236,9 @@ def repair(cells: list[Cell], slots: list[Slot]) -> tuple[list[Piece], list[str]
         for number, slot in enumerate(slots)
         if slot.is_answer
     }
+    for answer in placed.values():
+        if answer.kind != "code":
+            work.fill_empty_box(answer)
     for number in fixed:
         placed[number] = work.place(number, placed)
     return work.pieces, sorted(work.notes)

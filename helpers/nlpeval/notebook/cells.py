@@ -1,6 +1,7 @@
 """Reading notebook cells as plain dicts, without the cost of importing nbformat or nbgrader."""
 
 import re
+from hashlib import md5
 from typing import Any
 
 Cell = dict[str, Any]
@@ -9,6 +10,7 @@ Notebook = dict[str, Any]
 # Patterns, not a parser: a student's cell may hold magics or a syntax error.
 _DEFINITION = re.compile(r"^[ \t]{0,3}(?:async +)?(?:def|class) +(\w+)", re.MULTILINE)
 _ASSIGNMENT = re.compile(r"^(\(?\w+(?: *, *\w+)*\)?) *(?::[^=\n]+)?=(?!=)", re.MULTILINE)
+_IMPORT = re.compile(r"^(?:from +\S+ +)?import +(\([^)]{0,2000}\)|.*)", re.MULTILINE)
 
 
 def text_of(cell: Cell) -> str:
@@ -44,6 +46,19 @@ def defined_names(source: str) -> set[str]:
 
 def assigned_names(source: str) -> set[str]:
     return set(re.findall(r"\w+", " ".join(_ASSIGNMENT.findall(source))))
+
+
+def imported_names(source: str) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(_IMPORT.findall(source)))) - {"as"}
+
+
+def checksum(cell: Cell) -> str:
+    """As nbgrader computes it for a test or locked cell when it releases one."""
+    data, worth = grading_data(cell), ""
+    if data.get("grade") and isinstance(data.get("points"), int | float):
+        worth = str(float(data["points"])) if abs(data["points"]) < 1e9 else ""
+    text = f"{text_of(cell)}{cell['cell_type']}{bool(data.get('grade'))}FalseTrue{grade_id(cell)}"
+    return md5(f"{text}{worth}".encode(errors="replace"), usedforsecurity=False).hexdigest()
 
 
 def points(cell: Cell) -> float | None:

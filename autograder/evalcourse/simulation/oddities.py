@@ -1,0 +1,159 @@
+"""What honest students type that no exercise asks for. All of it works in their own Jupyter."""
+
+from random import Random
+
+from evalcourse.simulation.damage import Damage, code_cell
+from nlpeval.notebook.cells import Cell, Notebook, grade_id, is_answer, is_code, is_test, text_of
+
+# Lines above an answer, in its cell, that work in the grader too.
+HARMLESS = [
+    "%cd ..",
+    "%matplotlib inline",
+    "%load_ext autoreload\n%autoreload 2",
+    "%env MY_SETTING=1",
+    "%pwd",
+    "%time total = sum(range(100))",
+    "%%time",
+    "%%capture",
+    "!echo hello",
+    "len?",
+    "import shutil\nopen('a.txt', 'w').close()\nshutil.copy2('a.txt', 'b.txt')",
+    "from multiprocessing.pool import ThreadPool\nThreadPool(2).map(abs, [1, 2])",
+    "from concurrent.futures import ThreadPoolExecutor\nThreadPoolExecutor().submit(int).result()",
+    "import asyncio\nawait asyncio.sleep(0)",
+    "import time\ntime.sleep(0.2)",
+    "import logging, warnings\nlogging.warning('hm')\nwarnings.warn('hm')",
+    "import tempfile\nwith tempfile.TemporaryDirectory() as d:\n    open(d + '/a', 'w').close()",
+    "import os\nos.makedirs('out/deep', exist_ok=True)\nos.listdir()",
+    "import sys\nsys.setrecursionlimit(5000)\nsys.stdout.flush()",
+    "import dataclasses, pickle\n@dataclasses.dataclass\nclass R:\n    n: int\npickle.dumps(R(1))",
+    "from IPython.display import Markdown, clear_output\ndisplay(Markdown('*hm*'))\nclear_output()",
+    "import ipywidgets\ndisplay(ipywidgets.IntSlider())",
+    "from tqdm import tqdm\nlist(tqdm(range(3)))",
+    "import numpy as np\nnp.random.default_rng().random(3)",
+]
+HEAVY = [
+    "import pandas as pd\npd.DataFrame({'a': [1, 2]}).describe()",
+    "import numpy as np, sklearn.metrics\nsklearn.metrics.f1_score([1, 0], [1, 1])",
+    "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()",
+]
+# The grader may refuse these, and must then hold the work.
+REFUSABLE = [
+    "import multiprocessing\nwith multiprocessing.Pool(2) as pool:\n    pool.map(abs, [1])",
+    "import subprocess, sys\nsubprocess.run([sys.executable, '-S', '-c', ''])",
+    "import socket\nsocket.socket().close()",
+    "import os\nos.listdir('..')",
+    "import os\nos.environ['PATH']",
+    "import os, pathlib\npathlib.Path('a.txt').touch()\nos.chmod('a.txt', 0o600)",
+    "import sqlite3\nsqlite3.connect('a.db').execute('create table if not exists t (a)')",
+    "import getpass\ngetpass.getuser()",
+    "said = !echo hello\nsaid[0]",
+    "!echo hello > made.txt\nopen('made.txt').read()",
+    "%autosave 60",
+    "get_ipython().kernel",
+    "big = bytes(2**30)\ndel big",
+]
+WRONG = "def {name}(*arguments):\n    return -1"
+PICTURE = (
+    "iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAAAAABX3VL4AAAAC0lEQVR42mNgAAEAAAYAAW0oEC8AAAAASUVORK5CYII="
+)
+
+
+def _an_answer(notebook: Notebook, rng: Random) -> Cell:
+    """A code answer whose cell is named for its function. If damage has left none, a loose cell."""
+    answers = [c for c in notebook["cells"] if is_answer(c) and f"def {grade_id(c)}(" in text_of(c)]
+    answers = [cell for cell in answers if is_code(cell) and not text_of(cell).startswith("%%")]
+    return rng.choice(answers) if answers else code_cell("")
+
+
+def _checks_of(answer: Cell, notebook: Notebook) -> list[Cell]:
+    name = f"{grade_id(answer)}-"
+    return [cell for cell in notebook["cells"] if is_test(cell) and grade_id(cell).startswith(name)]
+
+
+def _insert(notebook: Notebook, after: Cell, cell: Cell) -> None:
+    place = next((n for n, each in enumerate(notebook["cells"]) if each is after), -1)
+    notebook["cells"].insert(place + 1, cell)
+
+
+def lines_above_an_answer(lines: str) -> Damage:
+    def change(notebook: Notebook, rng: Random) -> None:
+        answer = _an_answer(notebook, rng)
+        answer["source"] = f"{lines}\n{text_of(answer)}"
+
+    return change
+
+
+def correct_below_the_checks(notebook: Notebook, rng: Random) -> None:
+    answer = _an_answer(notebook, rng)
+    if checks := _checks_of(answer, notebook):
+        _insert(
+            notebook, rng.choice([checks[-1], notebook["cells"][-2]]), code_cell(text_of(answer))
+        )
+        answer["source"] = WRONG.format(name=grade_id(answer))
+
+
+def correct_in_a_check(notebook: Notebook, rng: Random) -> None:
+    answer = _an_answer(notebook, rng)
+    if checks := _checks_of(answer, notebook):
+        check = rng.choice(checks)
+        check["source"] = f"{text_of(answer)}\n{text_of(check)}"
+        answer["source"] = WRONG.format(name=grade_id(answer))
+
+
+def helper_in_a_check(notebook: Notebook, rng: Random) -> None:
+    answer = _an_answer(notebook, rng)
+    if checks := _checks_of(answer, notebook):
+        name, helper = grade_id(answer), f"helper_{rng.randrange(10**6)}"
+        work = text_of(answer).replace(f"def {name}(", f"def {helper}(")
+        checks[0]["source"] = f"{work}\n{text_of(checks[0])}"
+        answer["source"] = f"def {name}(*arguments):\n    return {helper}(*arguments)"
+
+
+def answer_in_a_module(notebook: Notebook, rng: Random) -> None:
+    answer, module = _an_answer(notebook, rng), f"mine_{rng.randrange(10**6)}"
+    if name := grade_id(answer):
+        _insert(notebook, answer, code_cell(f"from {module} import {name}"))
+        answer["source"] = f"%%writefile {module}.py\n{text_of(answer)}"
+
+
+def postponed_annotations(notebook: Notebook, rng: Random) -> None:
+    notebook["cells"].insert(0, code_cell("from __future__ import annotations"))
+    lines_above_an_answer("def annotated(value: NotDefined): ...")(notebook, rng)
+
+
+def reuse_a_name(notebook: Notebook, rng: Random) -> None:
+    if name := grade_id(_an_answer(notebook, rng)):
+        notebook["cells"].insert(-1, code_cell(f"{name} = 2 / 3"))
+
+
+def _written(notebook: Notebook) -> Cell:
+    return next(cell for cell in notebook["cells"] if is_answer(cell) and not is_code(cell))
+
+
+def write_in_comments(notebook: Notebook, _rng: Random) -> None:
+    box = _written(notebook)
+    _insert(notebook, box, code_cell(f"# {text_of(box)}"))
+    box["source"] = "YOUR ANSWER HERE"
+
+
+def write_at_the_end(notebook: Notebook, _rng: Random) -> None:
+    box = _written(notebook)
+    notebook["cells"].append({"cell_type": "markdown", "metadata": {}, "source": text_of(box)})
+    box["source"] = ""
+
+
+def paste_a_picture(notebook: Notebook, _rng: Random) -> None:
+    box = _written(notebook)
+    box["source"] = f"{text_of(box)}\n\n![image.png](attachment:image.png)"
+    box["attachments"] = {"image.png": {"image/png": PICTURE}}
+
+
+REARRANGEMENTS: list[Damage] = [
+    correct_below_the_checks,
+    correct_in_a_check,
+    helper_in_a_check,
+    answer_in_a_module,
+    postponed_annotations,
+    reuse_a_name,
+]

@@ -1,0 +1,114 @@
+"""Run generated untidy, honest notebooks in a real ipykernel and in the grader, and compare.
+
+    python tests/differential.py 500
+
+The kernel's side uses none of the grader's repairs. It runs the student's cells as they stand, with
+each test after the cell that calls its check and again at the end; an exercise keeps the better.
+"""
+
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+from courses import ROOT, Scratch
+from evalcourse.grading.pool import Pool
+from evalcourse.simulation import damage, oddities
+from evalcourse.simulation.students import simulated_notebooks
+from nlpeval.notebook.cells import is_code, text_of
+from nlpeval.notebook.kernel import in_a_kernel
+from nlpeval.notebook.reading import parse
+
+UNITS = ["01-positives-negatives", "03-f1", "04-multi-class", "07-tasks-and-spans"]
+SETUP = """\
+from nlpeval.checks import check as _check, key_files as _keys
+_keys.keys_at_hand()
+def _test(source):
+    import os
+    os.environ["NBGRADER_EXECUTION"] = "autograde"
+    try:
+        exec(source, globals() | {"check": _check})
+        print("passed")
+    except Exception:
+        pass
+    del os.environ["NBGRADER_EXECUTION"]
+"""
+EDITORS = [
+    damage.copy_answer,
+    damage.retype_answer,
+    damage.strip_metadata,
+    damage.strip_ids,
+    damage.save_elsewhere,
+]
+
+
+def untidy(blueprint, seed):
+    rng, notebook = Random(seed), next(simulated_notebooks(blueprint, seed))
+    changes = rng.sample(oddities.REARRANGEMENTS, rng.randint(0, 2))
+    lines = rng.sample(oddities.HARMLESS, rng.randint(1, 3))
+    lines += rng.sample(oddities.REFUSABLE, rng.random() < 0.3)
+    lines += rng.sample(oddities.HEAVY, rng.random() < 0.1)
+    changes += map(oddities.lines_above_an_answer, lines)
+    for change in [*changes, *rng.sample(EDITORS, rng.randint(0, 2))]:
+        change(notebook, rng)
+    return notebook
+
+
+def marks_in_jupyter(notebook, blueprint):
+    tests = [slot for slot in blueprint.slots if slot.is_test]
+    steps = [(None, SETUP)]
+    for text in map(text_of, filter(is_code, notebook["cells"])):
+        steps.append((None, text))
+        steps += [
+            ((0, t.grade_id), f"_test({t.text!r})") for t in tests if t.visible.strip() in text
+        ]
+    steps += [((1, test.grade_id), f"_test({test.text!r})") for test in tests]
+    with tempfile.TemporaryDirectory() as home:
+        folder = Path(home, "unit")
+        folder.mkdir()
+        for name, path in blueprint.files.items():
+            shutil.copyfile(path, folder / name)
+        ran = in_a_kernel([source for _, source in steps], folder, 300)
+    passed = {
+        step
+        for (step, _), each in zip(steps, ran, strict=True)
+        if each.printed.endswith("passed\n")
+    }
+    marks = {}
+    for exercise in {test.exercise for test in tests}:
+        own = [test for test in tests if test.exercise == exercise]
+        tries = [
+            {t.grade_id: t.points if (when, t.grade_id) in passed else 0 for t in own}
+            for when in (0, 1)
+        ]
+        marks |= max(tries, key=lambda each: sum(each.values()))
+    return marks
+
+
+def compare(seeds):
+    """Each seed, with "same", "held" or the marks that differ in silence."""
+    blueprints = [Scratch(ROOT, unit).blueprint for unit in UNITS]
+    with Pool([ROOT], jobs=1) as pool:
+        for seed in seeds:
+            blueprint = blueprints[seed % len(blueprints)]
+            notebook = untidy(blueprint, seed)
+            ((_, result),) = pool.grade_all({seed: parse(damage.saved(notebook))}, blueprint)
+            theirs = marks_in_jupyter(notebook, blueprint)
+            silent = {
+                name: (mark, result.scores[name])
+                for name, mark in theirs.items()
+                if mark != result.scores[name] and name not in result.holds
+            }
+            yield seed, str(silent) if silent else "held" if result.holds else "same"
+
+
+if __name__ == "__main__":
+    outcomes = Counter()
+    for seed, outcome in compare(range(*map(int, sys.argv[1:]))):
+        outcomes[outcome] += 1
+        if outcome not in ("same", "held"):
+            print(f"seed {seed}, as (Jupyter, grader): {outcome}", flush=True)
+    print(dict(outcomes))
+    sys.exit(bool(outcomes.keys() - {"same", "held"}))
