@@ -6,6 +6,7 @@ dependencies:
   - python>=3.11
   - beautifulsoup4>=4.12
   - conllu>=6
+  - babel>=2.12
   - filelock>=3.13
   - furo>=2024.8
   - ipykernel>=6.17

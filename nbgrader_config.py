@@ -18,5 +18,8 @@ c.GenerateFeedback.exporter_class = "evalcourse.plugins.CourseFeedback"
 # Formgrader's Generate button then renews a unit's key, as `evalcourse release` does.
 c.GenerateAssignment.exporter_class = "evalcourse.authoring.generate_button.WithKey"
 
+# Release Feedback then passes over work from an LMS, and reaches a renamed notebook.
+c.ExchangeFactory.release_feedback = "evalcourse.lms.exchange.ReleaseFeedback"
+
 # On JupyterHub, name a folder that every user can read and write.
 c.Exchange.root = str(course / "exchange")

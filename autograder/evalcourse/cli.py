@@ -58,27 +58,52 @@ def _parser() -> argparse.ArgumentParser:
     add = command("verify", "prove the masters against solutions and wrong answers", unit=False)
     add("unit", metavar="UNIT", nargs="?", help="default: every unit")
     command("handout", "zip all that a student needs for a unit", out="ZIP")
-    add = command("collect", "file a Canvas or Moodle download, or plain notebooks, in submitted/")
+    add = command("roster", "read the class list, and settle whose work is whose", unit=False)
+    add(
+        "file", type=Path, metavar="FILE", nargs="?", help="the LMS's gradebook export or worksheet"
+    )
+    add("--unit", metavar="UNIT", help="the unit that the file's groups, or the match, are for")
+    add(
+        "--match",
+        action="append",
+        default=[],
+        metavar="WORK=STUDENT",
+        help="say whose a listed submission is; for a group, WORK=ONE,TWO",
+    )
+    add = command("collect", "file an LMS's download, or plain notebooks, in submitted/")
     add("source", type=Path, metavar="ZIP_OR_FOLDER")
     add = command("grade", "grade submitted/ into gradebook.db and autograded/")
     add("--jobs", type=_positive(int), metavar="N", help="default: one per core, up to 8")
     add("--timeout", **timeout, help=per_cell)
     add("--force", action="store_true", help="also regrade what has not changed")
+    add = command("marking", "write spreadsheets of the answers that wait for a person", out="DIR")
+    add("--markers", type=_positive(int), default=1, metavar="N", help="how many (default: 1)")
+    add = command("marks", "read marks and comments back from those spreadsheets")
+    add("files", type=Path, metavar="FILE", nargs="+")
+    add("--overwrite", action="store_true", help="let them replace marks given elsewhere")
     add = command("feedback", "write each student's feedback page")
+    add("--zip", type=Path, metavar="FILE", help="also pack the pages for the LMS's bulk upload")
+    add(
+        "--by-member",
+        action="store_true",
+        help="for an older Moodle: a group's page to each member",
+    )
     add(
         "--show-solutions",
         action="store_true",
         help="add solutions, hidden tests and model answers",
     )
-    add = command("export", "write the grades as CSV", out="CSV")
-    add("--format", choices=["csv", "canvas", "moodle"], default="csv", type=str.lower)
+    add = command("export", "write the grades as CSV; for UNIT `all`, the whole term's", out="CSV")
+    formats = ["csv", "canvas", "moodle", "blackboard", "brightspace"]
+    add("--format", choices=formats, default="csv", type=str.lower)
     add(
         "--template",
         type=Path,
         metavar="CSV",
-        help="the Canvas export or Moodle worksheet to fill in",
+        help="the LMS's own export or worksheet, to fill in",
     )
-    add("--column", metavar="TITLE", help="the Canvas assignment to fill in")
+    add("--column", metavar="TITLE", help="the template's assignment to fill in")
+    add("--by-exercise", action="store_true", help="add a column for each exercise to plain CSV")
     add = command("report", "write the class report")
     add("--out", type=Path, metavar="HTML", help="default: reports/UNIT.html")
     add = command(

@@ -11,13 +11,15 @@ from evalcourse.authoring.key_file import renew_key
 from evalcourse.authoring.master import blueprint_of
 from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course
-from evalcourse.display import print_table
+from evalcourse.display import print_table, printable
 from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.pool import Pool
 from evalcourse.marks.standing import AWAITING, MISSING
 from evalcourse.marks.standings import save_lateness, standings
 from evalcourse.marks.summary import print_grading_summary
+
+HOW_TO_SETTLE = "With a class list, say whose it is: `evalcourse roster --match WORK=STUDENT`."
 
 
 @contextmanager
@@ -39,6 +41,18 @@ def _unit(name: str) -> Iterator[tuple[Course, Blueprint]]:
 def _require_submissions(course: Course, unit: str) -> None:
     if not course.students(unit):
         raise CourseError(f"Nothing has been handed in for {unit}. Run `evalcourse collect` first.")
+
+
+def _say(*lines: str) -> None:
+    """These may hold names from an LMS's files."""
+    for line in lines:
+        print(printable(line))
+
+
+def _print_doubts(doubts: list[tuple[str, str]]) -> None:
+    if doubts:
+        print_table(["work", "to settle"], doubts)
+        print(HOW_TO_SETTLE)
 
 
 def init(folder: Path) -> int:
@@ -119,6 +133,18 @@ def handout(unit: str, out: Path) -> int:
     return 0
 
 
+def roster(file: Path | None, unit: str | None, match: list[str]) -> int:
+    from evalcourse.lms.class_list import update_roster
+
+    with _course() as course:
+        done = update_roster(course, file, unit and course.unit(unit), match)
+    _say(*done.notices)
+    if done.doubts:
+        print_table(["unit", "work", "name", "to settle"], done.doubts)
+        print(HOW_TO_SETTLE)
+    return int(bool(done.doubts))
+
+
 def collect(unit: str, source: Path) -> int:
     from evalcourse.lms import collect
 
@@ -128,9 +154,13 @@ def collect(unit: str, source: Path) -> int:
         f"Read a {found.kind} download: {len(found.new)} new or replaced, "
         f"{len(found.unchanged)} unchanged, {len(found.late)} marked late."
     )
+    _say(*found.notices)
     if found.unplaced:
         print_table(["not placed", "why"], found.unplaced)
-    return int(bool(found.unplaced))
+    if found.warnings:
+        print_table(["look at", "why"], found.warnings)
+    _print_doubts(found.doubts)
+    return int(bool(found.unplaced or found.warnings or found.doubts))
 
 
 def grade(unit: str, jobs: int | None, timeout: float, force: bool) -> int:
@@ -152,8 +182,43 @@ def grade(unit: str, jobs: int | None, timeout: float, force: bool) -> int:
     return int(bool(unapplied) or any(each.problems for each in everyone))
 
 
-def feedback(unit: str, show_solutions: bool) -> int:
+def marking(unit: str, out: Path, markers: int) -> int:
+    from evalcourse.marking.sheets import write_marking_sheets
+
+    with _unit(unit) as (course, blueprint):
+        _require_submissions(course, blueprint.unit)
+        everyone = standings(course, blueprint)
+        sheets = write_marking_sheets(course, blueprint, everyone, out, markers)
+    _say(*(f"Wrote {rows} answers to {path}." for path, rows in sheets.items()))
+    if not sheets:
+        print("No answer waits for a mark.")
+    if unscored := [each for each in everyone if each.handed_in and not each.entry]:
+        print_table(["left out", "why"], [(each.student, each.problems[0]) for each in unscored])
+    return int(bool(unscored))
+
+
+def marks(unit: str, files: list[Path], overwrite: bool) -> int:
+    from evalcourse.marking.entering import enter_marks
+
+    with _unit(unit) as (course, blueprint):
+        done = enter_marks(course, blueprint, files, overwrite)
+        everyone = standings(course, blueprint)
+        save_lateness(course, blueprint, everyone)
+    waiting = sum(each.status == AWAITING for each in everyone)
+    print(
+        f"Saved {done.marks} marks and {done.comments} comments; {done.unchanged} marks were "
+        f"already there. {waiting} submissions still wait for a mark."
+    )
+    if done.refused:
+        print_table(["not saved", "id", "student", "why"], done.refused)
+    return int(bool(done.refused))
+
+
+def feedback(
+    unit: str, show_solutions: bool, zip: Path | None = None, by_member: bool = False
+) -> int:
     from evalcourse.authoring.answers import solutions_in
+    from evalcourse.lms.returns import write_feedback_zip
     from evalcourse.pages.feedback import write_feedback
 
     with _unit(unit) as (course, blueprint):
@@ -161,6 +226,7 @@ def feedback(unit: str, show_solutions: bool) -> int:
         everyone = standings(course, blueprint)
         solutions = solutions_in(course.master(blueprint.unit)) if show_solutions else None
         pages = write_feedback(course, blueprint, everyone, solutions)
+        returned = write_feedback_zip(course, blueprint, everyone, zip, by_member) if zip else None
     print(
         f"Wrote {len(pages)} pages: {course.layout.feedback_directory}/STUDENT/{blueprint.unit}/."
     )
@@ -168,21 +234,41 @@ def feedback(unit: str, show_solutions: bool) -> int:
         print(f"{waiting} of them say that some marks are still to come.")
     if unscored := [each for each in everyone if each.status != MISSING and not each.entry]:
         print_table(["no score", "why"], [(each.student, each.problems[0]) for each in unscored])
-    return int(bool(unscored))
+    if returned:
+        _say(f"Packed {returned.pages} pages in {zip}. {returned.notice}", *returned.warnings)
+        if returned.left_out:
+            print_table(["not in the zip", "why"], returned.left_out)
+    return int(bool(unscored or (returned and (returned.left_out or returned.warnings))))
 
 
-def export(unit: str, out: Path, format: str, template: Path | None, column: str | None) -> int:
-    from evalcourse.lms import export
+def export(
+    unit: str,
+    out: Path,
+    format: str,
+    template: Path | None,
+    column: str | None,
+    by_exercise: bool = False,
+) -> int:
+    from evalcourse.lms import export, term
 
-    with _unit(unit) as (course, blueprint):
-        done = export.export(standings(course, blueprint), blueprint, out, format, template, column)
-    print(f"Wrote {done.written} scores to {out}. {done.notice}".strip())
+    if unit.lower() != "all":
+        with _unit(unit) as (course, blueprint):
+            done = export.export_unit(course, blueprint, out, format, template, column, by_exercise)
+    elif format != "csv" or template or column or by_exercise:
+        raise CourseError(
+            "`export all` writes plain CSV only. For an LMS, export a unit at a time."
+        )
+    else:
+        with _course() as course:
+            done = term.export_term(course, out)
+    _say(f"Wrote {done.written} scores to {out}. {done.notice}".strip())
     if done.left_blank:
         counts = ", ".join(f"{n} {status}" for status, n in sorted(done.left_blank.items()))
         print(f"Given no score: {counts}.")
     if done.not_in_template:
         print_table(["handed in, but not in the template"], [[s] for s in done.not_in_template])
-    return int(bool(done.not_in_template or done.left_blank.keys() - {MISSING}))
+    _print_doubts(done.doubts)
+    return int(bool(done.not_in_template or done.doubts or done.left_blank.keys() - {MISSING}))
 
 
 def report(unit: str, out: Path | None) -> int:

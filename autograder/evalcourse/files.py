@@ -3,6 +3,8 @@
 import math
 import os
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
@@ -45,18 +47,26 @@ def package_files(package: ModuleType) -> dict[str, bytes]:
     return {f"{folder.name}/{name}": content for name, content in contents(folder).items()}
 
 
-def write_atomically(path: Path, text: str | bytes) -> None:
-    """A reader, or a run that is killed, never meets half a file."""
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Where to write, so that a reader, or a run that is killed, never meets half a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(text if isinstance(text, bytes) else text.encode(errors="replace"))
-    partial.replace(path)
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, text: str | bytes) -> None:
+    with replacing(path) as partial:
+        partial.write_bytes(text if isinstance(text, bytes) else text.encode(errors="replace"))
 
 
 def write_zip(out: Path, files: dict[str, bytes], programs: tuple[str, ...] = ()) -> None:
     """The same files always give the same zip."""
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(out, "w") as archive:
+    with replacing(out) as partial, zipfile.ZipFile(partial, "w") as archive:
         for name, content in sorted(files.items()):
             entry = zipfile.ZipInfo(name)
             entry.external_attr = (0o100755 if name in programs else 0o100644) << 16

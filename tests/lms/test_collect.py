@@ -4,11 +4,13 @@ import io
 import json
 import stat
 import zipfile
+from hashlib import sha256
 
 import pytest
 
 from courses import OTHER_UNIT, ROOT, UNIT
 from evalcourse.errors import CourseError
+from evalcourse.files import files_in
 from evalcourse.lms import download
 from evalcourse.lms.collect import collect
 from evalcourse.marks.records import Origin, submission_digest
@@ -63,6 +65,11 @@ class Desk:
     def kept(self, student):
         return {path.read_bytes() for path in self.folder(student).rglob("*.ipynb")}
 
+    def others(self, student):
+        files = [p for p in files_in(self.folder(student)) if p.suffix != ".ipynb"]
+        names = {p.relative_to(self.folder(student)).as_posix(): p.read_bytes() for p in files}
+        return {name: content for name, content in names.items() if name != "lms.json"}
+
     def origin(self, student):
         return Origin.read(self.folder(student))
 
@@ -88,7 +95,9 @@ def test_a_canvas_download_through_the_command(desk, capsys):
     desk.source.write_bytes(zipped(files))
     assert desk.scratch.run("collect", "1", desk.source) == 1
     printed = capsys.readouterr().out
-    assert [name for name in files if name in printed] == list(files)[3:7]
+    assert [name for name in files if name in printed] == list(files)[5:7]
+    assert desk.others("1002") == {"notes.pdf": b"%PDF", "hw.ipynb.pdf": b"%PDF"}
+    assert desk.others("1003") == {"essay.docx": b"PK"}
     assert desk.scratch.course.students(UNIT) == ["1001", "1002", "1003"]
     assert (desk.folder("1001") / NOTEBOOK).read_bytes() == A
     assert desk.origin("1001") == Origin("王小明", True, 501)
@@ -99,16 +108,13 @@ def test_a_canvas_download_through_the_command(desk, capsys):
     ("second", "content", "winner", "listed"),
     [
         ("hw-1.ipynb", B, B, False),
-        ("final.ipynb", B, B, False),
         ("hw-1.ipynb", BLANK, BLANK, False),
         ("hw-1.ipynb", B[:500], B[:500], False),
-        ("hw.ipynb.json", B, B, False),
         (NOTEBOOK, BLANK, A, True),
-        ("scratch.ipynb", saved({"cells": [code_cell("def accuracy(): ...")]}), A, True),
         ("hw-1.ipynb", OTHER, A, True),
         ("lesson.ipynb", LESSON, A, False),
     ],
-    ids=range(9),
+    ids=range(6),
 )
 def test_a_resubmission_wins_but_an_attachment_without_work_does_not(
     desk, second, content, winner, listed
@@ -116,6 +122,88 @@ def test_a_resubmission_wins_but_an_attachment_without_work_does_not(
     found = desk.collect({f"jo_1001_502_{second}": content, "jo_1001_501_hw.ipynb": A})
     assert (desk.placed("1001"), desk.kept("1001")) == ([winner], {A, content})
     assert [file for file, _ in found.unplaced] == [f"jo_1001_502_{second}"] * listed
+
+
+@pytest.mark.parametrize(
+    "draft", [f"{UNIT}-Copy1.ipynb", f"{UNIT} (1).ipynb", "draft.ipynb", f"{NOTEBOOK}.json"]
+)
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("jo_7_501_", "jo_7_502_"),
+        (f"{MOODLE}/", f"{MOODLE}/"),
+        ("HW_7_attempt_2027-02-12-16-30-10_",) * 2,
+        ("7-30 - Jo Doe - Feb 12, 2027 430 PM/",) * 2,
+        ("7/", "7/"),
+    ],
+)
+def test_every_notebook_and_file_of_one_attempt_goes_to_the_grader(desk, first, second, draft):
+    files = {first + NOTEBOOK: A, second + draft: B, f"{second}helper.py": b"x = 1"}
+    found = desk.collect(files)
+    assert (set(desk.placed("7")), desk.others("7")) == ({A, B}, {"helper.py": b"x = 1"})
+    assert (found.unplaced, desk.collect(files).unchanged) == ([], ["7"])
+
+
+def test_a_scrap_of_a_notebook_goes_to_the_grader_too(desk):
+    scrap = saved({"cells": [code_cell("def accuracy(): ...")]})
+    desk.collect({"jo_1001_501_hw.ipynb": A, "jo_1001_502_scratch.ipynb": scrap})
+    assert desk.placed("1001") == [scrap, A]
+
+
+def test_a_notebook_that_an_earlier_version_set_aside_comes_back(desk):
+    files = {"7/hw.ipynb": A, "7/hw (1).ipynb": B}
+    desk.collect(files)
+    (desk.folder("7") / ".earlier").mkdir()
+    aside = desk.folder("7") / ".earlier" / f"{sha256(A).hexdigest()[:16]}.ipynb"
+    (desk.folder("7") / NOTEBOOK).rename(aside)
+    desk.collect(files)
+    assert set(desk.placed("7")) == {A, B}
+
+
+@pytest.mark.parametrize(
+    "attempts",
+    [
+        ["Week_3_7_attempt_2027-02-12-09-30-00_", "Week_3_7_attempt_2027-02-12-16-30-00_"],
+        ["7-30 - Jo - Feb 12, 2027 930 AM/", "7-30 - Jo - Feb 12, 2027 430 PM/"],
+        ["7-30 - Jo - Feb 9, 2027 930 PM - ", "7-30 - Jo - Feb 12, 2027 430 PM - "],
+    ],
+)
+def test_two_attempts_are_one_student_with_the_later_work_and_its_time(desk, attempts):
+    early, late = ({f"{at}hw.ipynb": work(at), f"{at}a.py": at.encode()} for at in attempts)
+    for files in (early, early | late, early):
+        assert desk.collect(files).unplaced == []
+    assert desk.scratch.course.students(UNIT) == ["7"]
+    assert desk.placed("7") == [work(attempts[1])]
+    assert desk.others("7") == {"a.py": attempts[1].encode()}
+    assert desk.origin("7").time == "2027-02-12T16:30:00"
+
+
+def test_a_students_file_cannot_pose_as_a_record(desk):
+    desk.collect({f"{MOODLE}/hw.ipynb": A, f"{MOODLE}/timestamp.txt": b"2020-01-01"})
+    assert desk.others("7") == {"student-timestamp.txt": b"2020-01-01"}
+
+
+def test_a_plain_folder_with_a_browsers_extension_and_a_second_file(desk):
+    found = desk.collect({"ann.ipynb.json": A, "ann.pdf": b"%PDF", "bo.ipynb.txt": B, "x.pdf": b""})
+    assert (desk.placed("ann"), desk.others("ann")) == ([A], {"ann.pdf": b"%PDF"})
+    assert (desk.placed("bo"), [file for file, _ in found.unplaced]) == ([B], ["x.pdf"])
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "Week 1/Doe, {0}({0})/Submission attachment(s)/hw.ipynb",
+        "submission_1234{1}/hw.ipynb",
+        "Doe_{0}_{0}_471{1}/hw.ipynb",
+        "{0} - 2027-02-12 16.30 - hw.ipynb",
+        "{0}_attempt_{1}_hw.ipynb",
+        "{0}_assignsubmission/hw.ipynb",
+    ],
+)
+def test_an_unknown_layout_invents_no_students(desk, layout):
+    with pytest.raises(CourseError, match="Nothing was collected"):
+        desk.collect({layout.format("ann", 1): A, layout.format("bo", 2): B})
+    assert not (desk.scratch.root / "submitted").exists()
 
 
 def test_a_blank_second_download_does_not_displace_the_work(desk):
@@ -141,7 +229,7 @@ def test_a_whole_handout_zipped_or_not(desk):
     own = zipped(files | {link(".venv/bin/python"): b"python3", "mine.py": b""})
     found = desk.collect({"ann.zip": own} | {f"bo/{name}": each for name, each in files.items()})
     assert desk.placed("ann") == desk.placed("bo") == [A]
-    assert found.unplaced == [("ann.zip/mine.py", "it is not a notebook")]
+    assert (found.unplaced, desk.others("ann"), desk.others("bo")) == ([], {"mine.py": b""}, {})
 
 
 @pytest.mark.parametrize(
@@ -158,7 +246,7 @@ def test_a_whole_handout_zipped_or_not(desk):
 def test_a_bad_zip_of_a_student_is_listed_and_stops_nobody_else(desk, content, why):
     found = desk.collect({"jo_1001_501_hw.zip": content, "bo_1002_502_hw.ipynb": B})
     ((file, reason),) = found.unplaced
-    assert (file, why in reason) == ("jo_1001_501_hw.zip", True)
+    assert (file.split("/")[0], why in reason) == ("jo_1001_501_hw.zip", True)
     assert (desk.placed("1001"), desk.placed("1002")) == ([], [B])
 
 
@@ -299,4 +387,4 @@ def test_no_usable_download(desk, content, capsys):
 def test_an_answer_typed_above_every_raise_is_still_work(desk):
     typed = json.loads(BLANK.replace(b"# YOUR CODE HERE", b"return 1"))
     desk.collect({"jo_1001_501_a.ipynb": A, "jo_1001_502_b.ipynb": saved(typed)})
-    assert desk.placed("1001") == [saved(typed)]
+    assert desk.placed("1001") == [A, saved(typed)]

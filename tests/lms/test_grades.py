@@ -69,7 +69,7 @@ def test_only_an_earned_zero_is_a_zero(course):
 
     assert course.run("export", UNIT, "--format", "canvas", "--out", "canvas.csv") == 1
     scores = {s: row[UNIT] for s, row in rows_of(course.root / "canvas.csv", "ID").items()}
-    assert scores == {"": "20"} | {student: row["score"] for student, row in rows.items()}
+    assert scores == {"": "20", "ann": "19.5", "blank": "0"}  # a blank would clear a grade
 
 
 def test_a_score_for_an_earlier_file_is_not_exported(course):

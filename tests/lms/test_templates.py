@@ -179,6 +179,42 @@ def test_a_grade_already_in_the_template_stays_where_we_have_none(fill):
     assert [row[6] for row in fill("canvas", rows)[3:]] == [*GRADES[:4], "EX"]
 
 
+def test_an_excused_student_stays_excused_and_other_cells_stay_as_they_were(fill):
+    rows = each_cell(CANVAS, lambda cell: "- extra time" if cell == "NLP" else cell)
+    rows[3][6] = "EX"
+    result = fill("canvas", rows)
+    assert (result[3], result[4][6]) == (rows[3], "0")
+    assert "Kept as excused: 1000." in fill.result.notice
+
+
+def test_comments_reach_the_comment_column_as_text_after_what_is_there(fill):
+    everyone = [standing("1000", GRADED, 1), standing("1002", GRADED, 2)]
+    for each in everyone:
+        each.entry.comments["written"] = "- <b>P</b>\nSay why."
+    rows, ours = each_cell(MOODLE, str), "&#45; &lt;b&gt;P&lt;/b&gt;<br>Say why."
+    rows[2][-1] = "See me."
+    once = fill("moodle", rows, everyone=everyone)
+    assert [row[-1] for row in once[1:3]] == [ours, f"See me.<br>{ours}"]
+    assert fill("moodle", once, everyone=everyone) == once
+
+
+def test_an_export_that_fails_half_way_leaves_the_earlier_file(pristine, tmp_path, monkeypatch):
+    def fill_the_disk(path, content):
+        path.write_text(content[:10].decode())
+        raise OSError("No space left on device")
+
+    (tmp_path / "out.csv").write_text("earlier")
+    monkeypatch.setattr(type(tmp_path), "write_bytes", fill_the_disk)
+    with pytest.raises(OSError):
+        export(CLASS, pristine.blueprint, tmp_path / "out.csv")
+    assert {path.read_text() for path in tmp_path.iterdir()} == {"earlier"}
+
+
+def test_blackboard_refuses_a_column_of_percentages(fill):
+    with pytest.raises(CourseError, match="primary display"):
+        fill("blackboard", "Username,HW [Total Pts: 50 Percentage] |1\n1000,\n")
+
+
 def test_extra_credit_is_capped_only_for_moodle(fill):
     star = [standing("1000", GRADED, 22)]
     assert fill("moodle", MOODLE, everyone=star)[1][4] == "50"

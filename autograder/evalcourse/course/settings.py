@@ -35,6 +35,7 @@ class Settings:
     late: LatePolicy = LatePolicy()
     site: str = ""
     extensions: dict[str, dict[str, float]] = field(default_factory=dict)  # unit, student: days
+    zone: tzinfo = UTC  # of the dates in course.toml, and of the times in an LMS's files
 
 
 def _section(table: Any, of: str) -> dict[str, Any]:
@@ -84,6 +85,13 @@ def _zone(name: Any) -> tzinfo:
     return ZoneInfo(zones[typed])
 
 
+def in_utc(time: datetime, zone: tzinfo, later: bool = True) -> datetime:
+    """Where the clocks change, a time may occur twice or never, and so has two readings."""
+    local = time.replace(tzinfo=time.tzinfo or zone)
+    readings = sorted(local.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
+    return readings[-1 if later else 0].replace(tzinfo=None)
+
+
 def _moment(value: Any, zone: tzinfo) -> datetime:
     """A date alone means the end of that day."""
     try:
@@ -92,12 +100,9 @@ def _moment(value: Any, zone: tzinfo) -> datetime:
             value = (date if len(text) <= 10 else datetime).fromisoformat(text)
         if not isinstance(value, datetime):
             value = datetime.combine(value, time(23, 59, 59))
-        local = value.replace(tzinfo=value.tzinfo or zone)
-        # Where the clocks change, a time may occur twice or never: students get the later reading.
-        moment: datetime = max(local.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
+        return in_utc(value, zone)
     except (ValueError, TypeError, OverflowError):
         raise ValueError(f"{value!r} is not a date; write one as 2027-02-12 17:00:00") from None
-    return moment.replace(tzinfo=None)
 
 
 def _settings(table: dict[str, Any], units: list[str]) -> Settings:
@@ -116,6 +121,7 @@ def _settings(table: dict[str, Any], units: list[str]) -> Settings:
         LatePolicy(**_numbers(late)),
         site,
         {unit: _numbers(_section(days, "students")) for unit, days in extensions.items()},
+        zone,
     )
 
 

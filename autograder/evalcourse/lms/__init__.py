@@ -1,1 +1,1 @@
-"""Canvas and Moodle: their downloads in, their grade imports out."""
+"""The LMS: its class lists and downloads in; its grade imports and feedback zips out."""

@@ -1,16 +1,23 @@
-"""Grades as plain CSV, a Canvas import or a Moodle worksheet. Only a final score is written."""
+"""A unit's grades, as plain CSV or as an LMS's import. Only a final score is written."""
 
+import html
 import re
 from collections import Counter
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from evalcourse.course.folder import Course
 from evalcourse.display import figure
 from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint
-from evalcourse.lms.sheets import Rows, write_sheet
-from evalcourse.lms.templates import Sheet, canvas_sheet, moodle_sheet
-from evalcourse.marks.standing import MISSING, Standing
+from evalcourse.lms.sheets import Rows, as_text, heading, write_sheet
+from evalcourse.lms.systems import SYSTEMS, System
+from evalcourse.lms.templates import Sheet
+from evalcourse.marks.matching import Matcher
+from evalcourse.marks.roster import PARTICIPANT, Member, Roster, listing_of
+from evalcourse.marks.standing import MISSING, UNMATCHED, Standing, by_person
+from evalcourse.marks.standings import standings
 
 PLAIN = "student name status score max_score marked_so_far late late_penalty comments note"
 
@@ -21,40 +28,134 @@ class Exported:
     left_blank: Counter[str]
     not_in_template: list[str]
     notice: str = ""
+    doubts: list[tuple[str, str]] = field(default_factory=list)  # (folder, why)
 
 
-def _plain_rows(everyone: list[Standing], max_score: float) -> Rows:
-    rows = [PLAIN.split()]
+def _plain_rows(everyone: list[Standing], blueprint: Blueprint, by_exercise: bool) -> Rows:
+    exercises: dict[str, list[str]] = {}
+    for slot in blueprint.slots:
+        if by_exercise and slot.points is not None:
+            exercises.setdefault(slot.exercise or slot.grade_id, []).append(slot.grade_id)
+    columns = [*PLAIN.split(), "group"]
+    rows = [columns + [f"{name} (exercise)" if name in columns else name for name in exercises]]
     for each in everyone:
-        row = [each.student, each.name, each.status]
-        row += [figure(each.score), figure(max_score), figure(each.so_far), "yes" * each.late]
-        row += [figure(each.entry.penalty if each.entry else None)]
-        row += ["\n".join(each.entry.comments.values() if each.entry else [])]
-        rows.append([*row, "; ".join(each.problems)])
+        entry = each.entry
+        row = [each.student, each.name, each.status, figure(each.score)]
+        row += [figure(blueprint.max_score), figure(each.so_far), "yes" if each.late else ""]
+        row += [figure(entry.penalty if entry else None), _comments(each)]
+        row += ["; ".join(each.problems), each.match.group]
+        rows.append(row + [figure(_earned(each, cells)) for cells in exercises.values()])
     return rows
 
 
-def _new_canvas_sheet(everyone: list[Standing], max_score: float, title: str) -> Sheet:
-    rows = [["Student", "ID", "Section", title], ["Points Possible", "", "", figure(max_score)]]
-    sheet = Sheet(rows, 3)
-    for each in everyone:
-        rows.append([each.name or each.student, each.student, "", ""])
-        sheet.add(each.student, rows[-1], max_score)
-    sheet.notice = f"Without --template, Canvas creates {title!r} if it has none."
-    return sheet
+def _earned(standing: Standing, cells: list[str]) -> float | None:
+    """None while any of the cells is unmarked or held."""
+    if not standing.entry or not standing.holds.keys().isdisjoint(cells):
+        return None
+    scores = [standing.entry.marks[cell].score for cell in cells]
+    return None if None in scores else sum(filter(None, scores))
 
 
-def _save(sheet: Sheet, shares: dict[str, float], out: Path) -> None:
-    # A spreadsheet's separator is undone, unless the numbers' decimal commas depend on it.
-    cells = (cell.strip() for row in sheet.rows for cell in row)
+def _comments(standing: Standing) -> str:
+    return "\n".join(standing.entry.comments.values()) if standing.entry else ""
+
+
+def _with_comment(cell: str, comment: str) -> str:
+    """Moodle and Blackboard read the cell as HTML. A comment that is already there stays."""
+    text = html.escape(comment.strip(), quote=False).replace("\n", "<br>")
+    if as_text(text) != text:  # an apostrophe would reach the student, but an entity does not
+        text = f"&#{ord(text[0])};{text[1:]}"
+
+    def plain(markup: str) -> str:
+        return "".join(html.unescape(re.sub(r"<[^<>]*>", "", markup)).split())
+
+    return cell if plain(text) in plain(cell) else "<br>".join(filter(None, (cell, text)))
+
+
+def _uses_decimal_commas(sheet: Sheet) -> bool:
     decimals = r"\d+,00" if sheet.separator == "," else r"\d+,\d\d?"
-    commas = any(re.fullmatch(decimals, cell) for cell in cells)
-    for student, share in shares.items():
-        row, maximum = sheet.students[student]
-        row[sheet.column] = figure(share * maximum).replace(".", "," if commas else ".")
-    semicolons = commas and sheet.separator != ","
-    sheet.notice += " It has decimal commas, so semicolons separate its columns." * semicolons
-    write_sheet(out, sheet.rows, ";" if semicolons else ",")
+    return any(re.fullmatch(decimals, cell.strip()) for row in sheet.rows for cell in row)
+
+
+def _with_template(roster: Roster, members: list[Member], unit: str) -> tuple[Roster, list[str]]:
+    """A copy of the roster that also knows what a template says, and each row's person."""
+    roster = deepcopy(roster)
+    people = roster.enrol(members).people
+    if listing := listing_of("the template", members, people):
+        listing.units = [unit]
+        if listing.is_worksheet or not roster.listing(unit):
+            roster.add_listing(listing)
+    return roster, [person.id for person in people]
+
+
+def _from_template(
+    everyone: list[Standing], sheet: Sheet, roster: Roster, unit: str, done: Exported
+) -> dict[str, Standing]:
+    """Each row's standing, by the row's id."""
+    roster, people = _with_template(roster, sheet.members, unit)
+    rows = {person: member.key for person, member in zip(people, sheet.members, strict=True)}
+    handed_in = {each.student: each for each in everyone if each.handed_in}
+    matches = Matcher(roster, unit).all({name: each.account for name, each in handed_in.items()})
+    found: dict[str, Standing] = {}
+    for folder, match in matches.items():
+        theirs = [rows[person.id] for person in match.people if person.id in rows]
+        found |= dict.fromkeys(theirs, handed_in[folder])
+        if match.doubt and (theirs or match.candidates):
+            done.doubts.append((folder, match.doubt))
+        elif not theirs and (match.people or not match.settled):
+            done.not_in_template.append(folder)
+    if handed_in and not found:
+        cause = f" {done.doubts[0][0]}: {done.doubts[0][1]}." if done.doubts else ""
+        raise CourseError(
+            f"No student who handed in is in the template. Is it for this assignment?{cause}"
+        )
+    for match in matches.values():
+        for person in (each for each in match.candidates if each.id in rows):
+            found.setdefault(rows[person.id], Standing.without_work(person, UNMATCHED))
+    return found
+
+
+def _without_template(
+    everyone: list[Standing], system: System, max_score: float, title: str, done: Exported
+) -> tuple[Sheet, dict[str, Standing]]:
+    """Rows only for those with a score: a blank would clear a grade that the LMS has."""
+    members, found = [], {}
+    for each in by_person(everyone):
+        if each.score is None:
+            done.left_blank[each.status] += 1
+            continue
+        # The first id is only the row's key. The LMS's own follow, where they are known.
+        ids = {"": each.student} | dict(each.match.people[0].ids if each.match.people else [])
+        if not each.match.people and each.account.kind:
+            ids[each.account.kind] = each.account.id
+        members.append(Member(ids, each.name))
+        found[each.student] = each
+    sheet = system.new_sheet(members, max_score, title)
+    done.not_in_template = [student for student in found if student not in sheet.students]
+    return sheet, found
+
+
+def _fill(
+    sheet: Sheet, found: dict[str, Standing], system: System, max_score: float, done: Exported
+) -> bool:
+    """Returns whether the numbers have decimal commas."""
+    commas, excused = _uses_decimal_commas(sheet), []
+    for student, (row, maximum) in sheet.students.items():
+        standing = found.get(student)
+        if heading(row[sheet.column]) in system.excused:
+            excused.append(student)
+        elif not standing or standing.score is None:
+            done.left_blank[standing.status if standing else MISSING] += 1
+        else:
+            share = standing.score / (max_score or 1)
+            grade = figure(maximum * (share if system.takes_extra_credit else min(share, 1)))
+            row[sheet.column] = grade.replace(".", ",") if commas else grade
+            if sheet.comment_column is not None and (comment := _comments(standing).strip()):
+                row[sheet.comment_column] = _with_comment(row[sheet.comment_column], comment)
+            done.written += 1
+    if excused:
+        sheet.notice += f" Kept as excused: {', '.join(excused)}."
+    return commas
 
 
 def export(
@@ -64,35 +165,56 @@ def export(
     kind: str = "csv",
     template: Path | None = None,
     column: str | None = None,
+    roster: Roster | None = None,
+    by_exercise: bool = False,
 ) -> Exported:
-    handed_in = {each.student: each for each in everyone if each.status != MISSING}
+    done = Exported(0, Counter(), [])
     if kind == "csv":
         if template:
-            raise CourseError("--template goes with --format canvas or --format moodle.")
-        write_sheet(out, _plain_rows(everyone, blueprint.max_score))
-        blank = Counter(each.status for each in everyone if each.score is None)
-        return Exported(len(everyone) - blank.total(), blank, [])
-    if template and template.resolve() == out.resolve():
+            raise CourseError(f"--template goes with --format {', '.join(sorted(SYSTEMS))}.")
+        people = by_person(everyone)
+        write_sheet(out, _plain_rows(people, blueprint, by_exercise))
+        done.left_blank.update(each.status for each in people if each.score is None)
+        done.written = len(people) - done.left_blank.total()
+    elif by_exercise:
+        raise CourseError("--by-exercise goes with --format csv.")
+    elif template and template.resolve() == out.resolve():
         raise CourseError("--out would overwrite the template. Name another file.")
-    if template and kind == "canvas":
-        sheet = canvas_sheet(template, blueprint, column, set(handed_in))
-    elif template:
-        sheet = moodle_sheet(template, blueprint.max_score)
-    elif kind == "canvas":
-        sheet = _new_canvas_sheet(everyone, blueprint.max_score, column or blueprint.unit)
     else:
-        raise CourseError("Moodle needs its grading worksheet: download it and pass --template.")
-    absent = [student for student in handed_in if student not in sheet.students]
-    if absent and len(absent) == len(handed_in):
-        raise CourseError("No student who handed in is in the template. Is it for this assignment?")
-    shares, blank = {}, Counter[str]()
-    for student in sheet.students:
-        standing = handed_in.get(student)
-        if standing and standing.score is not None:
-            share = standing.score / (blueprint.max_score or 1)
-            # Moodle skips a grade above the maximum, which extra credit can give.
-            shares[student] = min(share, 1) if kind == "moodle" else share
+        system, title = SYSTEMS[kind], column or blueprint.unit
+        if template:
+            sheet = system.read_sheet(template, blueprint, column)
+            sheet.keep_students_text_as_text()
+            found = _from_template(everyone, sheet, roster or Roster(), blueprint.unit, done)
         else:
-            blank[standing.status if standing else MISSING] += 1
-    _save(sheet, shares, out)
-    return Exported(len(shares), blank, absent, sheet.notice)
+            sheet, found = _without_template(everyone, system, blueprint.max_score, title, done)
+        system.save(sheet, out, _fill(sheet, found, system, blueprint.max_score, done))
+        done.notice = sheet.notice
+    if not template:
+        done.doubts = [(each.student, each.match.doubt) for each in everyone if each.match.doubt]
+    return done
+
+
+def export_unit(
+    course: Course,
+    blueprint: Blueprint,
+    out: Path,
+    kind: str,
+    template: Path | None,
+    column: str | None,
+    by_exercise: bool,
+) -> Exported:
+    """A Moodle worksheet has a say in the scores, as it holds the times of the submissions."""
+    roster = Roster.read(course.root)
+    everyone = without_it = standings(course, blueprint, roster)
+    if template and kind in SYSTEMS and SYSTEMS[kind].id_kind == PARTICIPANT:
+        members = SYSTEMS[kind].read_sheet(template, blueprint, column).members
+        everyone = standings(course, blueprint, _with_template(roster, members, blueprint.unit)[0])
+    done = export(everyone, blueprint, out, kind, template, column, roster, by_exercise)
+    scores = {each.student: each.so_far for each in without_it if each.entry}
+    if changed := sum(scores[each.student] != each.so_far for each in everyone if each.entry):
+        done.notice += (
+            f" The worksheet's times changed {changed} of them. So that feedback agrees, run "
+            f"`evalcourse roster FILE --unit {blueprint.unit}` with it."
+        )
+    return done

@@ -1,20 +1,25 @@
-"""Find where the grades go in a Canvas gradebook export or a Moodle grading worksheet."""
+"""An LMS's own list of the class: who is in it, and where the grades go."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import takewhile
-from pathlib import Path
 
 from evalcourse.errors import CourseError
-from evalcourse.grading.blueprint import Blueprint
-from evalcourse.lms.sheets import Rows, heading, id_in, number_in, read_template
+from evalcourse.lms.sheets import (
+    Rows,
+    as_text,
+    column_named,
+    heading,
+    id_in,
+    number_in,
+    spare_id_in,
+)
+from evalcourse.marks.roster import Member
 
-_PARTICIPANT = re.compile(r"\s*[^\W\d][^\d,;\t|]*(\d+)\s*")
-_CANVAS_ASSIGNMENT = re.compile(r"(.*\S)\s*\(\d+\)\s*")
-_CANVAS_TOTAL = re.compile(r".*(current|final|override) (score|grade|points|status)")
-# Both importers need these spelt exactly so.
-_CANVAS_HEADINGS = "Student,LastName,FirstName,ID,SIS User ID,SIS Login ID,Integration ID,Section"
-_MOODLE_HEADINGS = "Identifier,Grade,Last modified (grade)"
+_WHOLE_NAME = ("full name", "name", "student")
+_FIRST_NAME = ("first name", "firstname", "given name")
+_LAST_NAME = ("last name", "lastname", "surname", "family name")
+GROUP_HEADINGS = ("group", "group name", "groups", "team", "group code")
 
 
 @dataclass
@@ -24,42 +29,57 @@ class Sheet:
     separator: str = ","
     students: dict[str, tuple[list[str], float]] = field(default_factory=dict)  # row, maximum
     notice: str = ""
+    members: list[Member] = field(default_factory=list)
+    comment_column: int | None = None
 
     def add(self, student: str, row: list[str], maximum: float) -> None:
         if student in self.students:
             raise CourseError(f"The template has two rows for the id {student}.")
         self.students[student] = row, maximum
 
+    def add_members(self, members: Iterable[tuple[Member, list[str]]], maximum: float) -> None:
+        for member, row in members:
+            self.add(member.key, row, maximum)
+            self.members.append(member)
+        self.notice = f"They are in {self.rows[0][self.column]!r}, out of {maximum:g}."
 
-def _respelt(header: list[str], spellings: str) -> list[str]:
-    right = {heading(name): name for name in spellings.split(",")}
+    def keep_students_text_as_text(self) -> None:
+        """Only in columns that no LMS imports: anywhere else, the apostrophe would be imported."""
+        theirs = (*_WHOLE_NAME, *_FIRST_NAME, *_LAST_NAME, "online text")
+        for column in (n for n, cell in enumerate(self.rows[0]) if heading(cell) in theirs):
+            for row in self.rows[1:]:
+                row[column] = as_text(row[column])
+
+
+def respelt(header: list[str], spellings: Iterable[str]) -> list[str]:
+    """Importers need their own headings spelt exactly so."""
+    right = {heading(name): name for name in spellings}
     return [right.get(heading(cell), cell) for cell in header]
 
 
-def _maximum(cell: str, name: str) -> float:
+def maximum_in(cell: str, name: str) -> float:
     maximum = number_in(cell)
     if not maximum or maximum < 0:
         raise CourseError(f"{name} is {cell!r}. It must be a plain number above 0, such as 100.")
     return maximum
 
 
-def _canvas_column(header: list[str], unit: str, wanted: str | None) -> int:
-    """An unknown title would make Canvas create a new assignment, so a doubt stops the export."""
-    fixed = {*_CANVAS_HEADINGS.split(","), "Root Account", "Notes"}
-    titles = {
-        n: found[1] for n, c in enumerate(header) if (found := _CANVAS_ASSIGNMENT.fullmatch(c))
-    } or {
-        n: c for n, c in enumerate(header) if c not in fixed and not _CANVAS_TOTAL.match(heading(c))
-    }
+def mentions(title: str, name: str) -> bool:
+    """Does the title have every word of the name? "Week 3: F1" mentions 03-f1."""
 
     def words(text: str) -> set[str]:
         return {word.lstrip("0") for word in re.findall(r"[^\W_]+", text.casefold())}
 
+    return words(name) <= words(title)
+
+
+def grade_column(header: list[str], titles: dict[int, str], unit: str, wanted: str | None) -> int:
+    """Which of these assignments is the unit? A doubt stops the export."""
     if wanted:
         matches = [n for n in titles if heading(wanted) in map(heading, (header[n], titles[n]))]
     else:
         named = (
-            [n for n, title in titles.items() if words(name) <= words(title)]
+            [n for n, title in titles.items() if mentions(title, name)]
             for name in (unit, unit.partition("-")[2] or unit)
         )
         matches = next(filter(None, named), list(titles))
@@ -71,64 +91,27 @@ def _canvas_column(header: list[str], unit: str, wanted: str | None) -> int:
     return matches[0]
 
 
-def canvas_sheet(path: Path, blueprint: Blueprint, title: str | None, ids: set[str]) -> Sheet:
-    def is_header(rows: Rows) -> bool:
-        names = set(map(heading, rows[0]))
-        return "id" in names and bool(names & {"student", "lastname"})
-
-    wanted = "a Canvas gradebook export: it has no Student and ID columns"
-    rows, separator = read_template(path, is_header, wanted)
-    header = rows[0] = _respelt(rows[0], _CANVAS_HEADINGS)
-    sheet = Sheet(rows, _canvas_column(header, blueprint.unit, title), separator)
-    title = header[sheet.column]
-    # If its label is gone, the row is still the one with a number above the first student.
-    above = takewhile(lambda row: not row[header.index("ID")].strip(), rows[1:])
-    possible = [row for row in rows if "points possible" in map(heading, row)]
-    possible += [row for row in above if number_in(row[sheet.column])]
-    maximum = blueprint.max_score
-    if possible:
-        maximum = _maximum(possible[0][sheet.column], f"Points Possible for {title!r}")
-    sheet.notice = f"They are in {title!r}, out of {maximum:g}."
-    # Students who came from a plain folder or from JupyterHub go by their login or number.
-    keys = [header.index(name) for name in ("ID", "SIS Login ID", "SIS User ID") if name in header]
-    key = next((n for n in keys if any(id_in(row[n]) in ids for row in rows[1:])), keys[0])
+def members_in(
+    rows: Rows, id_columns: dict[str, int | None], group_column: int | None = None
+) -> list[tuple[Member, list[str]]]:
+    """Each row that has an id. `id_columns` starts with the kind that the LMS's import goes by."""
+    header = rows[0]
+    whole = column_named(header, *_WHOLE_NAME)
+    first = column_named(header, *_FIRST_NAME)
+    last = column_named(header, *_LAST_NAME)
+    if group_column is None:
+        group_column = column_named(header, *GROUP_HEADINGS)
+    columns = {kind: column for kind, column in id_columns.items() if column is not None}
+    members = []
     for row in rows[1:]:
-        if student := id_in(row[key]):
-            sheet.add(student, row, maximum)
-    return sheet
-
-
-def moodle_sheet(path: Path, max_score: float) -> Sheet:
-    """Headers are in the site's language, so columns are also recognised by what they hold."""
-
-    def is_header(rows: Rows) -> bool:
-        cells = [[cell for cell in row if cell.strip()] for row in rows]
-        below = len(cells) > 1 and _PARTICIPANT.fullmatch(cells[1][0])
-        return len(cells[0]) > 2 and ("identifier" in map(heading, cells[0]) or bool(below))
-
-    wanted = "a Moodle grading worksheet: it has no Identifier column"
-    rows, separator = read_template(path, is_header, wanted)
-    rows[0] = _respelt(rows[0], _MOODLE_HEADINGS)
-    header = [heading(cell) for cell in rows[0]]
-    key = header.index("identifier") if "identifier" in header else 0
-    people = [(found[1], row) for row in rows[1:] if (found := _PARTICIPANT.fullmatch(row[key]))]
-
-    def values(column: int) -> set[float | None]:
-        return {number_in(row[column].strip() or "0") for _, row in people}
-
-    if "grade" in header:
-        grade = header.index("grade")
-        most = header.index("maximum grade") if "maximum grade" in header else None
-    else:
-        # The maximum is the same in every row, and Moodle puts the grade just before it.
-        even = [n for n in range(2, len(header)) if len(values(n)) == 1 and all(values(n))]
-        most = max((n for n in even if None not in values(n - 1)), default=0)
-        grade = most - 1
-    if grade < 0 or "scale" in header:
-        raise CourseError(f"{path.name} needs a Grade and a Maximum Grade in points, not a scale.")
-    sheet = Sheet(rows, grade, separator)
-    for student, row in people:
-        maximum = max_score if most is None else _maximum(row[most], rows[0][most])
-        sheet.add(student, row, maximum)
-        sheet.notice = f"They are in {rows[0][grade]!r}, out of {maximum:g}."
-    return sheet
+        ids: dict[str, str] = {}
+        for kind, column in columns.items():
+            cell = row[column].strip().removeprefix("#")
+            if value := spare_id_in(cell) if ids else id_in(cell):
+                ids[kind] = value
+        names = [row[n].strip() for n in (last, first) if n is not None and row[n].strip()]
+        name = ", ".join(names) or ("" if whole is None else row[whole].strip())
+        group = "" if group_column is None else row[group_column].strip()
+        if ids:
+            members.append((Member(ids, name, group), row))
+    return members

@@ -17,6 +17,19 @@ from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.result import Result
 
 
+def inert_name(name: str) -> str:
+    """Formgrader puts names into its pages unescaped."""
+    return name.translate({ord("<"): "‹", ord(">"): "›", ord('"'): "”", ord("'"): "’"})[:128]
+
+
+def name_columns(name: str) -> tuple[str, str]:
+    """First and last name. Formgrader would show a missing one as "None"."""
+    last, comma, first = inert_name(name).partition(",")
+    if not comma:
+        first, _, last = last.strip().rpartition(" ")
+    return first.strip(), last.strip()
+
+
 @dataclass
 class Mark:
     auto: float | None
@@ -110,12 +123,11 @@ class UnitBook:
         self._updates[model, tuple(where), tuple(values)].append(parameters)
 
     def add_student(self, student: str, name: str) -> None:
-        # Formgrader puts names into its pages unescaped.
-        name = name.translate({ord("<"): "‹", ord(">"): "›", ord('"'): "”", ord("'"): "’"})[:128]
+        first, last = name_columns(name or student)
         if student not in self.names:
-            self._insert(Student, id=student, last_name=name or None)
-        elif name and not self.names[student]:
-            self._update(Student, {"id": student}, last_name=name)
+            self._insert(Student, id=student, first_name=first, last_name=last)
+        elif name and self.names[student] in ("", student, name):
+            self._update(Student, {"id": student}, first_name=first, last_name=last)
         self.names[student] = self.names.get(student) or name
 
     def save(self, student: str, result: Result, review: bool = False) -> None:
@@ -146,6 +158,17 @@ class UnitBook:
             put(Grade, cell, auto_score=mark.auto, needs_manual_grade=mark.waiting)
         for name, cell in self.commented.items():
             put(Comment, cell, auto_comment="No response." if name in result.blank else None)
+
+    def give_mark(self, entry: Entry, cell: str, score: float) -> None:
+        """As formgrader does, which also clears a hold."""
+        entry.marks[cell].manual, entry.marks[cell].waiting = score, False
+        where = {"cell_id": self.graded[cell], "notebook_id": entry.notebook_id}
+        self._update(Grade, where, manual_score=score, needs_manual_grade=False)
+
+    def give_comment(self, entry: Entry, cell: str, comment: str) -> None:
+        entry.comments[cell] = comment
+        where = {"cell_id": self.commented[cell], "notebook_id": entry.notebook_id}
+        self._update(Comment, where, manual_comment=comment)
 
     def flag(self, student: str, flagged: bool) -> None:
         self._update(SubmittedNotebook, {"id": self.entries[student].notebook_id}, flagged=flagged)

@@ -7,11 +7,12 @@ from nbgrader.preprocessors import AssignLatePenalties
 
 from evalcourse.authoring.master import SILENT
 from evalcourse.course.folder import Course
-from evalcourse.course.settings import DAY
+from evalcourse.course.settings import DAY, in_utc
 from evalcourse.files import write_atomically
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.marks.gradebook import Entry, UnitBook
-from evalcourse.marks.records import timestamp_in
+from evalcourse.marks.records import Origin, timestamp_in
+from evalcourse.marks.roster import LASTING, Timing
 from evalcourse.marks.standing import Standing
 
 
@@ -24,7 +25,7 @@ class Lateness:
         self.note = course.root / course.layout.autograded_directory / f".{blueprint.unit}.due"
         self.configured = course.settings.due.get(blueprint.unit)
         self.due = self.configured or self._formgraders_date()
-        self.policy = course.settings.late
+        self.policy, self.zone = course.settings.late, course.settings.zone
         self.extensions = course.settings.extensions.get(blueprint.unit, {})
         self.nbgrader = AssignLatePenalties(config=course.config, log=SILENT)
         self.nbgrader.init_plugin()
@@ -42,23 +43,53 @@ class Lateness:
             self.note.unlink(missing_ok=True)
 
     def apply(self, standing: Standing, entry: Entry, folder: Path) -> None:
-        try:
-            entry.timestamp = timestamp_in(folder)
-        except ValueError:
-            entry.timestamp = None
-            standing.problems.append("timestamp.txt holds no time, so it was ignored")
-        if entry.timestamp and self.due:
-            seconds = (entry.timestamp - self.due).total_seconds()
+        timings = [line.timing for line in standing.match.lines] or [Timing()]
+        entry.timestamp = self._handed_in_at(standing, folder, timings)
+        # A group has until the last of its members' due dates.
+        dates = [self.due, *(self._in_utc(each.due, later=True) for each in timings)]
+        due = max(filter(None, dates), default=None)
+        if entry.timestamp and self.due and due:
+            seconds = (entry.timestamp - due).total_seconds()
+        elif standing.late:
+            seconds = self.policy.flagged_days * DAY
         else:
-            seconds = self.policy.flagged_days * DAY if standing.late else 0
-        if standing.student in self.extensions:
-            seconds -= self.extensions[standing.student] * DAY
+            seconds = min(each.seconds_late for each in timings)
+            in_worksheet = any(line.participant for line in standing.match.lines)
+            if self.due and in_worksheet and not seconds:
+                standing.problems.append("the worksheet has no time for it; read a fresh one")
+        if (days := self._extension(standing)) is not None:
+            seconds -= days * DAY
         elif entry.extension:
             seconds -= entry.extension.total_seconds()
         standing.late = seconds > 60 * self.policy.grace_minutes
         entry.penalty = (
             self._penalty(standing.student, entry.total, seconds) if standing.late else None
         )
+
+    def _in_utc(self, time: str, later: bool = False) -> datetime | None:
+        """Of a time that occurs twice as the clocks change, students get the kinder reading."""
+        try:
+            return in_utc(datetime.fromisoformat(time), self.zone, later)
+        except (ValueError, OverflowError):
+            return None
+
+    def _handed_in_at(
+        self, standing: Standing, folder: Path, timings: list[Timing]
+    ) -> datetime | None:
+        """timestamp.txt comes first, so that the instructor can correct what the LMS said."""
+        try:
+            if timestamp := timestamp_in(folder):
+                return timestamp
+        except ValueError:
+            standing.problems.append("timestamp.txt holds no time, so it was ignored")
+        return self._in_utc(Origin.read(folder).time or max(each.time for each in timings))
+
+    def _extension(self, standing: Standing) -> float | None:
+        """In days. course.toml may name a student by any of their ids."""
+        ids = {standing.student}
+        for person in standing.match.people:
+            ids |= {person.id, *(value for kind, value in person.ids if kind in LASTING)}
+        return max((self.extensions[each] for each in ids if each in self.extensions), default=None)
 
     def _penalty(self, student: str, total: float, seconds: float) -> float | None:
         if self.policy.percent_per_day is None:

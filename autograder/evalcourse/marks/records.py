@@ -33,12 +33,17 @@ class Origin:
     name: str = ""
     late: bool = False
     version: int = 0
+    kind: str = field(default="", compare=False)  # of the account's id
+    account: str = field(default="", compare=False)  # the id in the download
+    time: str = field(default="", compare=False)  # ISO, on the course's own clock
+    reply_to: str = field(default="", compare=False)
 
     @classmethod
     def read(cls, folder: Path) -> Self:
         try:
             data = json.loads((folder / ORIGIN).read_bytes())
-            return cls(str(data["name"]), bool(data["late"]), int(data["version"]))
+            later = [str(data.get(name, "")) for name in ("kind", "account", "time", "reply_to")]
+            return cls(str(data["name"]), bool(data["late"]), int(data["version"]), *later)
         except (OSError, ValueError, KeyError, TypeError, RecursionError, OverflowError):
             return cls()  # not collected from an LMS, or a student's own file of that name
 

@@ -1,12 +1,15 @@
 """One student's status and score in a unit."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from evalcourse.marks.gradebook import Entry
+from evalcourse.marks.matching import Account, Match
 from evalcourse.marks.records import Record
+from evalcourse.marks.roster import Person
 
 GRADED, AWAITING = "graded", "awaiting-manual-grading"
 MISSING, UNGRADED, UNREADABLE, STALE = "missing", "not-graded", "unreadable", "stale"
+UNMATCHED = "unmatched"  # it is not settled whose work this is
 HELD = "held: "
 
 
@@ -20,6 +23,20 @@ class Standing:
     late: bool = False
     problems: list[str] = field(default_factory=list)  # with a line for each reason to hold it
     holds: dict[str, str] = field(default_factory=dict)  # grade id -> why it waits for a person
+    match: Match = field(default_factory=Match)  # whose it is, by the class list
+    sender: Account | None = None
+
+    @classmethod
+    def without_work(cls, person: Person, status: str = MISSING) -> "Standing":
+        return cls(person.id, person.name, status, Record(), match=Match([person]))
+
+    @property
+    def account(self) -> Account:
+        return self.sender or Account(self.student)
+
+    @property
+    def handed_in(self) -> bool:
+        return self.status not in (MISSING, UNMATCHED) or self.sender is not None
 
     @property
     def so_far(self) -> float | None:
@@ -29,3 +46,25 @@ class Standing:
     def score(self) -> float | None:
         """Only a final score is a score."""
         return self.so_far if self.status == GRADED else None
+
+
+def by_person(everyone: list[Standing]) -> list[Standing]:
+    """From one for each submission to one for each person: a group's goes to all its members."""
+    people = []
+    for each in everyone:
+        match = each.match
+        for person in match.people:
+            own = replace(match, people=[person])
+            people.append(
+                replace(each, student=person.id, name=person.name or each.name, match=own)
+            )
+        if not match.people:
+            people.append(replace(each, status=UNMATCHED) if match.candidates else each)
+    present = {each.student for each in people}
+    for each in everyone:
+        for person in each.match.candidates:
+            if person.id not in present:
+                present.add(person.id)
+                people.append(Standing.without_work(person, UNMATCHED))
+                people[-1].problems = [f"the work in {each.student} may be theirs"]
+    return sorted(people, key=lambda each: each.student)

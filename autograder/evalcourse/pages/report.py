@@ -14,6 +14,7 @@ from evalcourse.course.folder import Course
 from evalcourse.display import figure
 from evalcourse.files import write_atomically
 from evalcourse.grading.blueprint import Blueprint
+from evalcourse.marking.similar import alike_in_unit
 from evalcourse.marks.gradebook import Entry
 from evalcourse.marks.standing import Standing
 from evalcourse.pages.render import LessonSections, Task, tasks_of, templates, title_of
@@ -111,6 +112,7 @@ def write_report(course: Course, blueprint: Blueprint, everyone: list[Standing],
         pass_rates=Markup(_pass_rates(tasks, [each.entry for each in graded if each.entry]).svg()),
         topics=topics(tasks, graded),
         most_mistakes=MOST_MISTAKES,
+        alike=alike_in_unit(course, blueprint, everyone),
         lesson=LessonSections(course, blueprint.unit),
         concerns=sorted(concerns, key=lambda each: (bool(each[0].entry), each[0].so_far or 0)),
     )

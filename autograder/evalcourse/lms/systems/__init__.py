@@ -1,0 +1,33 @@
+"""The table of systems. A new one is a file here and a row below."""
+
+from evalcourse.lms.download import Upload
+from evalcourse.lms.names import Owner, Parts
+from evalcourse.lms.systems.blackboard import Blackboard
+from evalcourse.lms.systems.brightspace import Brightspace
+from evalcourse.lms.systems.canvas import Canvas
+from evalcourse.lms.systems.moodle import Moodle
+from evalcourse.lms.systems.plain import Plain
+from evalcourse.lms.systems.system import System
+
+PLAIN = Plain()
+# By the name that --format takes. A file is tried in this order, the most distinctive first.
+SYSTEMS: dict[str, System] = {
+    "moodle": Moodle(),
+    "brightspace": Brightspace(),
+    "blackboard": Blackboard(),
+    "canvas": Canvas(),
+}
+
+
+def recognise(uploads: list[Upload], unit: str) -> tuple[System, list[Owner | None]]:
+    """The system that the download is from, and each file's owner if its name tells."""
+    for system in SYSTEMS.values():
+        if (owners := system.owners(uploads, unit)) is not None:
+            return system, owners
+    return PLAIN, PLAIN.owners(uploads, unit)
+
+
+def owners_of(paths: list[Parts], unit: str) -> tuple[str, list[Owner | None]]:
+    """The same, from the files' names alone."""
+    system, owners = recognise([Upload(parts, 0, bytes) for parts in paths], unit)
+    return system.name, owners

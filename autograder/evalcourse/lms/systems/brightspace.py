@@ -1,0 +1,109 @@
+"""Brightspace: a folder USERID-FOLDERID - NAME - TIME for each attempt, and the Grades export."""
+
+import re
+from pathlib import Path
+
+from evalcourse.errors import CourseError
+from evalcourse.grading.blueprint import Blueprint
+from evalcourse.lms.download import Upload
+from evalcourse.lms.names import Owner, Parts, composed, explains, version_at
+from evalcourse.lms.sheets import Rows, as_text, column_named, heading, write_rows
+from evalcourse.lms.systems.system import Page, System
+from evalcourse.lms.templates import Sheet, grade_column, maximum_in, members_in, respelt
+from evalcourse.lms.times import time_in
+from evalcourse.marks.roster import BRIGHTSPACE, EMAIL, LOGIN, NUMBER, Member, safe_name
+
+# Older versions put the same in front of each file's name, in place of a folder.
+_ATTEMPT = re.compile(r"(?P<id>\d{1,20})-\d{1,20} - (?P<rest>.+)")
+_COLUMN = re.compile(r"(?P<title>.*?)\s+Points Grade\b(?:.*?MaxPoints:(?P<most>[\d.,]+))?.*", re.I)
+_NOT_A_GROUP = re.compile(r"<|grade|subtotal|scheme")
+_NUMBER, _END = ("OrgDefinedId", "Org Defined ID"), "End-of-Line Indicator"
+
+
+def _owner(parts: Parts) -> Owner | None:
+    if parts[-1].lower() == "index.html" and not any(map(_ATTEMPT.match, parts)):
+        return Owner("")
+    for place, part in enumerate(parts):
+        if not (found := _ATTEMPT.match(part[:255])):
+            continue
+        pieces = re.split(r" ?- (?=\S)", found["rest"])
+        # The time is the first piece, after a name, with a year and a clock in it.
+        at = next((n for n, p in enumerate(pieces) if n and re.search(r"\d{4}.*\d\d", p)), 0)
+        if not at:
+            return None
+        time, name = time_in(pieces[at]), " - ".join(pieces[:at])
+        file = tuple(filter(None, (" - ".join(pieces[at + 1 :]), *parts[place + 1 :])))
+        attempt = part[: part.index(pieces[at]) + len(pieces[at])]
+        version = version_at(time)
+        return Owner(
+            found["id"], composed(name), False, version, True, time, file or (part,), attempt
+        )
+    return None
+
+
+class Brightspace(System):
+    name, id_kind, excused = "Brightspace", BRIGHTSPACE, ("exempt",)
+    list_name = "a Brightspace Grades export: it has no End-of-Line Indicator or OrgDefinedId"
+    how_to_return = "On the assignment's submissions page, choose Add Feedback Files."
+    names_hold_times = True
+
+    def owners(self, uploads: list[Upload], unit: str) -> list[Owner | None] | None:
+        paths = [upload.parts for upload in uploads]
+        owners = [_owner(parts) for parts in paths]
+        students = [owner if owner and owner.student else None for owner in owners]
+        return owners if explains(students, paths) else None
+
+    def is_header(self, rows: Rows) -> bool:
+        return column_named(rows[0], *_NUMBER, _END) is not None
+
+    def members(self, rows: Rows) -> list[tuple[Member, list[str]]]:
+        header = rows[0]
+        columns = {
+            LOGIN: column_named(header, "username"),
+            NUMBER: column_named(header, *_NUMBER),
+            EMAIL: column_named(header, "email"),
+        }
+        # Each category of groups is a column, under the name that the instructor gave it.
+        groups = [
+            n
+            for n, cell in enumerate(map(heading, header))
+            if re.search("group|team", cell) and not _NOT_A_GROUP.search(cell)
+        ]
+        members = members_in(rows, columns, groups[0] if groups else None)
+        if len(groups) > 1:  # nothing says which category the assignment uses
+            for member, _ in members:
+                member.group = ""
+        return members
+
+    def sheet(self, rows: Rows, blueprint: Blueprint, title: str | None) -> Sheet:
+        header = rows[0] = respelt(rows[0], (_NUMBER[0], "Username", _END))
+        members = self.members(rows)
+        found = {
+            n: each for n, cell in enumerate(header) if (each := _COLUMN.fullmatch(cell.strip()))
+        }
+        titles = {n: each["title"] for n, each in found.items()}
+        sheet = Sheet(rows, grade_column(header, titles, blueprint.unit, title))
+        most, label = found[sheet.column]["most"], f"MaxPoints of {titles[sheet.column]!r}"
+        sheet.add_members(members, maximum_in(most, label) if most else blueprint.max_score)
+        return sheet
+
+    def new_sheet(self, members: list[Member], max_score: float, title: str) -> Sheet:
+        kind = next((k for k in (LOGIN, NUMBER) if any(k in each.ids for each in members)), "")
+        if not kind:
+            raise CourseError(
+                "A Brightspace download has no usernames. Pass the Grades export as --template."
+            )
+        header = ["Username" if kind == LOGIN else _NUMBER[0], f"{title} Points Grade", _END]
+        sheet = Sheet([header], 1, members=[each for each in members if kind in each.ids])
+        for member in sheet.members:
+            sheet.rows.append([as_text(member.ids[kind]), "", "#"])
+            sheet.add(member.key, sheet.rows[-1], max_score)
+        sheet.notice = f"They are out of {max_score:g}, for a grade item named {title!r}."
+        return sheet
+
+    def save(self, sheet: Sheet, out: Path, decimal_commas: bool) -> None:
+        write_rows(out, sheet.rows)
+
+    def feedback_files(self, page: Page, by_member: bool) -> dict[str, bytes]:
+        """Brightspace goes by the ids in front of the folder's name, a student's or a group's."""
+        return {f"{safe_name(page.origin.reply_to)}/{page.file_name}": page.html}

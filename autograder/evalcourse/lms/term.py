@@ -1,0 +1,58 @@
+"""`evalcourse export all`: one row a student, and a column a unit."""
+
+from collections import Counter
+from pathlib import Path
+
+from evalcourse.authoring.master import blueprint_of
+from evalcourse.course.folder import Course
+from evalcourse.display import figure
+from evalcourse.errors import CourseError
+from evalcourse.lms.export import Exported
+from evalcourse.lms.sheets import write_sheet
+from evalcourse.marks.roster import PARTICIPANT, Roster
+from evalcourse.marks.standing import MISSING, Standing, by_person
+from evalcourse.marks.standings import standings
+
+
+def _row_key(standing: Standing, roster: Roster) -> tuple[str, str]:
+    """Work whose owner is not known keeps a row of its own, even if its id is someone's."""
+    nobodys = standing.handed_in and not standing.match.people
+    if nobodys and (roster.people or standing.account.kind == PARTICIPANT):
+        return standing.student, standing.account.key
+    return standing.student, ""
+
+
+def export_term(course: Course, out: Path) -> Exported:
+    roster, done = Roster.read(course.root), Exported(0, Counter(), [])
+    maxima: dict[str, float] = {}  # of the units that count: those that anyone has handed in
+    students: dict[tuple[str, str], dict[str, Standing]] = {}
+    for unit in filter(course.students, course.units()):
+        blueprint = blueprint_of(course, unit)
+        maxima[unit], everyone = blueprint.max_score, standings(course, blueprint, roster)
+        done.doubts += [(e.student, f"{unit}: {e.match.doubt}") for e in everyone if e.match.doubt]
+        for each in by_person(everyone):
+            students.setdefault(_row_key(each, roster), {})[unit] = each
+    if not maxima:
+        raise CourseError("Nothing has been handed in yet.")
+    if not roster.people and len(maxima) > 1 and any(account for _, account in students):
+        why = "Moodle numbers them afresh for each unit; run `evalcourse roster` to join their rows"
+        done.doubts.append(("all", why))
+
+    units = course.units()
+    rows = [["student", "name", *units, "total", "max_total", "earned_so_far", "out_of", "note"]]
+    for (student, _), theirs in sorted(students.items()):
+        scores = {unit: each.score for unit, each in theirs.items() if each.score is not None}
+        lacking = {
+            u: theirs[u].status if u in theirs else MISSING for u in maxima if u not in scores
+        }
+        earned = sum(round(score, 2) for score in scores.values())  # as the columns add up
+        name = next(filter(None, (each.name for each in theirs.values())), "")
+        row = [student, name, *(figure(scores.get(unit)) for unit in units)]
+        row += ["" if lacking else figure(earned), figure(sum(maxima.values()))]
+        row += [figure(earned if scores else None), figure(sum(maxima[unit] for unit in scores))]
+        rows.append([*row, "; ".join(f"{unit}: {status}" for unit, status in lacking.items())])
+        done.written += len(scores)
+        done.left_blank.update(lacking.values())
+    write_sheet(out, rows)
+    done.notice = f"It has {len(rows) - 1} students and counts {', '.join(maxima)}."
+    return done

@@ -1,0 +1,1 @@
+"""Marking by hand, away from formgrader: spreadsheets out and back, and like answers."""

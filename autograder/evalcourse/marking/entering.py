@@ -1,0 +1,213 @@
+"""`evalcourse marks`: marks and comments from the markers' sheets into the gradebook."""
+
+import json
+import re
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from evalcourse.course.folder import Course
+from evalcourse.errors import CourseError
+from evalcourse.files import write_atomically
+from evalcourse.grading.blueprint import Blueprint, Slot
+from evalcourse.lms.sheets import Rows, column_named, number_in, read_template
+from evalcourse.marking.answers import Answer, answers_of, cell_key, version_of
+from evalcourse.marks.gradebook import Entry, UnitBook
+from evalcourse.marks.standing import Standing
+from evalcourse.marks.standings import standings
+
+_MARK = ("mark", "marks", "score", "points", "grade")
+_COMMENT = ("comment", "comments", "feedback")
+
+
+class _Refused(Exception):
+    """The message says why a row is not saved."""
+
+
+@dataclass
+class Filled:
+    """A row in which a marker has typed something."""
+
+    file: str
+    id: str
+    answer: str
+    mark: str
+    comment: str
+
+
+@dataclass
+class Entered:
+    marks: int = 0
+    comments: int = 0
+    unchanged: int = 0
+    refused: list[tuple[str, str, str, str]] = field(default_factory=list)  # file, id, student, why
+
+
+def _filled_rows(path: Path) -> list[Filled]:
+    def is_header(rows: Rows) -> bool:
+        return None not in (column_named(rows[0], "id"), column_named(rows[0], *_MARK))
+
+    wanted = "a sheet from `evalcourse marking`: it has no id and mark columns"
+    (header, *rows), _ = read_template(path, is_header, wanted, workbooks=True)
+    names = (["id"], ["answer"], _MARK, _COMMENT)
+    columns = [column_named(header, *each) for each in names]
+    if columns[-1] is None:
+        raise CourseError(f"{path.name} has no comment column. Give it that heading again.")
+    cells = ([row[n].strip() if n is not None else "" for n in columns] for row in rows)
+    return [Filled(path.name, *row) for row in cells if row[2] or row[3]]
+
+
+def _sheets_among(paths: list[Path]) -> list[Path]:
+    files = [
+        file
+        for path in paths
+        for file in (
+            sorted([*path.glob("*.xlsx"), *path.glob("*.csv")]) if path.is_dir() else [path]
+        )
+        if not file.name.startswith(("~$", "._"))  # Excel's lock file, and macOS's shadow
+    ]
+    if not files:
+        raise CourseError(f"There is no sheet in {paths[0]}.")
+    return list(dict.fromkeys(files))
+
+
+def _score(typed: str, points: float) -> float:
+    text = re.sub(r"(?i)\s*(points?|pts?)$", "", typed.removeprefix("'"))
+    mark, _, most = (each.strip() for each in re.sub(r" (out )?of ", "/", text).partition("/"))
+    score = number_in(re.sub(r"^(?=[.,]\d)", "0", mark))
+    if text.replace(" ", "") == "1/2":
+        raise _Refused("the mark 1/2 could be a half or 1 of 2; write 0.5 or 1")
+    if re.fullmatch(r"\d{4}-\d\d-\d\d.*", text):
+        raise _Refused("the spreadsheet took the mark for a date; type it again")
+    if score is None or (most and number_in(most) != points):
+        raise _Refused(f"the mark {typed[:40]!r} is not a number of points")
+    if not 0 <= score <= points:
+        raise _Refused(f"the mark {score:g} is not between 0 and {points:g}")
+    return abs(score)  # not -0
+
+
+def _gist(text: str) -> str:
+    """What survives of an answer when a spreadsheet saves it in another encoding."""
+    return "".join(re.findall("[A-Za-z0-9]", text[:2000]))
+
+
+class _Clerk:
+    def __init__(
+        self, course: Course, blueprint: Blueprint, book: UnitBook, overwrite: bool
+    ) -> None:
+        self.course, self.blueprint, self.book, self.overwrite = course, blueprint, book, overwrite
+        self.done = Entered()
+        # What each sheet last gave. It tells a marker's own correction from someone else's mark.
+        self.path = course.root / course.layout.autograded_directory / f".{blueprint.unit}.marks"
+        self.given: dict[str, dict[str, str | float]] = {}
+        with suppress(OSError, ValueError):
+            self.given = json.loads(self.path.read_bytes())
+
+    def enter(self, filled: list[Filled], everyone: list[Standing]) -> None:
+        slots = [slot for slot in self.blueprint.slots if slot.points is not None]
+        cells = {
+            cell_key(self.book.entries[each.student], slot.grade_id): (each, slot)
+            for each in everyone
+            if each.handed_in and each.student in self.book.entries
+            for slot in slots
+        }
+        by_key: dict[str, list[Filled]] = defaultdict(list)
+        for row in filled:
+            by_key[row.id.lower().removeprefix("'").partition("-")[0]].append(row)
+        answers = {
+            key: answers_of(self.course, self.blueprint, cells[key][0].student).get(
+                cells[key][1].exercise, Answer()
+            )
+            for key in by_key.keys() & cells.keys()
+        }
+        self.gists = {_gist(answer.text) for answer in answers.values()} - {""}
+        for key, rows in by_key.items():
+            if key not in cells:
+                why = f"it is not an answer in {self.blueprint.unit}" if key else "its id is gone"
+                self.done.refused += [(row.file, row.id[:40], "", why) for row in rows]
+                continue
+            standing, slot = cells[key]
+            scores = {}
+            for number, row in enumerate(rows):
+                try:
+                    scores[number] = self._checked(row, standing, slot, answers[key])
+                except _Refused as why:
+                    self.done.refused.append((row.file, row.id, standing.student, str(why)))
+            rows, marks = [rows[n] for n in scores], set(scores.values()) - {None}
+            try:
+                if len(marks) > 1:
+                    given = " and ".join(f"{row.mark} in {row.file}" for row in rows if row.mark)
+                    raise _Refused(f"the sheets disagree: {given}")
+                if rows:
+                    self._save(key, rows, next(iter(marks), None), standing, slot)
+            except _Refused as why:
+                self.done.refused.append((rows[0].file, rows[0].id, standing.student, str(why)))
+
+    def _checked(self, row: Filled, standing: Standing, slot: Slot, answer: Answer) -> float | None:
+        if not standing.entry:
+            raise _Refused("the work has changed since; run `evalcourse grade`, then this again")
+        versions = {version_of(standing, slot, answer, whole) for whole in (False, True)}
+        if row.id.lower().partition("-")[2] not in versions:
+            raise _Refused("the answer, or its points, has changed since; mark it in a new sheet")
+        shown = _gist(row.answer)
+        if shown != _gist(answer.text) and shown in self.gists:
+            raise _Refused("the row shows another student's answer; were only some columns sorted?")
+        return _score(row.mark, slot.points or 0) if row.mark else None
+
+    def _save(
+        self, key: str, rows: list[Filled], score: float | None, standing: Standing, slot: Slot
+    ) -> None:
+        entry, given = self.book.entries[standing.student], self.given.get(key, {})
+        mark, file = entry.marks[slot.grade_id], next((r for r in rows if r.mark), rows[0]).file
+        waiting = slot.grade_id in standing.holds or mark.score is None
+        present = mark.auto if mark.manual is None else mark.manual
+        if score is not None and not waiting and present == score:
+            self.done.unchanged += 1
+        elif score is not None:
+            from_a_sheet = mark.manual is not None and given.get("mark") == present
+            if not (waiting or self.overwrite or (from_a_sheet and given["file"] == file)):
+                source = "the grader" if mark.manual is None else "formgrader"
+                source = str(given["file"]) if from_a_sheet else source
+                raise _Refused(
+                    f"conflict: this gives {score:g}, but {source} gave {present:g}, "
+                    "which stays unless you pass --overwrite"
+                )
+            self.book.give_mark(entry, slot.grade_id, score)
+            self.done.marks += 1
+            given = given | {"mark": score, "file": file}
+        comments = dict.fromkeys(row.comment.replace("\r\n", "\n") for row in rows if row.comment)
+        if comment := "\n\n".join(comments):
+            own = given.get("commented in") == file or self.overwrite
+            self._comment(entry, slot, comment, str(given.get("comment", "")) if own else "")
+            given = given | {"comment": comment, "commented in": file}
+        self.given[key] = given
+
+    def _comment(self, entry: Entry, slot: Slot, comment: str, earlier: str) -> None:
+        """It replaces the marker's own earlier comment, and follows anyone else's."""
+        cell = slot.grade_id if slot.grade_id in self.book.commented else slot.exercise
+        if cell not in self.book.commented:
+            self.done.refused.append(("", slot.grade_id, "", f"it takes no comment: {comment}"))
+            return
+        present = entry.comments.get(cell, "")
+        if earlier and earlier in present:
+            whole = present.replace(earlier, comment, 1)
+        else:
+            whole = present if comment in present else f"{present}\n\n{comment}".strip()
+        if whole != present:
+            self.book.give_comment(entry, cell, whole)
+            self.done.comments += 1
+
+
+def enter_marks(
+    course: Course, blueprint: Blueprint, paths: list[Path], overwrite: bool
+) -> Entered:
+    """Every file is read before anything is saved, and no file is changed."""
+    filled = [row for path in _sheets_among(paths) for row in _filled_rows(path)]
+    everyone = standings(course, blueprint)
+    with course.gradebook() as gradebook:
+        clerk = _Clerk(course, blueprint, UnitBook(gradebook, blueprint), overwrite)
+        clerk.enter(filled, everyone)
+        clerk.book.commit()
+    write_atomically(clerk.path, json.dumps(clerk.given))
+    return clerk.done
