@@ -4,7 +4,7 @@ from contextlib import chdir
 
 from nbgrader.apps.api import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.exchange import ExchangeFetchFeedback
+from nbgrader.exchange.default import ExchangeFetchFeedback
 
 from courses import UNIT
 

@@ -35,7 +35,7 @@ class Settings:
     late: LatePolicy = LatePolicy()
     site: str = ""
     extensions: dict[str, dict[str, float]] = field(default_factory=dict)  # unit, student: days
-    zone: tzinfo = UTC  # of the dates in course.toml, and of the times in an LMS's files
+    zone: tzinfo = field(default=UTC, compare=False)  # for the times in an LMS's files
 
 
 def _section(table: Any, of: str) -> dict[str, Any]:
