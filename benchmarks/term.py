@@ -29,11 +29,11 @@ from evalcourse.display import print_table
 from evalcourse.files import write_zip
 from evalcourse.grading.pool import Pool
 from evalcourse.grading.result import Result
-from evalcourse.grading.submission import parse
 from evalcourse.lms.sheets import write_rows
 from evalcourse.marks.batch import grade_unit
 from evalcourse.simulation.damage import saved
 from evalcourse.simulation.students import simulated_notebooks
+from nlpeval.notebook.reading import parse
 
 UNITS = ["01-positives-negatives", "03-f1"]
 MOST = 1.2  # times the ratio of the class sizes

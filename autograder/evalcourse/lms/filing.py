@@ -7,15 +7,16 @@ from hashlib import sha256
 from pathlib import Path
 
 from evalcourse.authoring.answers import solutions_in
-from evalcourse.cells import is_code, signature, squeezed, text_of
 from evalcourse.course.folder import Course
 from evalcourse.files import files_in, write_atomically
-from evalcourse.grading.submission import LARGEST_FILE, Unreadable, may_be_notebook, parse, unit_of
+from evalcourse.grading.submission import may_be_notebook, unit_of
 from evalcourse.lms.download import BadArchive, Upload, in_zip
 from evalcourse.lms.names import Owner, Parts, title_and_copy
 from evalcourse.lms.systems import PLAIN, System
 from evalcourse.marks.records import ORIGIN, RECEIPTS, RECORD, TIMESTAMP, Origin
 from evalcourse.marks.roster import safe_name
+from nlpeval.notebook.cells import is_code, signature, squeezed, text_of
+from nlpeval.notebook.reading import LARGEST_FILE, Unreadable, parse
 
 # The grader passes over hidden names.
 EARLIER, SEEN = ".earlier", ".collected"
