@@ -3,7 +3,6 @@
 Needs `pip install ".[models]"`, and the programs espeak-ng and sox for the transcripts.
 """
 
-import argparse
 import math
 import subprocess
 from importlib.metadata import version
@@ -11,7 +10,7 @@ from typing import Any
 
 import torch
 import transformers
-from prediction_file import DECIMALS, Run, save
+from prediction_file import DECIMALS, Run, remake
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from nlpeval.data.files import read_lines, read_questions, read_table, read_tagged
@@ -157,19 +156,9 @@ def transcripts() -> dict[str, Run]:
     return {"whisper-tiny": run_of(WHISPER, outputs)}
 
 
-def main() -> None:
-    makers = [reviews, entities, next_words, questions, translations, summaries, transcripts]
-    sets = {make.__name__: make for make in makers}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="SET", help=", ".join(sets))
-    names = parser.parse_args().names or list(sets)
-    if unknown := [name for name in names if name not in sets]:
-        parser.error(f"no set called {unknown[0]}; choose from {', '.join(sets)}")
+if __name__ == "__main__":
     torch.set_num_threads(1)
     torch.set_grad_enabled(False)
-    for name in names:
-        save(name, sets[name]())
-
-
-if __name__ == "__main__":
-    main()
+    remake(
+        [reviews, entities, next_words, questions, translations, summaries, transcripts], __doc__
+    )

@@ -38,6 +38,10 @@ def read_questions() -> list[tuple[str, str, list[str]]]:
     ]
 
 
+def read_prompts() -> dict[str, Any]:
+    return tomllib.loads((TEXTS / "prompts.toml").read_text(encoding="utf-8"))
+
+
 def read_predictions(name: str) -> dict[str, list[Any]]:
     """Each system's outputs, in the order of the texts."""
     systems = json.loads((PREDICTIONS / f"{name}.json").read_text(encoding="utf-8"))
