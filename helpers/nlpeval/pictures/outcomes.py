@@ -59,11 +59,25 @@ def draw_table(
     highlight: Collection[str] = (),
 ) -> None:
     """A 310 by 160 table with the gold in rows. `classes` names the target, then the rest."""
-    canvas.text(x + 205, y + 8, "the model says", "muted", size=13, anchor="middle")
-    canvas.text(x + 8, y + 102, "the gold says", "muted", size=13, anchor="middle", rotate=-90)
-    for place, name in enumerate(classes):
-        canvas.text(x + 151 + 106 * place, y + 29, name, size=14, anchor="middle", bold=True)
-        canvas.text(x + 92, y + 72 + 60 * place, name, size=14, anchor="end", bold=True)
+    rows, columns = ("the gold says", classes), ("the model says", classes)
+    draw_labelled_table(canvas, x, y, counts, rows, columns, highlight)
+
+
+def draw_labelled_table(
+    canvas: Canvas,
+    x: float,
+    y: float,
+    counts: Counter[str],
+    rows: tuple[str, Sequence[str]],
+    columns: tuple[str, Sequence[str]],
+    highlight: Collection[str] = (),
+) -> None:
+    """The same table, where each side has its own title and its own two names."""
+    canvas.text(x + 205, y + 8, columns[0], "muted", size=13, anchor="middle")
+    canvas.text(x + 8, y + 102, rows[0], "muted", size=13, anchor="middle", rotate=-90)
+    for place, (row, column) in enumerate(zip(rows[1], columns[1], strict=True)):
+        canvas.text(x + 151 + 106 * place, y + 29, column, size=14, anchor="middle", bold=True)
+        canvas.text(x + 92, y + 72 + 60 * place, row, size=14, anchor="end", bold=True)
     for (in_gold, selected), outcome in OUTCOME.items():
         left, top = x + 100 + 106 * (not selected), y + 44 + 60 * (not in_gold)
         colour, weight = COLOUR[outcome], 4 if outcome in highlight else 1.2
