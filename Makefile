@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 READY := .venv/.ready
 
-.PHONY: setup demo test lint lab lectures bench
+.PHONY: setup demo quick test lint lab lectures bench
 
 setup: $(READY)
 
@@ -17,6 +17,9 @@ $(READY): requirements.txt pyproject.toml
 demo: setup
 	rm -rf demo
 	.venv/bin/evalcourse demo --out demo
+
+quick: setup
+	.venv/bin/python -m pytest -n 2 --dist loadgroup -m "not slow and not browser"
 
 test: setup
 	.venv/bin/python -m pytest -n 2 --dist loadgroup

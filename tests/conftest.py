@@ -20,9 +20,22 @@ PUBLIC_DATA = Path(__file__).parents[2] / "shared" / "data"
 if PUBLIC_DATA.is_dir():
     os.environ.setdefault("NLPEVAL_DATA", str(PUBLIC_DATA))
 
+# A test that needs one of these fixtures gets the mark, and `make quick` leaves it out.
+MARKED_BY_FIXTURE = {
+    "browser": {"browser", "lab", "running_firefox"},
+    "slow": {"attempts", "benchmark_run", "fresh", "graded", "site", "wheel_python"},
+}
+
 # Checks that run in this process use the checkout's keys, as if each lay beside its notebook.
 KEY_FILES = sorted(Path(__file__).parents[1].glob(f"source/*/*{SUFFIX}"))
 use_key(*KEY_FILES)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for mark, fixtures in MARKED_BY_FIXTURE.items():
+            if not fixtures.isdisjoint(item.fixturenames):
+                item.add_marker(mark)
 
 
 @pytest.fixture(autouse=True)

@@ -32,6 +32,7 @@ def test_release_and_keys_are_fresh():
     assert release(COURSE, check=True) == [], "run `evalcourse release`"
 
 
+@pytest.mark.slow
 def test_verify_proves_every_unit(capsys):
     with chdir(ROOT):
         assert main(["verify"]) == 0, capsys.readouterr().out

@@ -11,7 +11,7 @@ from evalcourse.grading.doubts import REFUSED
 from evalcourse.simulation import oddities
 from jupyterlab import chromium, jupyterlab
 
-pytestmark = pytest.mark.xdist_group("main-job")
+pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("main-job")]
 
 MEAN = "def f1(precision, recall):\nreturn (precision + recall) / 2"
 FROM_COUNTS = """def f1_from_counts(counts):

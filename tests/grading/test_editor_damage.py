@@ -11,6 +11,8 @@ from evalcourse.grading.pool import Pool
 from evalcourse.simulation.damage import DAMAGES, saved
 from nlpeval.notebook.reading import parse
 
+pytestmark = pytest.mark.slow
+
 WRITTEN = "Accuracy hides the misses."
 
 

@@ -8,6 +8,8 @@ from courses import Scratch, graded_cell
 from evalcourse.authoring.answers import answered
 from evalcourse.simulation.damage import strip_ids, strip_metadata
 
+pytestmark = pytest.mark.slow
+
 OWN = "11-own"
 LOCKED = "import math\nimport numpy as np\nWORDS = open('words.txt').read().split()\n" + (
     "def close(a, b):\n    return abs(a - b) < 1e-9"

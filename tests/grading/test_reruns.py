@@ -16,6 +16,8 @@ from evalcourse.marks.records import Record, timestamp_in
 from evalcourse.marks.standings import standings
 from evalcourse.simulation.students import simulated_notebooks
 
+pytestmark = pytest.mark.slow
+
 WRONG = "def accuracy(gold, predicted):\n    return 0.25"
 
 

@@ -15,6 +15,8 @@ from evalcourse.course.folder import Course
 from evalcourse.simulation import damage
 from evalcourse.simulation.students import simulated_notebooks
 
+pytestmark = pytest.mark.slow
+
 
 def test_plain_nbgrader_gives_every_master_the_same_scores_cell_by_cell(tmp_path):
     units = Course.at(ROOT).units()

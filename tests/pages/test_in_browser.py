@@ -8,6 +8,8 @@ from axe_playwright_python.sync_playwright import Axe
 from courses import UNIT
 from jupyterlab import chromium
 
+pytestmark = pytest.mark.browser
+
 PAGES = [f"feedback/{student}/{UNIT}/{UNIT}.html" for student in ("rude", "wrong", "broken")]
 REPORT = f"reports/{UNIT}.html"
 ACTIVE = "script, iframe, object, embed, link, [onerror], [href^=javascript], img:not([src^=data])"
