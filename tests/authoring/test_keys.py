@@ -128,6 +128,16 @@ def test_an_unusable_key_is_named_and_not_replaced_by_a_frozen_one(f1, tmp_path,
         find_key(tmp_path, texts(f1.notebook()))
 
 
+def test_a_key_from_before_an_edit_is_not_used_in_silence(scratch, run_all, tmp_path):
+    course, folder = Scratch(scratch.root, OTHER_UNIT), tmp_path / "student"
+    folder.mkdir()
+    shutil.copy(KEY, folder)
+    annotated = course.notebook()
+    annotated["cells"][place_of(annotated, "idiom_means") - 1]["source"] += "\n\nMy note."
+    assert "Caution" not in run_all(annotated, folder)
+    assert "get both files again" in run_all(course.renumber().notebook(), folder)
+
+
 def test_a_notebook_of_the_first_release_checks_with_no_key_beside_it(old, run_all, tmp_path):
     said = run_all(old.notebook(f1=MEAN), tmp_path / "student")
     assert "is the arithmetic mean" in said and "6 of 7 exercises" in said

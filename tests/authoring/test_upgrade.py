@@ -76,8 +76,8 @@ def test_what_the_instructor_changed_removed_or_added_stays_so(scratch, newer):
     before = contents(scratch.root)
     for _ in range(2):
         fates = upgrade.upgrade(scratch.course)
-        assert fates[Fate.EDITED] == [MASTER] and fates[Fate.TAKEN] == [NEW]
-        assert "source/03-f1/03-f1.ipynb" in fates[Fate.REMOVED]
+        assert fates[Fate.EDITED] == [MASTER] and fates[Fate.TAKEN] == ["40-new"]
+        assert fates[Fate.REMOVED] == ["03-f1"]
     after = contents(scratch.root)
     changed = {name for name in after if after[name] != before.get(name)}
     assert changed - {"gradebook.db"} == {LESSON, "notebooks/03-f1.ipynb"}

@@ -35,6 +35,7 @@ def save(folder, unit, *cells):
     return folder / f"{unit}.ipynb"
 
 
+@pytest.mark.slow
 def test_a_build_runs_what_it_can_and_says_what_it_could_not(tmp_path, monkeypatch):
     monkeypatch.setenv("NLPEVAL_DATA", str(tmp_path / "no-data"))
     notebooks, out = tmp_path / "notebooks", tmp_path / "new" / "site"

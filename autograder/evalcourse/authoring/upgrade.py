@@ -23,7 +23,7 @@ class Fate(Enum):
     REPLACED = "Replaced"
     EDITED = "Kept, since you changed them"
     REMOVED = "Not put back, since you removed or renamed them"
-    IN_USE = "Left as they were, since work has been handed in (see --include-graded)"
+    IN_USE = "Not upgraded, since work has been handed in (see --include-graded)"
     TAKEN = "Not added, since a unit of yours has the same number"
 
 
@@ -87,8 +87,19 @@ def _fate(path: Path, file: File, given: dict[str, str], barred: Fate | None) ->
     return Fate.REPLACED if holds else Fate.ADDED
 
 
+def _write(course: Course, path: Path, file: File) -> None:
+    """nbgrader would release a half-written master that a killed run left in the unit's folder."""
+    if not file.name.startswith("source/"):
+        write_atomically(path, file.content)
+        return
+    staged = course.folder("source", ".upgrading")
+    write_atomically(staged, file.content)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    staged.replace(path)
+
+
 def upgrade(course: Course, include_graded: bool = False) -> dict[Fate, list[str]]:
-    """What became of each shipped file. The caller holds the lock, and releases afterwards."""
+    """What became of each shipped file or unit. The caller holds the lock, then releases."""
     given = read_record(course.root)
     files = [file for file in shipped_files() if not file.name.endswith(SUFFIX)]
     barred = _barred_units(course, files, given, include_graded)
@@ -101,9 +112,11 @@ def upgrade(course: Course, include_graded: bool = False) -> dict[Fate, list[str
         if new_pictures and not path.is_symlink() and path.read_bytes() != file.content:
             fate = Fate.REPLACED
         if fate in (Fate.ADDED, Fate.REPLACED):
-            write_atomically(path, file.content)
+            _write(course, path, file)
         if fate in (Fate.ADDED, Fate.REPLACED, Fate.CURRENT):
             given[file.name] = fingerprint(file.name, file.content)
-        fates[fate].append(file.name)
+        whole_unit = fate in (Fate.REMOVED, Fate.TAKEN) and barred.get(file.unit) is fate
+        if (name := file.unit if whole_unit else file.name) not in fates[fate]:
+            fates[fate].append(name)
     write_record(course.root, given)
     return {fate: fates[fate] for fate in Fate if fates[fate]}

@@ -46,7 +46,8 @@ def check(name: str, edge_cases: bool = False) -> None:
     print(verdict)
     if verdict.state == "right":
         summary.passed[name] = _notebook_value(name)
-    if (unit_key := key_files.key_of_exercise(name)) and (caution := key_files.caution(unit_key)):
+    unit_key = key_files.key_of_exercise(name)
+    if unit_key and unit_key.frozen and (caution := key_files.caution(unit_key)):
         print(wrapped(caution))
 
 

@@ -88,7 +88,10 @@ def use_key(*keys: Path | UnitKey) -> None:
 def key_of_unit(folder: Path, unit: str) -> UnitKey:
     """The file named for the unit and no other; failing that, its frozen key or an empty one."""
     if (path := folder / f"{unit}{SUFFIX}").is_file():
-        return read_key(path)
+        try:
+            return read_key(path)
+        except NoKey:
+            raise NoKey(f"{path} cannot be read. `evalcourse release` makes it again.") from None
     return next((key for key in frozen_keys() if key.unit == unit), UnitKey(unit, "", [], {}))
 
 
@@ -192,21 +195,35 @@ def choose(keys: list[UnitKey]) -> UnitKey:
 
 def key_of_exercise(name: str) -> UnitKey | None:
     keys = [key for key in keys_at_hand() if name in key.exercises]
+    nearby = [key for key in keys if not key.frozen]
+    if nearby and all(key.exercises[name] == nearby[0].exercises[name] for key in nearby[1:]):
+        return nearby[0]
     return choose(keys) if keys else None
 
 
+def _fits(key: UnitKey, texts: list[str]) -> bool:
+    """Whether the notebook asks the key's questions. A student's notes around them do no harm."""
+    mine = "".join("".join(texts).split())
+    cells = [slot["cell"] for slot in key.slots if not slot["cell"]["metadata"]]
+    questions = _squeezed(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
+    return all(text in mine for text in (key.given() if key.frozen else questions))
+
+
 def caution(key: UnitKey, texts: Iterable[str] | None = None) -> str:
-    """What to say when a frozen key stands in for a notebook that it was not made from."""
-    if not key.frozen:
-        return ""
+    """What to say when a key was made from another version of the notebook; else nothing."""
     if texts is None:
         running = _running_notebook()
         notebooks = [_texts(path) for path in ([running] if running else _START.glob("*.ipynb"))]
-        notebooks = [each for each in notebooks if running or _closest([key], each, "")]
+        notebooks = [each for each in notebooks if _closest([key], each, "")]
     else:
         notebooks = [list(texts)]
-    if not notebooks or any(key.given() <= _squeezed(each) for each in notebooks):
+    if not notebooks or any(_fits(key, each) for each in notebooks):
         return ""
+    if not key.frozen:
+        return (
+            f"Caution: this notebook's text is not the text that {key.unit}{SUFFIX} was made for. "
+            "Unless you changed it yourself, the checks may be wrong: get both files again."
+        )
     return (
         f"Caution: this notebook's key, a file ending in {SUFFIX}, is not beside it. These checks "
         f"are those of {key.unit} as first published, and the notebook differs from that one, so "
