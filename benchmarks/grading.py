@@ -12,13 +12,15 @@ import tempfile
 import time
 from itertools import islice
 from pathlib import Path
+from random import Random
 
 import psutil
 
 from evalcourse.authoring.master import blueprint_of
 from evalcourse.authoring.scaffold import init
 from evalcourse.course.folder import CONFIG, Course
-from evalcourse.simulation.damage import saved
+from evalcourse.simulation.damage import DAMAGES, saved
+from evalcourse.simulation.oddities import HEAVY, lines_above_an_answer
 from evalcourse.simulation.students import simulated_notebooks
 
 UNIT = "04-multi-class"
@@ -27,11 +29,20 @@ ENVIRONMENT = os.environ | {
 }
 
 
-def class_of(size: int, template: Course, folder: Path) -> Course:
-    """A smaller class is the start of a larger one."""
-    course = Course.at(shutil.copytree(template.root, folder))
+def class_of(
+    size: int, template: Course, folder: Path, heavy: bool = False, damaged: bool = False
+) -> Course:
+    """A smaller class is the start of a larger one.
+
+    With `heavy`, a tenth use pandas, scikit-learn or matplotlib. With `damaged`, a third are.
+    """
+    course, rng = Course.at(shutil.copytree(template.root, folder)), Random(4)
     notebooks = simulated_notebooks(blueprint_of(course, UNIT), seed=4)
     for number, notebook in enumerate(islice(notebooks, size)):
+        if heavy and number % 10 == 0:
+            lines_above_an_answer(HEAVY[number // 10 % len(HEAVY)])(notebook, Random(number))
+        if damaged and number % 3 == 1:
+            rng.choice(DAMAGES)(notebook, rng)
         place = course.folder("submitted", UNIT, f"s{number:04}")
         place.mkdir(parents=True)
         (place / f"{UNIT}.ipynb").write_bytes(saved(notebook))
@@ -70,6 +81,24 @@ def scores(course: Course, students: list[str]) -> list[dict[str, float | None]]
         return [{grade.name: grade.auto_score for grade in each.grades} for each in notebooks]
 
 
+def race(name: str, ours: Course, stock: Course, command: tuple[str, ...], peer: str) -> float:
+    """Print both times, and return ours for one submission."""
+    size, sample = len(ours.students(UNIT)), stock.students(UNIT)
+    (stock.root / CONFIG).write_text("")
+    # Its start-up is taken off nbgrader's time, since a small sample would bear more of it.
+    start_up = timed(stock, "nbgrader", "--version")[0]
+    seconds = timed(ours, *command)[0]
+    theirs = (timed(stock, "nbgrader", peer, UNIT)[0] - start_up) / len(sample)
+    if scores(ours, sample) != scores(stock, sample):
+        sys.exit("The two graders disagree.")
+    print(
+        f"{name}: {size} in {seconds:.1f} s, {seconds / size:.4f} s each; "
+        f"nbgrader {peer} {theirs:.2f} s each; {theirs * size / seconds:.0f} times faster",
+        flush=True,
+    )
+    return seconds / size
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=200)
@@ -79,33 +108,21 @@ def main() -> None:
     grade = ("evalcourse", "grade", UNIT, "--jobs", "2")
     with tempfile.TemporaryDirectory() as scratch:
         template = init(Path(scratch, "template"))
-        ours = class_of(options.size, template, Path(scratch, "ours"))
+        ours = class_of(options.size, template, Path(scratch, "tidy"))
         stock = class_of(options.sample, template, Path(scratch, "stock"))
-        (stock.root / CONFIG).write_text("")
-        # Its start-up is taken off nbgrader's time, since a small sample would bear more of it.
-        start_up = timed(stock, "nbgrader", "--version")[0]
-        each = {}
-        for job, command, peer in [
-            ("grade", grade, "autograde"),
-            ("feedback", ("evalcourse", "feedback", UNIT), "generate_feedback"),
-        ]:
-            seconds = timed(ours, *command)[0]
-            each[job] = seconds / options.size
-            theirs = (timed(stock, "nbgrader", peer, UNIT)[0] - start_up) / options.sample
-            print(
-                f"{job}: {options.size} in {seconds:.1f} s, {each[job]:.4f} s each; "
-                f"nbgrader {peer} {theirs:.2f} s each; {theirs / each[job]:.0f} times faster"
-            )
-        sample = stock.students(UNIT)
-        if scores(ours, sample) != scores(stock, sample):
-            sys.exit("The two graders disagree.")
-        print(f"The {len(sample)} that both graded have the same scores, cell by cell.")
+        each = race("grade, tidy class", ours, stock, grade, "autograde")
+        race("feedback", ours, stock, ("evalcourse", "feedback", UNIT), "generate_feedback")
+        # Plain nbgrader stops at damage, or skips the cells, so it gets the same work undamaged.
+        ours = class_of(options.size, template, Path(scratch, "real"), heavy=True, damaged=True)
+        stock = class_of(options.sample, template, Path(scratch, "real-stock"), heavy=True)
+        race("grade, realistic class", ours, stock, grade, "autograde")
+        print(f"The {options.sample} of each class that both graded have the same scores.")
         if options.large:
             large = class_of(options.large, template, Path(scratch, "large"))
             seconds, peak = timed(large, *grade, watch_memory=True)
             print(
                 f"grade: {options.large} in {seconds:.1f} s, "
-                f"{seconds / options.large / each['grade']:.2f} times the time each; "
+                f"{seconds / options.large / each:.2f} times the time each; "
                 f"at most {peak / 2**20:.0f} MB in all"
             )
 

@@ -103,6 +103,20 @@ def test_plain_asserts_grade_with_no_other_change(scratch):
     ]
 
 
+def test_a_function_that_the_master_supplies_later_earns_the_student_nothing(scratch):
+    test = "### BEGIN HIDDEN TESTS\nassert share(1) == 0.25\n### END HIDDEN TESTS"
+    cells = [
+        graded_cell(ANSWERS["share"], "share", solution=True),
+        graded_cell(test, "share-test", 2),
+        graded_cell("def share(part):\n    return part / 4", "given"),
+    ]
+    (scratch.root / "source" / OWN).mkdir()
+    nbformat.write(new_notebook(cells=cells), scratch.root / "source" / OWN / f"{OWN}.ipynb")
+    own = Scratch(scratch.root, OWN)
+    own.hand_in("blank", answered(own.blueprint, {}))
+    assert (own.run("grade", OWN, "--jobs", 1), own.total("blank")) == (0, 0)
+
+
 @pytest.mark.parametrize(
     ("hidden", "fault"),
     [

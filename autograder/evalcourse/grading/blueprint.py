@@ -1,6 +1,8 @@
 """What the grader knows of a master: its tests and its blank answers, but no solution code."""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 from nlpeval.notebook.pieces import Slot
 
@@ -19,6 +21,16 @@ class Blueprint:
     @property
     def points(self) -> dict[str, float]:
         return {slot.grade_id: slot.points for slot in self.slots if slot.points is not None}
+
+    @cached_property
+    def tests_stand_alone(self) -> bool:
+        """Is each test about functions that no other cell of the master replaces or prepares?"""
+        functions = {slot.grade_id: slot.functions for slot in self.slots if slot.is_answer}
+        bound = Counter(name for slot in self.slots if not slot.is_test for name in slot.names)
+        asked_for = [name for slot in self.slots if slot.is_answer for name in slot.names]
+        return all(bound[name] == 1 for name in asked_for) and all(
+            functions.get(slot.exercise) and not slot.shared for slot in self.slots if slot.is_test
+        )
 
     @property
     def max_score(self) -> float:

@@ -1,13 +1,12 @@
-"""Run a repaired notebook twice, each time in a fresh process.
+"""Run a repaired notebook with its visible tests, and only then with its hidden ones.
 
-The first run meets only the visible tests, and its output is kept. The second meets the hidden
-tests too, and only its marks reach the student. So no print, exception or file can carry a hidden
-input into feedback.
+Output is kept from the first run alone, and only marks from the second. So no print, exception or
+file can carry a hidden input into feedback.
 """
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from evalcourse.grading.blueprint import Blueprint
@@ -22,6 +21,12 @@ MOST_OUTPUT = 2_000_000
 
 class OutOfTime(Exception):
     """The submission as a whole has had its share."""
+
+
+def _unchecked(test: Slot) -> str:
+    """The test, less a visible part that is only a check which has just been passed."""
+    only_a_check = re.fullmatch(r"check\([^()]*\)", test.visible.strip())
+    return test.text.replace(only_a_check[0], "", 1) if only_a_check else test.text
 
 
 @dataclass
@@ -65,15 +70,46 @@ class Execution:
         self.student: StudentProcess | None = None
 
     def run(self) -> None:
-        for shown in (True, False):
-            self.time_left = self.timeout * TIMEOUTS_IN_ALL / 2
-            try:
-                self._run_from_the_top(shown)
-            except OutOfTime:
-                self.unfinished = not shown
-            finally:
-                if self.student:
-                    self.student.close()
+        try:
+            self._run_in_a_new_process(shown=True)
+            if not self._passes_as_it_stands():
+                self._run_in_a_new_process(shown=False)
+        finally:
+            self._close()
+
+    def _close(self) -> None:
+        if self.student:
+            self.student.close()
+
+    def _run_in_a_new_process(self, shown: bool) -> None:
+        self._close()
+        self.time_left = self.timeout * TIMEOUTS_IN_ALL / 2
+        try:
+            self._run_from_the_top(shown)
+        except OutOfTime:
+            self.unfinished = not shown
+
+    def _passes_as_it_stands(self) -> bool:
+        """Most answers pass their hidden tests in the finished notebook, which spares a second run.
+
+        It can only confirm a passed check: at the first failure, everything is run from the top.
+        """
+        student, trials = self.student, {}
+        if not (student and student.alive and self.blueprint.tests_stand_alone):
+            return False
+        namespace = Namespace(self.blueprint)
+        namespace.student = student
+        for piece in self.pieces:
+            if (test := self._test_of(piece)) and piece not in self.lost:
+                if piece not in self.visible or self.visible[piece].score != test.points:
+                    return False
+                student.allow(self.timeout)
+                trial = run_test(_unchecked(test), test.points or 0, namespace, self.timeout)
+                if trial.error or trial.score != test.points:
+                    return False
+                trials[piece] = replace(trial, printed=self.visible[piece].printed)
+        self.hidden = trials
+        return True
 
     def worth(self, tests: list[Piece]) -> tuple[float, ...]:
         """What these tests earned, the visible part first."""

@@ -64,6 +64,7 @@ class Child:
     def __init__(self, pid: int, connection: socket.socket, folder: str) -> None:
         self.pid, self.connection, self.folder = pid, connection, folder
         self.given_bytes = self.given_files = 0  # what the folder started with is not theirs
+        self.can_fork = True
 
     def cpu_seconds(self) -> float:
         with suppress(psutil.Error):
@@ -79,7 +80,8 @@ class Child:
         """The limit that the process is over, among those that the system does not enforce."""
         with suppress(psutil.Error):
             process = psutil.Process(self.pid)
-            if process.num_threads() > limits.THREADS or len(process.children()) > limits.THREADS:
+            children = process.children() if self.can_fork else []
+            if max(process.num_threads(), len(children)) > limits.THREADS:
                 return "started too many threads or processes"
             if process.memory_info().rss > 2 * limits.MEMORY:
                 return "used too much memory"
@@ -167,6 +169,7 @@ class Launcher:
             raise
         given = [path.stat().st_size for path in Path(folder).rglob("*")]
         child = self._start_in(folder, libraries)
+        child.can_fork = limits.CALLS_OPEN in self.gaps()
         child.given_bytes, child.given_files = sum(given), len(given)
         return child
 

@@ -1,10 +1,12 @@
 """An IPython shell that runs a student's cells and collects a bounded amount of their output."""
 
+import ast
 import io
 import sys
 import traceback
 from base64 import b64encode
 from collections.abc import Iterable
+from contextlib import suppress
 from types import FrameType
 from typing import Any
 
@@ -117,6 +119,15 @@ class StudentShell(InteractiveShell):
     def enable_matplotlib(self, gui: str | None = None) -> Any:
         """Whichever kind of plot a student likes, a grader can keep only a still one."""
         return super().enable_matplotlib("inline")
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """Looking for magics is slow, and several lines of valid Python can hold none."""
+        if "\n" in raw_cell.strip() and raw_cell[0].strip() and ">>>" not in raw_cell:
+            with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+                ast.parse(raw_cell)
+                if not self.input_transformers_post:
+                    return raw_cell
+        return str(super().transform_cell(raw_cell))
 
     def run(self, source: str) -> None:
         self.run_cell(source, store_history=True)

@@ -35,11 +35,15 @@ def _remarks(code: str) -> tuple[str, bool]:
     return "\n".join([*re.findall(r"#+ *(.*)", code), *quoted]), not only_text
 
 
-def _new_lines(text: str, given: list[str]) -> list[str]:
+def _letters(lines: list[str]) -> int:
+    return sum(map(str.isalnum, "".join(lines)))
+
+
+def _new_lines(lines: list[str], given: list[str]) -> list[str]:
     """What is not the assignment's own text, which the instructor may since have reworded."""
     everything, found = squeezed("".join(given)), []
-    for number, line in enumerate(map(str.strip, text.splitlines())):
-        if not line or (squeezed(line) in everything and (len(line) > 20 or line in given)):
+    for number, line in enumerate(lines):
+        if not line or (len(line) > 20 and squeezed(line) in everything):
             continue
         if ours := next((each for each in given if len(each) > 20 and each in line), ""):
             found.append(line.replace(ours, "").strip())
@@ -63,7 +67,8 @@ def loose_prose(pieces: list[Piece], slots: list[Slot]) -> str:
             text, beside_code = _remarks(text)
             indented = piece.functions and not _UNINDENTED_TEXT.search(piece.text)
             enough = INSIDE_CODE if indented else BESIDE_CODE if beside_code else IN_OUR_TEXT
-        text = "\n".join(_new_lines(text, given))
-        if sum(map(str.isalnum, text)) >= enough:
+        lines = [line.strip() for line in text.splitlines() if line.strip() not in given]
+        if _letters(lines) >= enough and _letters(lines := _new_lines(lines, given)) >= enough:
+            text = "\n".join(lines)
             found.append(Piece("markdown", text, pictures=piece.pictures).illustrated)
     return "\n\n".join(dict.fromkeys(found))
