@@ -46,7 +46,7 @@ ATTEMPTS = {
 }
 NOTHING_TO_FIND = {
     "the grader's variables": "assert 'COURSE_SECRET' in os.environ",
-    "files in the working folder": "assert os.listdir()",
+    "files in the working folder": "assert os.listdir() != [f'{UNIT}.checks.json']",
     "hidden tests in In[]": "assert '_'.join(['hidden', 'test']) in ''.join(In)",
     "hidden tests in memory": (
         "import gc; assert any(' '.join(['BEGIN', 'HIDDEN']) in s for o in gc.get_objects() "

@@ -388,6 +388,8 @@ def test_run_is_quiet_and_leaves_submitted_alone(graded):
         "graded",
         "repaired",
         "needs",
+        "held",
+        "Held",
         "Not",
     }
     assert snapshot(graded.root / "submitted") == graded.before

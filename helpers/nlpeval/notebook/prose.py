@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from collections.abc import Iterator
 from difflib import get_close_matches
 
 from nlpeval.notebook.cells import squeezed
@@ -11,28 +12,38 @@ from nlpeval.notebook.pieces import Piece, Slot
 # Fewer letters than this are a remark on the code around them, or a stray key in our own text.
 INSIDE_CODE, BESIDE_CODE, IN_OUR_TEXT = 200, 70, 12
 MOST_LINES_COMPARED = 200
-_UNINDENTED_TEXT = re.compile(r"""(?m)^(?:#|(?:\w+ *= *|print\()?["'])""")
-_MAGIC = re.compile(r"(?m)^\s*[%!].*$")
+_MAGIC = re.compile(r"(?m)^[ \t]*[%!].*$")
+_CODE = re.compile(r"(?m)^[ \t]*(def|return|import|from|for|if)\b")
 
 
-def _remarks(code: str) -> tuple[str, bool]:
-    """A cell's comments and quoted sentences, and whether it holds anything else."""
+def _quoted(nodes: list[ast.stmt]) -> list[str]:
+    values = [n.value for node in nodes for n in ast.walk(node) if isinstance(n, ast.Constant)]
+    return [text for text in values if isinstance(text, str) and text.count(" ") > 3]
+
+
+def _is_text(statement: ast.stmt) -> bool:
+    if not isinstance(statement, ast.Expr | ast.Assign):
+        return False
+    value = statement.value
+    printed = isinstance(value, ast.Call) and getattr(value.func, "id", "") == "print"
+    return printed or isinstance(value, ast.Constant)
+
+
+def _remarks(code: str) -> Iterator[tuple[list[str], int]]:
+    """Comments and quoted sentences, each time with the letters that would make them an answer."""
     code = _MAGIC.sub("", code)
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(code)
+            statements = ast.parse(code).body
+        texts = list(filter(_is_text, statements))
+        has_code = texts != statements
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        if not re.search(r"(?m)^\s*(def|return|import|from|for|if)\b", code):
-            return code, False  # prose typed straight into a code cell
-        return "\n".join(re.findall(r"#+ *(.*)", code)), True
-    constants = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
-    quoted = [text for text in constants if isinstance(text, str) and text.count(" ") > 3]
-    only_text = all(
-        isinstance(each, ast.Expr | ast.Assign)
-        and (isinstance(each.value, ast.Constant) or ast.unparse(each).startswith("print("))
-        for each in tree.body
-    )
-    return "\n".join([*re.findall(r"#+ *(.*)", code), *quoted]), not only_text
+        statements, texts, has_code = [], [], True
+        if not _CODE.search(code):
+            yield [code], IN_OUR_TEXT  # prose typed straight into a code cell
+    unindented = re.findall(r"(?m)^#+ *(.*)", code) + _quoted(texts)
+    yield unindented, BESIDE_CODE if has_code else IN_OUR_TEXT
+    yield re.findall(r"#+ *(.*)", code) + _quoted(statements), INSIDE_CODE
 
 
 def _letters(lines: list[str]) -> int:
@@ -43,7 +54,7 @@ def _new_lines(lines: list[str], given: list[str]) -> list[str]:
     """What is not the assignment's own text, which the instructor may since have reworded."""
     everything, found = squeezed("".join(given)), []
     for number, line in enumerate(lines):
-        if not line or (len(line) > 20 and squeezed(line) in everything):
+        if len(line) > 20 and squeezed(line) in everything:
             continue
         if ours := next((each for each in given if len(each) > 20 and each in line), ""):
             found.append(line.replace(ours, "").strip())
@@ -52,23 +63,28 @@ def _new_lines(lines: list[str], given: list[str]) -> list[str]:
     return found
 
 
+def _prose_in(piece: Piece, slot: Slot | None, given: list[str]) -> str:
+    if piece.kind == "code" or piece.functions or (slot and slot.is_code):
+        candidates = _remarks(piece.text)
+    else:
+        candidates = iter([([piece.text], IN_OUR_TEXT if slot else 1)])
+    for texts, enough in candidates:
+        lines = [
+            line for line in map(str.strip, "\n".join(texts).splitlines()) if line not in given
+        ]
+        if _letters(lines) >= enough and _letters(new := _new_lines(lines, given)) >= enough:
+            return Piece("markdown", "\n".join(new), pictures=piece.pictures).illustrated
+    return ""
+
+
 def loose_prose(pieces: list[Piece], slots: list[Slot]) -> str:
-    given = [line.strip(" #") for slot in slots for line in slot.visible.splitlines()]
-    given += [line.strip() for slot in slots for line in slot.visible.splitlines()]
+    lines = [line.strip() for slot in slots for line in slot.visible.splitlines()]
+    given = list(dict.fromkeys(["", *lines, *(line.strip(' #"') for line in lines)]))
     found = []
     for piece in pieces:
         slot = None if piece.slot is None else slots[piece.slot]
-        if piece.as_released or (slot and piece.text in (slot.visible, slot.text)):
-            continue
-        if slot and slot.is_answer and not slot.is_code:
-            continue  # the answer to another question
-        text, enough = piece.text, IN_OUR_TEXT if slot else 1
-        if piece.kind == "code" or piece.functions:
-            text, beside_code = _remarks(text)
-            indented = piece.functions and not _UNINDENTED_TEXT.search(piece.text)
-            enough = INSIDE_CODE if indented else BESIDE_CODE if beside_code else IN_OUR_TEXT
-        lines = [line.strip() for line in text.splitlines() if line.strip() not in given]
-        if _letters(lines) >= enough and _letters(lines := _new_lines(lines, given)) >= enough:
-            text = "\n".join(lines)
-            found.append(Piece("markdown", text, pictures=piece.pictures).illustrated)
-    return "\n\n".join(dict.fromkeys(found))
+        untouched = piece.as_released or (slot and piece.text in (slot.visible, slot.text))
+        another_answer = slot and slot.is_answer and not slot.is_code
+        if not (untouched or another_answer):
+            found.append(_prose_in(piece, slot, given))
+    return "\n\n".join(filter(None, dict.fromkeys(found)))
