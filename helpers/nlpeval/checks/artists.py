@@ -25,7 +25,8 @@ Ticks = dict[float, str]
 def plot_of(drawing: Any) -> Plot | Other:
     """`drawing` is an Axes, or a figure with one plot in it."""
     if isinstance(drawing, FigureBase):
-        plots = [ax for ax in drawing.get_axes() if ax.get_label() != "<colorbar>"]
+        figure: Any = drawing
+        plots = [ax for ax in figure.axes if ax.get_label() != "<colorbar>"]
         if len(plots) != 1:
             return Other(f"figure with {len(plots)} plots")
         return plot_of(plots[0])

@@ -7,7 +7,7 @@ Every call returns fresh lists, so changing them harms nothing.
 
 import json
 from importlib import resources
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nlpeval.data.files import read_lines, read_predictions, read_questions, read_table, read_tagged
 
@@ -191,6 +191,44 @@ def transcripts() -> list[Transcript]:
     """
     heard = read_predictions("transcripts")["whisper-tiny"]
     return [Transcript(*pair) for pair in zip(read_lines("transcripts"), heard, strict=True)]
+
+
+def _site_label(score: float) -> str:
+    return "negative" if score >= 0.5 else "positive"
+
+
+def site_reviews() -> list[dict[str, Any]]:
+    """600 reviews with three systems' outputs, a dict for each: ready for `pandas.DataFrame`.
+
+    The keys are id, topic, style, wording, gold and text; each system's label, under "logistic",
+    "distilbert" and "flan"; and its probability of "negative", under "logistic_score" and so on.
+    """
+    systems = read_predictions("site_reviews")
+    return [
+        row
+        | {name: _site_label(scores[place]) for name, scores in systems.items()}
+        | {f"{name}_score": scores[place] for name, scores in systems.items()}
+        for place, row in enumerate(read_table("site_reviews"))
+    ]
+
+
+def site_training() -> list[dict[str, str]]:
+    """The 347 reviews that "logistic" was trained on: id, topic, style, wording, gold and text."""
+    return read_table("site_training")
+
+
+def site_probes() -> list[dict[str, str]]:
+    """340 pairs of texts for behavioural tests, once for each system of `site_reviews`.
+
+    The keys are system; test; must, which is "stay" or "change"; the texts before and after; and
+    the system's label_before and label_after.
+    """
+    pairs = read_table("site_probes")
+    return [
+        {"system": name, **pair, "label_before": _site_label(a), "label_after": _site_label(b)}
+        for name, scores in read_predictions("site_probes").items()
+        for pair, (a, b) in zip(pairs, scores, strict=True)
+    ]
 
 
 def vader_ratings() -> list[tuple[str, list[int]]]:
