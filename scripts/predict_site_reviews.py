@@ -4,12 +4,13 @@ Needs `pip install ".[models]"`. A score is the system's probability that a revi
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import sklearn
 import torch
 import transformers
-from predict_pretrained import FLAN, REVISIONS, SENTIMENT, load
-from prediction_file import DECIMALS, Run, save
+from predict_pretrained import FLAN, SENTIMENT, load, run_of
+from prediction_file import DECIMALS, Run, remake
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -52,26 +53,26 @@ def flan() -> Scorer:
     return score
 
 
-def main() -> None:
-    torch.set_num_threads(1)
-    torch.set_grad_enabled(False)
-    reviews, probes = {}, {}
-    for make, model, revision in [
-        (logistic, "TfidfVectorizer + LogisticRegression", f"scikit-learn {sklearn.__version__}"),
-        (distilbert, SENTIMENT, REVISIONS[SENTIMENT]),
-        (flan, FLAN, REVISIONS[FLAN]),
-    ]:
-        score = make()
-        scores = [round(score(row["text"]), DECIMALS) for row in read_table("site_reviews")]
-        pairs = [
-            [round(score(row[side]), DECIMALS) for side in ("before", "after")]
-            for row in read_table("site_probes")
-        ]
-        reviews[make.__name__] = Run(model, revision, scores)
-        probes[make.__name__] = Run(model, revision, pairs)
-    save("site_reviews", reviews)
-    save("site_probes", probes)
+def runs(outputs_of: Callable[[Scorer], list[Any]]) -> dict[str, Run]:
+    classical = "TfidfVectorizer + LogisticRegression", f"scikit-learn {sklearn.__version__}"
+    return {
+        "logistic": Run(*classical, outputs_of(logistic())),
+        "distilbert": run_of(SENTIMENT, outputs_of(distilbert())),
+        "flan": run_of(FLAN, outputs_of(flan())),
+    }
+
+
+def site_reviews() -> dict[str, Run]:
+    texts = [row["text"] for row in read_table("site_reviews")]
+    return runs(lambda score: [round(score(text), DECIMALS) for text in texts])
+
+
+def site_probes() -> dict[str, Run]:
+    pairs = [(row["before"], row["after"]) for row in read_table("site_probes")]
+    return runs(lambda score: [[round(score(text), DECIMALS) for text in pair] for pair in pairs])
 
 
 if __name__ == "__main__":
-    main()
+    torch.set_num_threads(1)
+    torch.set_grad_enabled(False)
+    remake([site_reviews, site_probes], __doc__)

@@ -26,6 +26,7 @@ SIZES = {
     "news": 320,
     "tagged_text": 30,
     "reviews": 80,
+    "site_reviews": 600,
     "entities": 40,
     "next_words": 8,
     "questions": 20,
@@ -76,7 +77,8 @@ def test_loading_needs_only_the_standard_library():
         f"import sys; sys.path.insert(0, {str(files.TEXTS.parents[2])!r});"
         f"from nlpeval import data; print(len([getattr(data, name)() for name in {list(SIZES)}]))"
     )
-    assert subprocess.check_output([sys.executable, "-S", "-c", code], text=True).strip() == "9"
+    loaded = subprocess.check_output([sys.executable, "-S", "-c", code], text=True)
+    assert int(loaded) == len(SIZES)
 
 
 def test_news_is_short_unbalanced_and_shuffled():

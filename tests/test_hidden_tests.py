@@ -13,8 +13,9 @@ from unittest.mock import patch
 import pytest
 
 from evalcourse.catalogue import exercises
+from nlpeval.checks.calls import run_cases
 from nlpeval.checks.key import entries, key_for
-from nlpeval.checks.values import written
+from nlpeval.checks.values import plain, written
 
 BENCHMARK = Path(__file__).parents[1] / "benchmarks" / "mutants.py"
 MUTANTS = runpy.run_path(str(BENCHMARK))
@@ -23,7 +24,7 @@ IN_CODE = [task for task in TASKS if not task.by_hand]
 # Survivors per unit. Each gives the solution's results on every valid input.
 # Read a new survivor before you raise a number.
 HARMLESS = {"01": 4, "02": 2, "03": 3, "04": 7, "05": 10}
-HARMLESS |= {"06": 10, "07": 14, "08": 3, "09": 8, "10": 3, "12": 6}
+HARMLESS |= {"06": 10, "07": 14, "08": 3, "09": 8, "10": 3, "11": 3, "12": 6}
 
 
 def each(tasks):
@@ -122,7 +123,9 @@ def test_memorising_the_visible_cases_earns_nothing(task):
     for fallback in fallbacks.values():
 
         def memorised(*arguments, fallback=fallback):
-            return solution(*(arguments if arguments in key.cases else fallback))
+            if plain(arguments) in key.cases:
+                return solution(*arguments)
+            return run_cases(solution, [fallback], [])[0].value
 
         assert earned(task, memorised) == [], fallback
 
