@@ -9,8 +9,8 @@ OldPaths(MOVED).install()
 
 def __getattr__(name: str) -> Any:
     # Scoring needs NumPy and scikit-learn, which an assignment should not have to wait for.
-    if name == "score":
-        from nlpeval.scoring import score
+    if name in ("score", "compare"):
+        from nlpeval import scoring
 
-        return score
+        return getattr(scoring, name)
     raise AttributeError(f"module 'nlpeval' has no attribute {name!r}")

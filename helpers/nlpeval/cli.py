@@ -4,11 +4,14 @@ import argparse
 import io
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from nlpeval import corpora
-from nlpeval.scoring import InputError, score
+from nlpeval.scoring import Comparison, InputError, Report, compare, score
+from nlpeval.scoring.api import TASKS
+from nlpeval.scoring.comparison import METRICS, RESAMPLES
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -25,18 +28,48 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _score(args: argparse.Namespace) -> None:
-    report = score(
+    columns = args.pred_column or [None]
+    if len(args.predicted) > 1 or len(columns) > 1:
+        raise InputError(
+            "`nlpeval score` takes one system. To score and rank several, give the same "
+            "arguments to `nlpeval compare`."
+        )
+    report = score(args.gold, *args.predicted, pred_column=columns[0], **_reading_options(args))
+    _show(report, args.json, [report])
+
+
+def _compare(args: argparse.Namespace) -> None:
+    comparison = compare(
         args.gold,
-        args.predicted,
-        task=args.task,
-        strict=args.strict,
-        gold_column=args.gold_column,
+        *args.predicted,
+        metric=args.metric,
+        resamples=args.resamples,
+        seed=args.seed,
         pred_column=args.pred_column,
-        exact_labels=args.exact_labels,
+        **_reading_options(args),
     )
-    for warning in report.warnings:
+    _show(comparison, args.json, comparison.reports.values())
+
+
+def _reading_options(args: argparse.Namespace) -> dict[str, Any]:
+    options = {
+        name: getattr(args, name) for name in ("task", "strict", "exact_labels", "no_header")
+    }
+    for name in ("gold_column", "id_column"):
+        options[name], *others = getattr(args, name) or [None]
+        if others:
+            raise InputError(f"Give --{name.replace('_', '-')} only once.")
+    return options
+
+
+def _show(result: Report | Comparison, as_json: bool, reports: Iterable[Report]) -> None:
+    for warning in result.warnings:
         print(f"warning: {warning}", file=sys.stderr)
-    print(json.dumps(report.as_dict(), indent=2) if args.json else report.as_text())
+    if as_json or isinstance(result, Comparison):  # neither says where its labels were found
+        for report in reports:
+            if report.columns_guessed:
+                print(f"note: {report.conventions[0]}", file=sys.stderr)
+    print(json.dumps(result.as_dict(), indent=2) if as_json else result.as_text())
 
 
 def _download(args: argparse.Namespace) -> None:
@@ -54,6 +87,21 @@ def _check(args: argparse.Namespace) -> int:
         raise InputError(str(error)) from None
 
 
+def _add_reading_options(command: argparse.ArgumentParser, predictions: str) -> None:
+    option = command.add_argument
+    column: dict[str, Any] = {"metavar": "COLUMN", "action": "append"}
+    option("gold", metavar="GOLD", help="the gold file, or one file with the predictions too")
+    option("predicted", metavar="PRED", nargs="*", help=predictions)
+    option("--task", choices=TASKS, help="default: judged from the labels")
+    option("--strict", action="store_true", help="drop ill-formed entities, do not repair them")
+    option("--json", action="store_true", help="print the scores as JSON")
+    option("--gold-column", **column, help="its header, or its number counting from 1")
+    option("--pred-column", **column, help="its header, or its number counting from 1")
+    option("--id-column", **column, help="the header of the ids, or none to pair by position")
+    option("--no-header", action="store_true", help="the first line is an item")
+    option("--exact-labels", action="store_true", help="keep pos and Pos, or 1 and 1.0, apart")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="nlpeval", description="Evaluate NLP systems.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -62,18 +110,24 @@ def _parser() -> argparse.ArgumentParser:
         "score",
         help="score your own predictions",
         description="Score predictions against gold labels. Reads CSV, TSV, xlsx, JSON Lines, "
-        "a label a line, CoNLL columns and CoNLL-U.",
+        "a label a line, CoNLL columns, CoNLL-U and fastText. For generated text, use sacrebleu "
+        "or jiwer.",
     )
     scoring.set_defaults(run=_score)
-    option = scoring.add_argument
-    option("gold", metavar="GOLD", help="the gold file, or one file that holds both columns")
-    option("predicted", metavar="PRED", nargs="?", help="the predictions, in the same order")
-    option("--task", choices=["labels", "spans"], help="default: spans if all labels are BIO tags")
-    option("--strict", action="store_true", help="drop ill-formed entities, do not repair them")
-    option("--json", action="store_true", help="print the scores as JSON")
-    option("--gold-column", metavar="COLUMN", help="its header, or its number counting from 1")
-    option("--pred-column", metavar="COLUMN", help="its header, or its number counting from 1")
-    option("--exact-labels", action="store_true", help="keep pos and Pos, or 1 and 1.0, apart")
+    _add_reading_options(scoring, "the predictions")
+
+    comparing = commands.add_parser(
+        "compare",
+        help="rank several systems, with intervals",
+        description="Rank systems on one test set, with a paired-bootstrap interval for the best "
+        "one's lead over each of the others. Reads what `score` reads.",
+    )
+    comparing.set_defaults(run=_compare)
+    _add_reading_options(comparing, "a file for each system; or repeat --pred-column")
+    option = comparing.add_argument
+    option("--metric", choices=METRICS, help="default: accuracy for labels, otherwise micro-f1")
+    option("--resamples", type=int, default=RESAMPLES, metavar="N", help="default: %(default)s")
+    option("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
 
     fetching = commands.add_parser("download", help="fetch a public corpus")
     fetching.set_defaults(run=_download)

@@ -1,5 +1,6 @@
 """Alt text for a matplotlib figure, which Jupyter alone would call "<Figure size 640x480>"."""
 
+import warnings
 from base64 import b64encode
 from dataclasses import dataclass
 from html import escape
@@ -30,7 +31,8 @@ def with_alt_text(figure: Any, alt: str) -> Plot:
     import matplotlib.pyplot as plt
 
     svg = BytesIO()
-    with plt.rc_context(_REPEATABLE):
+    with plt.rc_context(_REPEATABLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser draws the text
         figure.savefig(svg, format="svg", metadata=_NO_METADATA, bbox_inches="tight")
     plt.close(figure)  # or Jupyter would show it a second time
     return Plot(svg.getvalue(), alt)

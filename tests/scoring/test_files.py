@@ -253,7 +253,7 @@ UNUSABLE = {
     "one-column.txt": ("a\nb\n", "second file"),
     "broken.jsonl": ('{"gold": 1, "pred": 1}\n{"gold": 1,', "line 2 is not valid JSON"),
     "absent.jsonl": ('{"gold": 1, "pred": 1}\n{"gold": 1}', "line 2 has no 'pred'"),
-    "uneven.jsonl": ('{"gold": [], "pred": ["a"]}\n{"gold": ["a"], "pred": []}', "line 1"),
+    "uneven.jsonl": ('{"gold": [], "pred": ["O"]}\n{"gold": ["O"], "pred": []}', "line 1"),
     "deep.jsonl": ('{"gold": ' + "[" * 100_000, "nested too deeply"),
     "old.xls": (b"\xd0\xcf\x11\xe0\0\0\0\0", "Save it as CSV or xlsx"),
     "cut.xlsx": (b"PK\x03\x04 and no more", "cannot be read as an xlsx"),

@@ -1,18 +1,23 @@
-"""`score`: read, align, pair and summarise."""
+"""`score`: read, pair, decide and summarise."""
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 
-from nlpeval.scoring.alignment import align, unpack_sentences
-from nlpeval.scoring.column import TAG, Column, InputError, quoted
-from nlpeval.scoring.entities import look_like_tags, pair_entities
-from nlpeval.scoring.report import NO_ENTITY, Report, summarise
-from nlpeval.scoring.sources import Source, load
-from nlpeval.scoring.spellings import merge_spellings
+from nlpeval.scoring import doubts, label_sets
+from nlpeval.scoring.alignment import unpack_sentences
+from nlpeval.scoring.column import Column, InputError, quoted
+from nlpeval.scoring.decisions import NO_ENTITY
+from nlpeval.scoring.pairing import pair_rows
+from nlpeval.scoring.report import Report, summarise
+from nlpeval.scoring.sources import Source, load_wanted, wanted_columns
+from nlpeval.scoring.tasks import MAX_CLASSES as MAX_CLASSES
+from nlpeval.scoring.tasks import decide
 
-MAX_CLASSES = 10_000
+TASKS = ("labels", "spans", "multilabel")
 _SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
-_FRACTION = re.compile(r"-?\d*[.,]0*[1-9]\d*(e-\d+)?")
+_SEVERAL_FIELDS = re.compile(r" \S+ |[,;|\t]")
 
 
 def score(
@@ -24,90 +29,92 @@ def score(
     gold_column: str | int | None = None,
     pred_column: str | int | None = None,
     exact_labels: bool = False,
+    id_column: str | int | None = None,
+    no_header: bool = False,
 ) -> Report:
     """Score predictions against gold labels. A notebook shows the result as a table and a plot.
 
-    gold, predicted: each a path, a list of labels, or a list of sentences' tag lists. Leave
-        out `predicted` when one file holds both.
-    task: "labels" scores each item, "spans" whole entities. By default it is "spans" when
-        every label is a tag such as O or B-PER.
+    gold, predicted: each a path, or a list of labels, of sentences' tag lists or of label sets.
+        Leave out `predicted` when one file holds both.
+    task: "labels" scores each item, "spans" whole entities, and "multilabel" each item's set of
+        labels. By default it is judged from the labels.
     strict: drop an ill-formed entity, such as one that opens with I-, and do not repair it.
     gold_column, pred_column: a header, or a number counting from 1.
     exact_labels: keep "pos" and "Pos", or "1" and "1.0", apart.
+    id_column: the column that pairs the rows of two files, or "none" to pair them by position.
+    no_header: the first line is an item, whatever it looks like.
 
     Raises InputError, with the place and the cause, for input that cannot be scored.
     """
-    if task not in (None, "labels", "spans"):
-        raise InputError(f"The task is 'labels' or 'spans', not {task!r}.")
-    if strict and task == "labels":
-        raise InputError("--strict applies to spans, so it cannot go with --task labels.")
-    choices = [None if choice is None else str(choice) for choice in (gold_column, pred_column)]
-    columns = [unpack_sentences(column) for column in load(gold, predicted, *choices)]
-    warnings = [warning for column in columns for warning in column.warnings]
-    labels = _distinct_labels(*columns)
-    if task is None:
-        task = "spans" if strict or look_like_tags(labels) else "labels"
-        if task == "labels":
-            warnings += _almost_tags(labels)
-    truth = columns[0]
-    guess = align(truth, columns[1], task == "spans", warnings)
+    if task not in (None, *TASKS):
+        raise InputError(f"The task is one of {quoted(TASKS)}, not {task!r}.")
+    if strict and task not in (None, "spans"):
+        raise InputError(f"--strict applies to spans, so it cannot go with --task {task}.")
+    if isinstance(pred_column, list | tuple):
+        raise InputError("`score` takes one column of predictions. For several, use `compare`.")
+    task = "spans" if strict else task
+    gold = list(gold) if isinstance(gold, Iterator) else gold
+    predicted = list(predicted) if isinstance(predicted, Iterator) else predicted
 
-    conventions = [f"Gold: {_origin(truth)}. Predicted: {_origin(guess)}."]
+    wanted = wanted_columns(_text(gold_column), _text(pred_column), predicted, no_header=no_header)
+    warnings: list[str] = []
+    about_the_files: list[str] = []
+    if task != "multilabel":
+        truth, guess = load_wanted(gold, predicted, wanted)
+        if not task and label_sets.cells_hold_sets(truth, guess, warnings):
+            task = "multilabel"
+    if task == "multilabel":  # here an empty cell is an answer, so its row must be read too
+        wanted = [replace(column, may_be_empty=True) for column in wanted]
+        truth, guess = load_wanted(gold, predicted, wanted)
+    warnings = [*truth.warnings, *guess.warnings, *warnings]
+
+    if predicted is not None:
+        if task == "multilabel":
+            truth, guess = label_sets.with_empty_lines([truth, guess])
+        if not no_header:
+            truth, guess = doubts.without_unknown_headers(truth, guess, about_the_files)
+        guess = pair_rows(truth, guess, _text(id_column), warnings)
+    doubts.check_columns(truth, guess, wanted, about_the_files)
+    by_position = any(
+        column.header is None and not want.choice and (column.fields or predicted is None)
+        for column, want in zip((truth, guess), wanted, strict=True)
+    )
+    truth, guess = (_unpacked(column, task) for column in (truth, guess))
+
+    decisions = decide(truth, guess, task, strict, exact_labels, warnings)
+    pairs = decisions.pairs()
+    warnings += about_the_files + _odd_classes(pairs)
+    origins = f"Gold: {truth.described()}. Predicted: {guess.described()}."
+    conventions = [origins, *_rules(decisions.task, strict)]
+    report = summarise(decisions.task, decisions.items, pairs, conventions, warnings)
+    return replace(report, decisions=decisions, columns_guessed=by_position)
+
+
+def _text(choice: str | int | None) -> str | None:
+    return None if choice is None else str(choice)
+
+
+def _unpacked(column: Column, task: str | None) -> Column:
+    unpacked = unpack_sentences(column)
+    # Sets have separators of their own; only rows of 0 and 1 are unpacked as sentences are.
+    return column if task == "multilabel" and not label_sets.are_indicators(unpacked) else unpacked
+
+
+def _rules(task: str, strict: bool) -> list[str]:
+    rules = []
     if task == "spans":
-        pairs = pair_entities(truth, guess, strict, exact_labels, warnings)
-        conventions += [
+        rules += [
             "An entity is correct only if its type, start and end all match. O is not a class.",
             "Strict: an ill-formed entity, such as one that opens with I-, is dropped."
             if strict
             else "A stray I- tag opens an entity, as in conlleval.",
         ]
-    else:
-        spelling = merge_spellings(labels, exact_labels, warnings)
-        pairs = Counter()
-        for (a, b), count in Counter(zip(truth.labels, guess.labels, strict=True)).items():
-            pairs[spelling[a], spelling[b]] += count
-    conventions += [
+    if task == "multilabel":
+        rules.append("Each item has a set of labels. A label is correct if it is in both sets.")
+    return [
+        *rules,
         "Macro F1 is the mean of the F1s of every class that is in the gold or the predictions.",
         "Weighted averages weigh by support, the gold count. A zero denominator gives 0.",
-    ]
-    warnings += _odd_classes(pairs)
-    return summarise(task, len(truth.labels), pairs, conventions, warnings)
-
-
-def _distinct_labels(gold: Column, predicted: Column) -> list[str]:
-    """The gold labels, commonest first, then those that are only predicted."""
-    labels: list[str] = []
-    for role, column in (("gold", gold), ("predicted", predicted)):
-        counts = Counter(column.labels)
-        if not counts:
-            raise InputError(f"There are no labels in {column.source}.")
-        if "" in counts:
-            raise InputError(
-                f"{column.place(column.labels.index(''))}: the {role} label is missing "
-                f"({counts['']:,} missing in all). Fill it in, or remove the item."
-            )
-        if len(counts) > MAX_CLASSES:
-            raise InputError(
-                f"Found {len(counts):,} different labels in {_origin(column)}; the limit is "
-                f"{MAX_CLASSES:,}. Is that a column of texts, ids or probabilities?"
-            )
-        fractions = [label for label in counts if _FRACTION.fullmatch(label)]
-        if role == "predicted" and fractions and not any(map(_FRACTION.fullmatch, labels)):
-            raise InputError(
-                f"{column.place(column.labels.index(fractions[0]))}: the predictions look like "
-                f"probabilities ({quoted(fractions, 3)}). Turn them into labels first."
-            )
-        labels += [label for label, _ in counts.most_common()]
-    return list(dict.fromkeys(labels))
-
-
-def _almost_tags(labels: list[str]) -> list[str]:
-    if not any(label.startswith(("B-", "I-")) for label in labels):
-        return []
-    others = [label for label in labels if not TAG.fullmatch(label)]
-    return [
-        f"Scored each token, not whole entities, because these are not span tags: "
-        f"{quoted(others)}. --task spans shows where the first one is."
     ]
 
 
@@ -120,13 +127,9 @@ def _odd_classes(pairs: Counter[tuple[str, str]]) -> list[str]:
         )
     if errors := sorted(filter(_SPREADSHEET_ERROR.fullmatch, in_gold)):
         warnings.append(f"Spreadsheet errors in the gold were scored as classes: {quoted(errors)}.")
-    if len(in_gold) > 0.8 * pairs.total() and any(label.count(" ") > 1 for label in in_gold):
+    if len(in_gold) > 0.8 * pairs.total() and any(map(_SEVERAL_FIELDS.search, in_gold)):
         warnings.append(
-            "Nearly every gold label is different, and some hold several words. "
-            "Each line or cell was read as one label."
+            "Nearly every gold label is different, and some hold several words. Each line or "
+            "cell was read as one label. For generated text, use sacrebleu or jiwer."
         )
     return warnings
-
-
-def _origin(column: Column) -> str:
-    return f"{column.source}, {column.origin}" if column.origin else column.source

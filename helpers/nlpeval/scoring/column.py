@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise
 
 TAG = re.compile(r"O|([BIESLU])[-_](\S+)", re.IGNORECASE)
 # A bare # is not enough, because tweets have tokens that start with one.
 COMMENT = re.compile(r"-DOCSTART-|# ?[\w.]+( id)? = \S|# (newdoc|newpar)$")
+_BRACKETED = re.compile(r"\[(.*)\]|\((.*)\)|\{(.*)\}|set\(\)", re.DOTALL)
+_QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+_Several = list | tuple | set | frozenset
 
 
 class InputError(ValueError):
@@ -20,6 +23,8 @@ class InputError(ValueError):
 
 @dataclass
 class Column:
+    """A row of the source holds one label or, if the column is nested, a list of them."""
+
     source: str
     labels: list[str]
     lines: Sequence[int]
@@ -27,9 +32,55 @@ class Column:
     line_word: str = "line"
     breaks: list[int] = field(default_factory=list)  # items that follow a sentence break
     tokens: list[str] | None = None
-    nested: bool = False  # each line holds a whole sentence
-    ids: list[str] | None = None
+    nested: bool = False  # `breaks` has the first item of each row
+    ids: list[str] | None = None  # of each row, once they have paired the rows
     warnings: list[str] = field(default_factory=list)
+    header: str | None = None  # None if the column was found by its position
+    fields: dict[str, list[str]] = field(default_factory=dict)  # each row's other cells
+    nested_lines: Sequence[int] = ()  # of each row, since an empty list has no item
+    unordered: bool = False  # the rows were given as sets
+
+    @property
+    def row_lines(self) -> Sequence[int]:
+        return self.nested_lines if self.nested else self.lines
+
+    def described(self) -> str:
+        return f"{self.source}, {self.origin}" if self.origin else self.source
+
+    def row_place(self, row: int) -> str:
+        return f"{self.source}, {self.line_word} {self.row_lines[row]}"
+
+    def labels_by_row(self) -> list[list[str]]:
+        if not self.nested:
+            return [[label] for label in self.labels]
+        return [self.labels[start:end] for start, end in pairwise([*self.breaks, len(self.labels)])]
+
+    def with_rows(self, rows: Sequence[int]) -> "Column":
+        """These rows, in this order. Only a nested column keeps its sentence breaks."""
+        fields = {name: [values[row] for row in rows] for name, values in self.fields.items()}
+        lines = [self.row_lines[row] for row in rows]
+        if self.nested:
+            lists = self.labels_by_row()
+            return replace(self, fields=fields).with_lists([lists[row] for row in rows], lines)
+        labels = [self.labels[row] for row in rows]
+        tokens = self.tokens and [self.tokens[row] for row in rows]
+        return replace(self, labels=labels, lines=lines, breaks=[], tokens=tokens, fields=fields)
+
+    def with_lists(self, lists: Sequence[Sequence[str]], lines: Sequence[int]) -> "Column":
+        """A nested column with these labels in its rows."""
+        return replace(
+            self,
+            labels=[label for row in lists for label in row],
+            lines=[line for line, row in zip(lines, lists, strict=True) for _ in row],
+            breaks=[0, *accumulate(map(len, lists))][:-1],
+            tokens=None,
+            nested=True,
+            nested_lines=lines,
+        )
+
+    def without_first_row(self) -> "Column":
+        rest = self.with_rows(range(1, len(self.labels)))
+        return replace(rest, breaks=[item - 1 for item in self.breaks if item])
 
     def place(self, item: int) -> str:
         return f"{self.source}, {self.line_word} {self.lines[item]}"
@@ -39,38 +90,53 @@ class Column:
 
 
 def from_records(source: str, records: Iterable[tuple[int, object]], line_word: str) -> Column:
-    """A column from numbered values, each a label or a sentence's list of labels."""
-    labels: list[str] = []
-    lines: list[int] = []
-    breaks: list[int] = []
-    for line, record in records:
-        if hasattr(record, "tolist"):
-            record = record.tolist()
-        values = [record]
-        if isinstance(record, list | tuple):
-            breaks.append(len(labels))
-            values = list(record)
-        for value in values:
-            if isinstance(value, list | tuple | dict | set):
+    """A column from numbered values, each a label, a sentence's list of tags or a set of labels."""
+    lines, values = [], []
+    for line, value in records:
+        lines.append(line)
+        values.append(value)
+    kinds = set(map(type, values))
+    if any(hasattr(kind, "tolist") for kind in kinds):
+        values = [value.tolist() if hasattr(value, "tolist") else value for value in values]
+        kinds = set(map(type, values))
+    if not any(issubclass(kind, _Several | dict) for kind in kinds):
+        return Column(source, list(map(as_label, values)), lines, line_word=line_word)
+
+    lists = []
+    for line, value in zip(lines, values, strict=True):
+        row = list(value) if isinstance(value, _Several) else [value]
+        for label in row:
+            if isinstance(label, _Several | dict):
                 raise InputError(
                     f"{source}, {line_word} {line}: expected a label or a list of tags, "
-                    f"but found a {type(value).__name__}."
+                    f"but found a {type(label).__name__}."
                 )
-            labels.append(as_label(value))
-            lines.append(line)
-    if len(breaks) > 1 and set(labels) <= {"0", "1"}:
-        lengths = {end - start for start, end in pairwise([*breaks, len(labels)])}
-        if len(lengths) == 1 and lengths != {1}:
-            raise InputError(
-                f"{source} looks like one-hot or multi-label rows. Give one label for each item."
-            )
-    return Column(source, labels, lines, line_word=line_word, breaks=breaks, nested=bool(breaks))
+        labels = list(map(as_label, row))
+        lists.append(sorted(labels) if isinstance(value, set | frozenset) else labels)
+    unordered = any(issubclass(kind, set | frozenset) for kind in kinds)
+    column = Column(source, [], [], line_word=line_word, unordered=unordered)
+    return column.with_lists(lists, lines)
+
+
+def listed_in(cell: str) -> list[str] | None:
+    """The labels in a list or set as Python, NumPy or JSON writes it; None for any other text."""
+    found = _BRACKETED.fullmatch(cell)
+    if not found:
+        return None
+    inside = found[1] or found[2] or found[3] or ""
+    if strings := _QUOTED.findall(inside):
+        return [(single or double).strip() for single, double in strings]
+    if "," in inside:
+        return [part.strip() for part in inside.split(",") if part.strip()]
+    return [as_label(word).removesuffix(".") for word in inside.split()]
 
 
 def as_label(value: object) -> str:
     """A cell's or variable's value as text. A missing value is the empty string."""
     if isinstance(value, str):
         return value.strip()
+    if type(value) is int:
+        return str(value)
     if value is None or str(value) in ("nan", "<NA>"):
         return ""
     return str(value).removesuffix(".0")
@@ -89,6 +155,8 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def for_notebook(message: str) -> str:
     """A message with the command's options respelt as the function's arguments."""
-    message = re.sub(r"--(gold|pred)-column", r"\1_column=", message)
-    message = re.sub(r"--task (labels|spans)", r"task='\1'", message)
+    message = message.replace("--id-column none", "id_column='none'")
+    message = re.sub(r"--(gold|pred|id)-column", r"\1_column=", message)
+    message = re.sub(r"--task (labels|spans|multilabel)", r"task='\1'", message)
+    message = message.replace("--task", "task=").replace("--no-header", "no_header=True")
     return message.replace("--exact-labels", "exact_labels=True").replace("--strict", "strict=True")

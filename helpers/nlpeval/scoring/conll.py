@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from nlpeval.scoring import comments, tags
 from nlpeval.scoring.column import COMMENT, TAG, Column, InputError, counted
 from nlpeval.scoring.headers import Wanted, by_position, choose
 
@@ -32,7 +33,9 @@ def read_conllu(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column
             raise InputError(f"{source}: the {name} field is empty. Choose with {column.option}.")
         origin = f"{name} field (ranges and empty nodes left out)"
         tokens = [row[1] for row in rows]
-        columns.append(Column(source, labels, numbers, origin, breaks=breaks, tokens=tokens))
+        columns.append(Column(source, labels, numbers, origin, "line", breaks, tokens))
+        columns[-1].header = ""
+        columns[-1].fields = _sentence_field(text, numbers) | {"token": tokens}
     return columns
 
 
@@ -45,13 +48,24 @@ def read_columns(source: str, text: str, wanted: Sequence[Wanted]) -> list[Colum
     rows = [split(line) for line in lines]
     [(width, _)] = Counter(map(len, rows)).most_common(1)
     _require_width(source, rows, numbers, width)
-    tokens = [row[0] for row in rows] if width > len(wanted) else None
+    positions = by_position(source, width, wanted)
+    cells = [list(column) for column in zip(*rows, strict=True)]
+    others = [at for at in range(width) if at not in positions]
+    fields = _sentence_field(text, numbers) | {f"column {at + 1}": cells[at] for at in others}
+    if len(others) > 1 and all(map(str.isdigit, cells[others[0]])):
+        others.pop(0)  # the tokens' numbers
+    tokens = cells[others[0]] if others else None
     return [
         Column(
-            source, [row[at] for row in rows], numbers, f"column {at + 1}", "line", breaks, tokens
+            source, cells[at], numbers, f"column {at + 1}", "line", breaks, tokens, fields=fields
         )
-        for at in by_position(source, width, wanted)
+        for at in positions
     ]
+
+
+def _sentence_field(text: str, numbers: list[int]) -> dict[str, list[str]]:
+    ids = comments.sentence_ids(text, numbers)
+    return {"sent_id": ids} if ids else {}
 
 
 def read_whole_lines(source: str, text: str) -> Column:
@@ -65,17 +79,40 @@ def lines_are_labels(texts: Sequence[str]) -> bool:
     lines = [line for sample in samples for line in sample]
     files = [[line.split() for line in sample] for sample in samples]
     rows = [row for file in files for row in file]
-    if all(len(row) == 1 or all(map(TAG.fullmatch, row)) for row in rows):
+    if tags.are_sentences_of_tags([row for row in rows if len(row) > 1]):
         return True
     if any("\t" in line for line in lines) or _mostly_end_in_tags(lines):
         return False
+    if all(re.search(r"\w[,;|'\"]+ ", line) for line in lines if " " in line):  # sets of labels
+        return True
     has_sentences = any(re.search(r"\n *\n", text[:SAMPLE_CHARACTERS].strip()) for text in texts)
+    [(_, of_commonest_width)] = Counter(map(len, rows)).most_common(1)
+    if of_commonest_width < len(rows) / 2:  # running text
+        return True
     if any(len(set(map(len, file))) > 1 for file in files):
         # Words are far more varied than labels are.
         return not (has_sentences and len(set(lines)) > min(100, len(lines) / 4))
     same_width = len(set(map(len, rows))) == 1
     words_differ = any(a[:-1] != b[:-1] for a, b in zip(files[0], files[-1], strict=False))
-    return same_width and words_differ and not has_sentences
+    last_words = {row[-1] for row in files[0] if len(row) > 3 and row[-1].islower()}
+    are_texts = len(last_words) == len(files[0])
+    return same_width and (words_differ or are_texts) and not has_sentences
+
+
+def separator_after_ids(texts: Sequence[str]) -> str | None:
+    """What follows the id, if every line of these files is an id of its own and then a label."""
+    for separator in ",;| ":
+        files = [[line.partition(separator) for line in _sample(text)] for text in texts]
+        ids = [{name for name, _, _ in file} for file in files]
+        labels = {label for file in files for _, _, label in file}
+        if (
+            all(len(file) == len(names) > 1 for file, names in zip(files, ids, strict=True))
+            and all(re.fullmatch(r"[^\s\d]*\d\S*", name) for name in set.union(*ids))
+            and "" not in labels
+            and len(labels) > 1  # in "2 stars" and "5 stars" the numbers are the labels
+        ):
+            return separator
+    return None
 
 
 def _sample(text: str) -> list[str]:

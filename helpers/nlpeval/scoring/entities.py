@@ -4,20 +4,19 @@ No span library is used because none covers the ground: seqscore cannot repair B
 nervaluate reads only B- and I-. The tests hold this against seqeval on random tags.
 """
 
-import re
 from collections import Counter
 from collections.abc import Collection
 
 from nlpeval.scoring.column import TAG, Column, InputError, counted, quoted
-from nlpeval.scoring.report import NO_ENTITY
+from nlpeval.scoring.decisions import NO_ENTITY, Decisions
 from nlpeval.scoring.spellings import merge_spellings
+from nlpeval.scoring.tags import UNTYPED
 
-_UNTYPED = re.compile("[BIESLU]")
 _BILOU_TO_BIOES = str.maketrans("LU", "ES")
 
 
 def look_like_tags(labels: Collection[str]) -> bool:
-    if set(labels) == {"B", "I", "O"}:
+    if UNTYPED.issuperset(labels) and "B" in labels and ("O" in labels or "I" in labels):
         return True
     initials = {label[0].upper() for label in labels}
     return all(map(TAG.fullmatch, labels)) and initials != {"O"} and bool(initials & set("BIO"))
@@ -27,6 +26,13 @@ def pair_entities(
     gold: Column, predicted: Column, strict: bool, exact_labels: bool, warnings: list[str]
 ) -> Counter[tuple[str, str]]:
     """How many extents have each (gold type, predicted type). An unmatched side is NO_ENTITY."""
+    return entity_decisions(gold, predicted, strict, exact_labels, warnings).pairs()
+
+
+def entity_decisions(
+    gold: Column, predicted: Column, strict: bool, exact_labels: bool, warnings: list[str]
+) -> Decisions:
+    """A decision for each extent at which either side has an entity."""
     import numpy as np
 
     parts = _tag_parts(gold) | _tag_parts(predicted)
@@ -36,7 +42,7 @@ def pair_entities(
     tag_code = {tag: code for code, tag in enumerate(parts)}
     prefix_of = np.array([prefix for prefix, _ in parts.values()])
     kind_of = np.array([kind_code[spelling[kind]] for _, kind in parts.values()])
-    sentence_starts = gold.sentence_starts() + predicted.sentence_starts()
+    sentence_starts = sorted({*gold.sentence_starts(), *predicted.sentence_starts()})
 
     sides = []
     needs_ending = False
@@ -51,17 +57,17 @@ def pair_entities(
         last = np.flatnonzero(inside & ~np.append(joined[1:], False))
 
         needs_ending |= bool(closes.any())  # BIOES gold sets the scheme for both sides
-        sound = np.isin(prefix[first], ["B", "S"]) & (closes[last] | (not needs_ending))
-        if not sound.all():
-            warnings.append(_ill_formed(column, first[~sound].tolist(), strict))
+        well_formed = np.isin(prefix[first], ["B", "S"]) & (closes[last] | (not needs_ending))
+        if not well_formed.all():
+            warnings.append(_ill_formed(column, first[~well_formed].tolist(), strict))
         if strict:
-            first, last = first[sound], last[sound]
-        extents = (first * len(codes) + last).tolist()
+            first, last = first[well_formed], last[well_formed]
+        extents = zip(first.tolist(), (last + 1).tolist(), strict=True)
         sides.append(dict(zip(extents, (kinds[code] for code in kind[first]), strict=True)))
-    return Counter(
-        (sides[0].get(extent, NO_ENTITY), sides[1].get(extent, NO_ENTITY))
-        for extent in sides[0].keys() | sides[1].keys()
-    )
+    either = sorted(sides[0] | sides[1])
+    in_gold, in_predicted = ([side.get(extent, NO_ENTITY) for extent in either] for side in sides)
+    starts, ends = [start for start, _ in either], [end for _, end in either]
+    return Decisions("spans", gold, in_gold, in_predicted, starts, ends, sentence_starts)
 
 
 def _tag_parts(column: Column) -> dict[str, tuple[str, str]]:
@@ -69,7 +75,7 @@ def _tag_parts(column: Column) -> dict[str, tuple[str, str]]:
     for tag in dict.fromkeys(column.labels):
         if match := TAG.fullmatch(tag):
             prefix, kind = match[1] or "O", match[2] or NO_ENTITY
-        elif _UNTYPED.fullmatch(tag):
+        elif tag in UNTYPED:
             prefix, kind = tag, "entity"
         else:
             raise InputError(

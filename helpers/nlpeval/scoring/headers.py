@@ -4,12 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from nlpeval.scoring import names
 from nlpeval.scoring.column import TAG, Column, InputError, quoted
+from nlpeval.scoring.names import NOUN, plain
 
-_NOUN = "(label|tag|nertag|class|category)(s|es)?"
 _GOLD = (
     "gold|goldstandard|true|ytrue|ytest|truth|groundtruth|actual|reference|ref|expected",
-    f"{_NOUN}|target|y",
+    f"{NOUN}|target|y",
+)
+# Headers that say what is labelled, but not by whom.
+_SUBJECTS = (
+    "sentiment|polarity|topic|intent|emotion|stance|genre|rating|relation|language|annotation|"
+    "answer|result|outcome"
 )
 _PREDICTED = (
     "preds?|predict|predicted|predictions?|ypred|yhat|hypothesis|hyp",
@@ -25,6 +31,9 @@ class Wanted:
     role: str
     choice: str | None
     usual_names: tuple[str, ...]
+    own_file: bool = False
+    may_be_empty: bool = False  # a row without a label is still an item
+    no_header: bool = False
 
     @property
     def option(self) -> str:
@@ -40,24 +49,41 @@ class Wanted:
             exact = [i for i, cell in enumerate(header) if cell.strip() == self.choice]
             name = plain(self.choice)
             return exact or [i for i, cell in enumerate(header) if name and plain(cell) == name]
-        for names in self.usual_names:
-            pattern = re.compile(f"({_NOUN})?({names})({_NOUN})?")
-            if found := [i for i, cell in enumerate(header) if pattern.fullmatch(plain(cell))]:
+        guesses = [_SUBJECTS] if self.own_file or self.role == "gold" else []
+        for usual in (*self.usual_names, *guesses):
+            if found := [i for i, cell in enumerate(header) if _is_among(cell, [usual])]:
                 return found
+        # Beside the ids, and perhaps the texts, a file's one other column holds its labels.
+        others = [i for i, cell in enumerate(header) if names.may_hold_labels(cell)]
+        if self.own_file and len(others) == 1 and any(map(names.is_id, header)):
+            return others
         return []
 
+    def knows(self, name: str) -> bool:
+        """Whether a column of this name is the wanted one, and not only a guess at it."""
+        return self.choice is not None or _is_among(name, self.usual_names)
 
-def wanted_gold(choice: str | None) -> Wanted:
-    return Wanted("gold", choice, _GOLD)
+
+def _is_among(name: str, patterns: Sequence[str]) -> bool:
+    return bool(re.fullmatch(f"({NOUN})?({'|'.join(patterns)})({NOUN})?", plain(name)))
+
+
+def names_gold(name: str) -> bool:
+    return _is_among(name, _GOLD)
+
+
+def names_predictions(name: str) -> bool:
+    return _is_among(name, _PREDICTED)
+
+
+def wanted_gold(choice: str | None, own_file: bool = False) -> Wanted:
+    return Wanted("gold", choice, _GOLD, own_file)
 
 
 def wanted_predicted(choice: str | None, own_file: bool) -> Wanted:
     # In a file of its own, a column called "label" holds the predictions.
-    return Wanted("predicted", choice, (*_PREDICTED, _GOLD[1]) if own_file else _PREDICTED)
-
-
-def plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
+    usual_names = (*_PREDICTED, _GOLD[1]) if own_file else _PREDICTED
+    return Wanted("predicted", choice, usual_names, own_file)
 
 
 def choose(source: str, header: Sequence[str], wanted: Sequence[Wanted]) -> list[int]:

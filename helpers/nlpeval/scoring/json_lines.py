@@ -2,10 +2,14 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from nlpeval.scoring.column import Column, InputError, as_label, from_records, quoted
-from nlpeval.scoring.headers import Wanted, choose, plain
+from nlpeval.scoring.headers import Wanted, choose
+from nlpeval.scoring.names import plain
+
+MOST_FIELDS = 50  # kept beside the labels
 
 
 def read_json(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
@@ -19,14 +23,14 @@ def read_json(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
     if not records:
         raise InputError(f"{source} is empty.")
     if not isinstance(records[0][1], dict) and len(wanted) == 1:
-        return [from_records(source, records, line_word)]
+        return [replace(from_records(source, records, line_word), header="")]
 
-    def values(key: str) -> Iterator[tuple[int, Any]]:
+    def values(key: str, required: bool = True) -> Iterator[tuple[int, Any]]:
         for n, record in records:
             spellings = [key] if key in record else [k for k in record if plain(k) == plain(key)]
-            if not spellings:
+            if required and not spellings:
                 raise InputError(f"{source}, {line_word} {n} has no {quoted([key])}.")
-            yield n, record[spellings[0]]
+            yield n, record[spellings[0]] if spellings else None
 
     for n, record in records:
         if not isinstance(record, dict):
@@ -35,14 +39,27 @@ def read_json(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
                 '{"gold": "pos", "predicted": "neg"}.'
             )
     keys = list(records[0][1])
+    positions = choose(source, keys, wanted)
+    fields = {
+        key: [
+            _as_cell(value) for _, value in values(key, required=len(wanted) == 1 and key == "id")
+        ]
+        for position, key in enumerate(keys[:MOST_FIELDS])
+        if position not in positions
+    }
     columns = []
-    for position in choose(source, keys, wanted):
+    for position in positions:
         column = from_records(source, values(keys[position]), line_word)
         column.origin = f"field {quoted([keys[position]])}"
+        column.header, column.fields = keys[position], fields
         columns.append(column)
-    if len(wanted) == 1 and "id" in keys and not columns[0].nested:
-        columns[0].ids = [as_label(value) for _, value in values("id")]
     return columns
+
+
+def _as_cell(value: Any) -> str:
+    if isinstance(value, list):
+        return " ".join(as_label(each) for each in value if not isinstance(each, list | dict))
+    return "" if isinstance(value, dict) else as_label(value)
 
 
 def _parse(source: str, text: str, first_line: int) -> Any:

@@ -1,14 +1,21 @@
-"""The scores, and how they are shown in a terminal, a notebook and JSON."""
+"""The scores, as numbers, tables and a plot."""
+
+from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import asdict, dataclass
-from html import escape
-from typing import Any
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any
 
-from nlpeval.scoring.column import counted, for_notebook
+from nlpeval.plots import with_alt_text
+from nlpeval.scoring import display, figures
+from nlpeval.scoring.column import counted
+from nlpeval.scoring.decisions import NO_ENTITY, NO_ENTITY_SHOWN, Decisions
 
-NO_ENTITY = ""  # never a label: empty labels are refused
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
 MAX_PLOTTED_CLASSES = 20
 _HEADINGS = ["", "precision", "recall", "F1", "support"]
 
@@ -34,10 +41,56 @@ class Report:
     confusions: dict[tuple[str, str], int]  # (gold, predicted) -> count
     conventions: list[str]
     warnings: list[str]
+    decisions: Decisions | None = field(default=None, compare=False)
+    columns_guessed: bool = False  # a file had several columns, and nothing named them
 
     @property
     def accuracy(self) -> float | None:
         return self.micro.recall if self.task == "labels" else None
+
+    @property
+    def exact_match(self) -> float | None:
+        """For multi-label items, the share whose whole set is right."""
+        if self.task != "multilabel":
+            return None
+        decisions = self.kept_decisions()
+        return 1 - len({decisions.starts[n] for n in decisions.wrong()}) / self.n
+
+    @property
+    def rules(self) -> list[str]:
+        """The conventions, less the first, which says where the labels were found."""
+        return self.conventions[1:]
+
+    def kept_decisions(self) -> Decisions:
+        if self.decisions is None:
+            raise ValueError("This report was made from counts alone. Use `score` to make one.")
+        return self.decisions
+
+    def table(self) -> pd.DataFrame:
+        """Precision, recall, F1 and support: a row for each class, then the three averages."""
+        import pandas as pd
+
+        averages = [(f"{name} avg", scores) for name, scores in self._averages().items()]
+        labels, scores = zip(*self.per_class.items(), *averages, strict=True)
+        return pd.DataFrame(map(asdict, scores), index=pd.Index(labels, name="class"))
+
+    def mistakes(self) -> pd.DataFrame:
+        """A row for each wrong item, entity or label, with its place and the gold's other cells."""
+        return self.kept_decisions().mistakes()
+
+    def plot(self) -> Figure:
+        """The confusion matrix or, for multi-label items, each label's precision and recall."""
+        labels = self._plotted_classes()
+        if self.task == "multilabel":
+            scores = {display.shown(label): self.per_class[label] for label in labels}
+            return figures.precision_recall_figure(
+                {label: (each.precision, each.recall) for label, each in scores.items()}
+            )
+        if self.task == "spans":
+            labels.append(NO_ENTITY)
+        matrix = [[self.confusions.get((row, column), 0) for column in labels] for row in labels]
+        shown = [display.shown(label) or NO_ENTITY_SHOWN for label in labels]
+        return figures.confusion_figure(shown, matrix)
 
     def as_dict(self) -> dict[str, Any]:
         """What `nlpeval score --json` prints."""
@@ -51,57 +104,38 @@ class Report:
 
     def as_text(self) -> str:
         """The table and the conventions, without the warnings."""
-        classes, averages = _cells(self.per_class), _cells(self._averages())
-        width = max(len(row[0]) for row in classes + averages)
-        table = [
-            row[0].ljust(width) + "".join(cell.rjust(11) for cell in row[1:]) if row else ""
-            for row in [_HEADINGS, *classes, [], *averages]
-        ]
-        return "\n".join([self._headline(), "", *table, "", *self.conventions])
+        return display.text(self._headline(), self._cells(), self.conventions)
 
     def __repr__(self) -> str:
-        warnings = [f"Warning: {for_notebook(warning)}" for warning in self.warnings]
-        return "\n".join([*warnings, self.as_text()])
+        return display.with_warnings(self.warnings, self.as_text())
 
     def _repr_html_(self) -> str:
-        def rows(scores: dict[str, Scores], style: str) -> str:
-            return "".join(
-                f'<tr style="{style}"><th scope="row" style="font-weight:inherit">'
-                f"{escape(label)}</th>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
-                for label, *cells in _cells(scores)
-            )
-
-        warnings = "".join(
-            '<p style="border-left:4px solid #e69f00;padding-left:.6em">'
-            f"<b>Warning:</b> {escape(for_notebook(warning))}</p>"
-            for warning in self.warnings
-        )
-        headings = "".join(f'<th scope="col">{name or "class"}</th>' for name in _HEADINGS)
-        conventions = "".join(f"<li>{escape(line)}</li>" for line in self.conventions)
-        # The two ignore classes stop a label such as $x$ from being typeset as maths.
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{self._headline()}</b></p>{warnings}'
-            '<div style="display:flex;flex-wrap:wrap;gap:1em 2.5em;align-items:flex-start">'
-            f'<table style="margin:0"><thead><tr>{headings}</tr></thead><tbody>'
-            f"{rows(self.per_class, '')}{rows(self._averages(), 'font-weight:bold')}"
-            f"</tbody></table>{self._plot()}</div>"
-            f'<ul style="font-size:90%;margin-top:1em">{conventions}</ul></div>'
-        )
-
-    def _plot(self) -> str:
-        from nlpeval.pictures.confusion import confusion_picture
-
-        commonest = sorted(self.per_class, key=lambda label: -self.per_class[label].support)
-        labels = sorted(commonest[:MAX_PLOTTED_CLASSES], key=_natural)
         notes = []
-        if len(labels) < len(commonest):
-            notes.append(f"The {len(labels)} commonest of {len(commonest):,} classes.")
+        if len(self.per_class) > MAX_PLOTTED_CLASSES:
+            notes.append(f"The {MAX_PLOTTED_CLASSES} commonest of {len(self.per_class):,} classes.")
         if self.task == "spans":
-            labels.append(NO_ENTITY)
             notes.append("(none): the other side has no entity with this start and end.")
-        matrix = [[self.confusions.get((row, column), 0) for column in labels] for row in labels]
-        picture = confusion_picture([_shown(label) or "(none)" for label in labels], matrix)
-        return f"<div>{picture._repr_html_()}<br><small>{' '.join(notes)}</small></div>"
+        picture = with_alt_text(self.plot(), self._alt_text())._repr_html_()
+        plot = f"{picture}<br><small>{' '.join(notes)}</small>"
+        return display.html(self._headline(), self.warnings, self._cells(), plot, self.conventions)
+
+    def _plotted_classes(self) -> list[str]:
+        commonest = sorted(self.per_class, key=lambda label: -self.per_class[label].support)
+        return sorted(commonest[:MAX_PLOTTED_CLASSES], key=_natural)
+
+    def _alt_text(self) -> str:
+        if self.task == "multilabel":
+            return "The precision and recall of each label, as in the table."
+        alt = "Confusion matrix, with the gold in rows."
+        wrong = [(count, *pair) for pair, count in self.confusions.items() if pair[0] != pair[1]]
+        if wrong:
+            count, *labels = max(wrong)
+            gold, predicted = (display.shown(label) or NO_ENTITY_SHOWN for label in labels)
+            alt += f" Commonest mistake: {gold} labelled as {predicted}, {counted(count, 'time')}."
+        return alt
+
+    def _cells(self) -> display.Cells:
+        return display.Cells(_HEADINGS, _rows(self.per_class), _rows(self._averages()))
 
     def _averages(self) -> dict[str, Scores]:
         return {"micro": self.micro, "macro": self.macro, "weighted": self.weighted}
@@ -111,6 +145,11 @@ class Report:
             return (
                 f"Accuracy {self.accuracy:.4f}: {self.correct:,} of "
                 f"{counted(self.n, 'item')} correct"
+            )
+        if self.task == "multilabel":
+            return (
+                f"Micro F1 {self.micro.f1:.4f} and exact set match {self.exact_match:.4f}, "
+                f"on {counted(self.n, 'item')}"
             )
         return (
             f"Entity F1 {self.micro.f1:.4f}: {self.correct:,} correct, {self.predicted:,} "
@@ -146,7 +185,10 @@ def summarise(
     return Report(
         task=task,
         n=n,
-        per_class={c: Scores(float(p), float(r), float(f), int(s)) for c, p, r, f, s in by_class},
+        per_class={
+            label: Scores(float(precision), float(recall), float(f1), int(support))
+            for label, precision, recall, f1, support in by_class
+        },
         micro=averaged("micro"),
         macro=averaged("macro"),
         weighted=averaged("weighted"),
@@ -163,13 +205,12 @@ def _natural(label: str) -> tuple[str, str]:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), label.casefold()), label
 
 
-def _cells(scores: dict[str, Scores]) -> list[list[str]]:
+def _rows(scores: dict[str, Scores]) -> list[list[str]]:
     return [
-        [_shown(label), f"{s.precision:.4f}", f"{s.recall:.4f}", f"{s.f1:.4f}", f"{s.support:,}"]
-        for label, s in scores.items()
+        [
+            display.shown(label),
+            *(f"{share:.4f}" for share in (each.precision, each.recall, each.f1)),
+            f"{each.support:,}",
+        ]
+        for label, each in scores.items()
     ]
-
-
-def _shown(label: str) -> str:
-    text = label if label.isprintable() else repr(label)
-    return text if len(text) <= 60 else text[:57] + "..."

@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from nlpeval.scoring import conll, headers, tables
+from nlpeval.scoring import comments, conll, fasttext, headers, tables
 from nlpeval.scoring.column import Column, InputError, from_records, quoted
 from nlpeval.scoring.headers import Wanted
 from nlpeval.scoring.json_lines import read_json
@@ -20,10 +21,23 @@ Source = str | os.PathLike[str] | Iterable[object]
 def load(
     gold: Source, predicted: Source | None, gold_column: str | None, pred_column: str | None
 ) -> tuple[Column, Column]:
-    wanted = [
-        headers.wanted_gold(gold_column),
-        headers.wanted_predicted(pred_column, own_file=predicted is not None),
+    """The two columns as they stand in their sources, with their rows not yet paired."""
+    return load_wanted(gold, predicted, wanted_columns(gold_column, pred_column, predicted))
+
+
+def wanted_columns(
+    gold_column: str | None, pred_column: str | None, predicted: Source | None, **how: Any
+) -> list[Wanted]:
+    own_file = predicted is not None
+    return [
+        replace(headers.wanted_gold(gold_column, own_file), **how),
+        replace(headers.wanted_predicted(pred_column, own_file), **how),
     ]
+
+
+def load_wanted(
+    gold: Source, predicted: Source | None, wanted: list[Wanted]
+) -> tuple[Column, Column]:
     if predicted is None:
         return _one_file(gold, wanted)
 
@@ -34,7 +48,7 @@ def load(
     headerless: dict[Wanted, tuple[str, str]] = {}
     for source, column in zip((gold, predicted), wanted, strict=True):
         if not isinstance(source, str | os.PathLike):
-            columns[column] = _from_values(column.role, source)
+            columns[column] = _from_values(column, source)
             continue
         name = Path(source).name if names_differ else str(source)
         read = _read(Path(source), name, [column])
@@ -42,13 +56,38 @@ def load(
             headerless[column] = (name, read)
         else:
             columns[column] = read[0]
-    whole_lines = headerless and conll.lines_are_labels([text for _, text in headerless.values()])
+    texts = [text for _, text in headerless.values()]
     for column, (name, text) in headerless.items():
-        if not column.number and (whole_lines or conll.lines_are_labels([text])):
-            columns[column] = conll.read_whole_lines(name, text)
-        else:
-            [columns[column]] = conll.read_columns(name, text, [column])
+        columns[column] = _read_headerless(name, text, column, texts)
+    columns[wanted[0]].warnings += _differing_indexes(gold, predicted)
     return columns[wanted[0]], columns[wanted[1]]
+
+
+def _read_headerless(name: str, text: str, wanted: Wanted, all_texts: list[str]) -> Column:
+    """One of two files, whose layout is judged with the other's."""
+    if wanted.number:
+        return conll.read_columns(name, text, [wanted])[0]
+    if wanted.may_be_empty and "\t" not in text:
+        return conll.read_whole_lines(name, text)
+    if not (conll.lines_are_labels(all_texts) or conll.lines_are_labels([text])):
+        return conll.read_columns(name, text, [wanted])[0]
+    if separator := conll.separator_after_ids(all_texts):
+        lines = (line.strip().replace(separator, "\t", 1) for line in text.split("\n"))
+        [column] = conll.read_columns(name, "\n".join(lines), [wanted])
+        column.warnings.append(f"{name}: read each line as an id and a label.")
+        return column
+    return conll.read_whole_lines(name, text)
+
+
+def _differing_indexes(gold: Any, predicted: Any) -> list[str]:
+    if not (hasattr(gold, "iloc") and hasattr(predicted, "iloc")):
+        return []
+    if gold.index.equals(predicted.index) or set(gold.index) != set(predicted.index):
+        return []
+    return [
+        "The two indexes hold the same values in different orders. Items were paired by position, "
+        "as scikit-learn does; to pair them by index, pass predicted.loc[gold.index]."
+    ]
 
 
 def _one_file(source: Source, wanted: list[Wanted]) -> tuple[Column, Column]:
@@ -69,24 +108,24 @@ def _one_file(source: Source, wanted: list[Wanted]) -> tuple[Column, Column]:
     gold, predicted = read
     if gold.origin == predicted.origin:
         raise InputError(f"{name}: gold and predicted are both {gold.origin}. {headers.HINT}")
-    if not headers.starts_with_unknown_header(read):
+    if wanted[0].no_header or not headers.starts_with_unknown_header(read):
         return gold, predicted
     header = f"{gold.place(0)} looks like a header: {quoted(c.labels[0] for c in read)}."
-    if not gold.origin[-1].isdigit():  # the columns were found by name, so this is a second one
+    if gold.header is not None:  # the columns were found by name, so this is a second one
         gold.warnings.append(f"{header} It was scored as an item.")
         return gold, predicted
     if not all(column.number for column in wanted):
         raise InputError(f"{header} {headers.HINT}")
     gold.warnings.append(f"{header} It was left out.")
-    return _without_first(gold), _without_first(predicted)
+    return gold.without_first_row(), predicted.without_first_row()
 
 
-def _without_first(column: Column) -> Column:
-    breaks = [item - 1 for item in column.breaks if item]
-    return replace(column, labels=column.labels[1:], lines=column.lines[1:], breaks=breaks)
-
-
-def _from_values(role: str, values: Iterable[object]) -> Column:
+def _from_values(wanted: Wanted, values: Any) -> Column:
+    role = wanted.role
+    if wanted.may_be_empty and hasattr(values, "columns"):
+        if not values.isin([0, 1]).all(axis=None):
+            raise InputError(f"The {role} table must have a column of 0 and 1 for each label.")
+        values = [set(values.columns[row]) for row in values.to_numpy(dtype=bool)]
     if (
         not isinstance(values, Iterable)
         or isinstance(values, Mapping | Set | bytes)
@@ -96,7 +135,9 @@ def _from_values(role: str, values: Iterable[object]) -> Column:
             f"The {role} labels must be a path, a list, an array or one column of a table, "
             f"not a {type(values).__name__}."
         )
-    return from_records(f"the {role} list", enumerate(values), "index")
+    if hasattr(values, "tolist"):
+        values = values.tolist()
+    return replace(from_records(f"the {role} list", enumerate(values), "index"), header="")
 
 
 def _read(path: Path, source: str, wanted: Sequence[Wanted]) -> list[Column] | str:
@@ -122,8 +163,10 @@ def _read(path: Path, source: str, wanted: Sequence[Wanted]) -> list[Column] | s
         return read_json(source, text, wanted)
     if suffix == ".conllu" or (suffix != ".csv" and conll.is_conllu(text)):
         return conll.read_conllu(source, text, wanted)
+    if len(wanted) == 1 and not wanted[0].choice and text.lstrip().startswith(fasttext.PREFIX):
+        return [fasttext.read_fasttext(source, text)]
     if columns := tables.read_delimited(source, text, wanted):
         return columns
     if suffix == ".csv":
         return tables.read_unnamed_csv(source, text, wanted)
-    return text
+    return comments.standardised(text)

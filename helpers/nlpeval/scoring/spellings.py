@@ -26,6 +26,7 @@ def merge_spellings(labels: Iterable[str], exact: bool, warnings: list[str]) -> 
 
 def _key(label: str) -> str:
     text = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    text = text.removeprefix("__label__")
     if _DECIMAL.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
         return str(int(number))
     return re.sub(r"(?<=\w)\.$", "", text)

@@ -2,23 +2,36 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
+from typing import NamedTuple
 
+from nlpeval.scoring import names
 from nlpeval.scoring.column import COMMENT, TAG, Column, InputError, as_label, counted, quoted
-from nlpeval.scoring.headers import HINT, Wanted, by_position, choose, plain
+from nlpeval.scoring.headers import HINT, Wanted, by_position, choose
 
 HEADER_SEARCH_ROWS = 100
 MAX_SHEET_COLUMNS = 2_000
 MAX_SHEET_ROWS = 2**20  # as in Excel
 MAX_UNPACKED_BYTES = 256 * 2**20
 SEPARATORS = ("\t", ",", ";", "|", " ")
-_SENTENCE_NAMES = ("sentenceid", "sentid", "sentence", "sent")
 
 Row = list[str]
 NumberedRows = Iterable[tuple[int, Row]]
+
+
+class _Layout(NamedTuple):
+    """One way to read a delimited file. The greatest is the likeliest."""
+
+    rows_fit_header: bool
+    is_not_spaces: bool  # spaces come last, as they also occur inside cells and titles
+    width: int
+    separator: str
+    header_row: int
+    header: Row
 
 
 def read_delimited(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column] | None:
@@ -34,20 +47,19 @@ def read_delimited(source: str, text: str, wanted: Sequence[Wanted]) -> list[Col
         width, below = len(top[at]), [row for row in top[at + 1 :] if row]
         if separator != " ":
             fits = any(line.count(separator) >= width - 1 for line in start[at + 1 :])
-            found.append(((fits, True, width), separator, at, top[at]))
+            found.append(_Layout(fits, True, width, separator, at, top[at]))
         elif sum(len(row) == width for row in below) > len(below) / 2:
-            # Spaces come last, as they also occur inside cells and titles.
-            found.append(((True, False, width), separator, at, top[at]))
+            found.append(_Layout(True, False, width, separator, at, top[at]))
     if not found:
         return None
-    _, separator, at, header = max(found, key=lambda candidate: candidate[0])
+    *_, separator, at, header = max(found, key=lambda layout: layout[:3])
     if len(header) == 1:
         separator = "\t"
     positions = choose(source, header, wanted)
     if columns := _slice_tidy_table(source, lines, at, separator, header, positions):
         return columns
     rows = islice(_rows(source, lines[at:], separator, at + 1), 1, None)
-    return _collect(source, rows, header, positions)
+    return _collect(source, rows, header, positions, wanted)
 
 
 def read_unnamed_csv(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
@@ -72,7 +84,7 @@ def read_workbook(source: str, data: bytes, wanted: Sequence[Wanted]) -> list[Co
     if headers:
         header = tops[title][headers[title]]
         body = ((n, row[: len(header)]) for n, row in rows if n > headers[title] + 1)
-        columns = _collect(source, body, header, choose(source, header, wanted), "row")
+        columns = _collect(source, body, header, choose(source, header, wanted), wanted, "row")
     else:
         columns = _unnamed(source, rows, wanted, "row")
     if len(usable) > 1:
@@ -121,6 +133,8 @@ def _split_line(line: str, separator: str) -> Row:
 
 
 def _header_row(top: list[Row], wanted: Sequence[Wanted]) -> int | None:
+    if wanted[0].no_header:
+        return None
     naming = [at for at, row in enumerate(top) if all(column.matches(row) for column in wanted)]
     if len(wanted) == 2:
         return naming[0] if naming else None
@@ -144,20 +158,27 @@ def _header_row(top: list[Row], wanted: Sequence[Wanted]) -> int | None:
 def _slice_tidy_table(
     source: str, lines: list[str], at: int, separator: str, header: Row, positions: list[int]
 ) -> list[Column] | None:
-    """A short cut past `_collect`, for a table with no quotes, gaps, ids or sentences."""
+    """A short cut past `_collect`, for a table with no quotes, gaps or sentences."""
     body = lines[at + 1 : None if lines[-1] else -1]
     if separator == " " or set(map(str.count, body, repeat(separator))) != {len(header) - 1}:
         return None
     text = separator.join(body)
-    if '"' in text or len(positions) == 1 or set(map(plain, header)) & set(_SENTENCE_NAMES):
+    if '"' in text or len(positions) == 1 or names.sentence_column(header) is not None:
         return None
     cells, numbers = text.split(separator), range(at + 2, at + 2 + len(body))
+    fields = {
+        names.field_name(name, position, has_header=True): cells[position :: len(header)]
+        for position, name in enumerate(header)
+        if position not in positions
+    }
     columns = []
     for position in positions:
         labels = cells[position :: len(header)]
         if any(label != label.strip() or label in ("", header[position]) for label in set(labels)):
             return None
-        columns.append(Column(source, labels, numbers, f"column {quoted([header[position]])}"))
+        origin = f"column {quoted([header[position]])}"
+        columns.append(Column(source, labels, numbers, origin, header=header[position]))
+        columns[-1].fields = fields
     return columns
 
 
@@ -197,29 +218,34 @@ def _unnamed(
     first = body[start][1]
     width = max((i + 1 for i, cell in enumerate(first) if cell), default=0)
     numbered = all(column.number for column in wanted)
-    if not numbered and (width > len(wanted) or any(column.choice for column in wanted)):
-        return _collect(source, body[start + 1 :], first, choose(source, first, wanted), line_word)
+    is_id_and_label = len(wanted) == 1 and width == 2 and re.fullmatch(r"\S*\d", first[0].strip())
+    needs_header = width > len(wanted) and not is_id_and_label and not wanted[0].no_header
+    if not numbered and (needs_header or any(column.choice for column in wanted)):
+        positions = choose(source, first, wanted)
+        return _collect(source, body[start + 1 :], first, positions, wanted, line_word)
     if start and not numbered:
         raise InputError(f"{source}: found no gold or predicted header in {quoted(first)}. {HINT}")
     positions = by_position(source, width, wanted)
-    columns = _collect(source, body[start:], [""] * len(first), positions, line_word)
-    for column, position in zip(columns, positions, strict=True):
-        column.origin = f"column {position + 1}"
-    return columns
+    return _collect(source, body[start:], [""] * len(first), positions, wanted, line_word)
 
 
 def _collect(
-    source: str, rows: NumberedRows, header: Row, positions: list[int], line_word: str = "line"
+    source: str,
+    rows: NumberedRows,
+    header: Row,
+    positions: list[int],
+    wanted: Sequence[Wanted],
+    line_word: str = "line",
 ) -> list[Column]:
-    names = [plain(cell) for cell in header]
-    sentence_at = next((names.index(name) for name in _SENTENCE_NAMES if name in names), None)
-    id_at = names.index("id") if "id" in names and len(positions) == 1 else None
-    left, right, width = positions[0], positions[-1], len(header)
-    lines: list[int] = []
-    lefts, rights, ids = [], [], []
-    empty_rows, new_sentences, unlabelled = [], [], []
+    """The columns at these positions. A header of empty cells stands for none."""
+    sentence_at, width = names.sentence_column(header), len(header)
+    left, right = positions[0], positions[-1]
+    kept: list[Row] = []
+    lines, empty_rows, new_sentences, unlabelled = [], [], [], []
     sentence = ""
     for line, row in rows:
+        if row and row[0].startswith("#") and _is_comment(row, width):
+            continue
         if len(row) != width:
             if any(cell.strip() for cell in row[width:]):
                 raise InputError(
@@ -227,34 +253,47 @@ def _collect(
                     f"{counted(width, 'column')}. Put quotation marks round text that holds "
                     "the separator."
                 )
-            row = row + [""] * (width - len(row))
-        first, second = row[left].strip(), row[right].strip()
-        if not first and not second:
-            if any(cell.strip() for cell in row):
+            row = row[:width] + [""] * (width - len(row))
+        if not row[left].strip() and not row[right].strip():
+            if not any(cell.strip() for cell in row):
+                empty_rows.append(len(kept))
+                continue
+            if not wanted[0].may_be_empty:
                 unlabelled.append(line)
-            else:
-                empty_rows.append(len(lines))
-            continue
-        if first == header[left] and width > 1 and row == header:  # tables joined end to end
+                continue
+        if width > 1 and row == header:  # tables joined end to end
             continue
         if sentence_at is not None and row[sentence_at] not in ("", sentence):
             sentence = row[sentence_at]
-            new_sentences.append(len(lines))
-        if id_at is not None:
-            ids.append(row[id_at].strip())
-        lefts.append(first)
-        rights.append(second)
+            new_sentences.append(len(kept))
+        kept.append(row)
         lines.append(line)
 
-    breaks = new_sentences or empty_rows
-    columns = [
-        Column(source, labels, lines, f"column {quoted([header[at]])}", line_word, breaks)
-        for at, labels in zip(positions, (lefts, rights), strict=False)
-    ]
-    columns[0].ids = ids or None
+    has_header = any(header)
+    cells = [[row[at].strip() for row in kept] for at in range(width)]
+    if sentence_at is not None:  # some tables name a sentence only on its first token
+        sentences = cells[sentence_at]
+        for n in range(1, len(sentences)):
+            sentences[n] = sentences[n] or sentences[n - 1]
+    fields = {
+        names.field_name(header[at], at, has_header): cells[at]
+        for at in range(width)
+        if at not in positions and any(cells[at])
+    }
+    columns = []
+    for at in positions:
+        origin = f"column {quoted([header[at]]) if has_header else at + 1}"
+        column = Column(source, cells[at], lines, origin, line_word, new_sentences or empty_rows)
+        column.header, column.fields = header[at] if has_header else None, fields
+        columns.append(column)
     if unlabelled:
         columns[0].warnings.append(
             f"{source}: left out {counted(len(unlabelled), 'row')} with no label, "
             f"starting at {line_word} {unlabelled[0]}."
         )
     return columns
+
+
+def _is_comment(row: Row, width: int) -> bool:
+    """A row that merely starts with #, as a tweet may, has all its cells and is no comment."""
+    return len(row) != width and bool(COMMENT.match(" ".join(row)))

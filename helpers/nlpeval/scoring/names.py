@@ -1,0 +1,60 @@
+"""What a column's header says about it, when it is not the gold or the predicted column."""
+
+import re
+
+NOUN = "(label|tag|nertag|class|category)(s|es)?"
+FIRST_COLUMN = "column 1"  # of a file without a header
+PANDAS_INDEX = "Unnamed: 0"  # as pandas itself calls a first column with an empty header
+
+_ID = re.compile(
+    r"(item|row|doc|document|tweet|post|phrase|sent|sentence|token|word|pair|question|example|"
+    r"sample|instance|text|review|comment|message|utt|utterance|[qsu]|[gu]u)?(id|idx|index)"
+    r"|file(name)?|key"
+)
+_ID_AS_A_WORD = re.compile(r"[a-z](Id|ID)$|(?i:[\W_](id|idx)$|^id[\W_])")
+_TEXT = re.compile(r"(text|sentence|phrase|tweet|review|utterance|document|input|headline)s?")
+_TOKEN = re.compile(r"(token|word|form)s?")
+_SCORE = re.compile(r".*(scores?|probs?|proba|probability|probabilities|conf|confidence|logits?)")
+_SENTENCE = ("sentenceid", "sentid", "sentence", "sent")
+
+
+def plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def field_name(header: str, position: int, has_header: bool) -> str:
+    if not has_header:
+        return f"column {position + 1}"
+    return header.strip() or f"Unnamed: {position}"
+
+
+def is_unnamed(name: str) -> bool:
+    return bool(re.fullmatch(r"column \d+", name))
+
+
+def is_id(name: str) -> bool:
+    if re.search(f"{NOUN}|pred|gold", plain(name)):  # label_id numbers the classes, not the items
+        return False
+    return name == PANDAS_INDEX or bool(_ID.fullmatch(plain(name)) or _ID_AS_A_WORD.search(name))
+
+
+def is_token(name: str) -> bool:
+    return bool(_TOKEN.fullmatch(plain(name)))
+
+
+def is_text(name: str) -> bool:
+    return is_token(name) or bool(_TEXT.fullmatch(plain(name)))
+
+
+def is_score(name: str) -> bool:
+    return bool(_SCORE.fullmatch(plain(name)))
+
+
+def may_hold_labels(name: str) -> bool:
+    return bool(name.strip()) and not (is_id(name) or is_text(name) or is_score(name))
+
+
+def sentence_column(names: list[str]) -> int | None:
+    """The position of the column that says which sentence a token belongs to."""
+    spelt = [plain(name) for name in names]
+    return next((spelt.index(name) for name in _SENTENCE if name in spelt), None)

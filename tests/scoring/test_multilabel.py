@@ -1,0 +1,95 @@
+import json
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.metrics import accuracy_score, precision_recall_fscore_support
+from sklearn.preprocessing import MultiLabelBinarizer
+
+from nlpeval.cli import main
+from nlpeval.scoring import InputError, score
+
+GOLD = [["a", "b"], ["b"], [], ["c"], ["a"]]
+PREDICTED = [["b", "a"], ["b", "c"], ["a"], [], []]
+EXPECTED = score(list(map(set, GOLD)), list(map(set, PREDICTED)))
+
+
+def test_sets_by_hand():
+    assert (EXPECTED.task, EXPECTED.n, EXPECTED.accuracy) == ("multilabel", 5, None)
+    assert (EXPECTED.micro.f1, EXPECTED.exact_match) == pytest.approx((0.6, 0.2))
+
+
+def test_order_does_not_matter(write, capsys):
+    path = write("run.jsonl", '{"gold": ["x", "y", "z"], "pred": ["z", "y", "x"]}')
+    assert main(["score", str(path), "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert (json.loads(out)["task"], json.loads(out)["micro"]["f1"]) == ("multilabel", 1)
+    assert "--task labels" in err
+    assert score(path, task="labels").accuracy == pytest.approx(1 / 3)
+
+
+@pytest.mark.parametrize("cell", ["|".join, ", ".join, ";".join, str, json.dumps, " ".join])
+@pytest.mark.parametrize("task", [None, "multilabel"])
+def test_cells_in_one_file_or_two(write, cell, task):
+    table = pd.DataFrame({"gold": map(cell, GOLD), "pred": map(cell, PREDICTED)})
+    table = table.rename_axis("id")
+    if cell(["a", "b"]) == "a b" and not task:
+        report = score(write("both.csv", table[:2].to_csv()))
+        assert "--task multilabel" in report.warnings[0]
+        return
+    layouts = [
+        [write("both.csv", table.to_csv())],
+        [write("gold.csv", table.gold.to_csv()), write("pred.csv", table.pred[::-1].to_csv())],
+        [write(f"{side}.txt", "\n".join(table[side]) + "\n") for side in table],
+    ]
+    for paths in layouts:
+        assert score(*paths, task=task).as_dict() == EXPECTED.as_dict()
+
+
+def test_a_class_may_hold_a_comma():
+    labels = ["arts, culture", "sport", "(0, 5]"]
+    assert list(score(labels, labels).per_class) == sorted(labels)
+
+
+def test_a_list_that_repeats_a_label_is_a_sentence():
+    report = score([["n", "v", "n"]], [["v", "n", "n"]])
+    assert (report.task, report.correct) == ("labels", 1)
+    assert "--task multilabel" in report.warnings[0]
+
+
+def test_indicator_rows_and_tables():
+    binarizer = MultiLabelBinarizer().fit(GOLD)
+    rows = [binarizer.transform(side) for side in (GOLD, PREDICTED)]
+    assert score(*rows, task="multilabel").macro == EXPECTED.macro
+    gold, predicted = (pd.DataFrame(side, columns=binarizer.classes_) for side in rows)
+    assert (
+        score(gold, predicted[["c", "b", "a"]], task="multilabel").table().equals(EXPECTED.table())
+    )
+    with pytest.raises(InputError, match="--task multilabel"):
+        score(*rows)
+
+
+def test_fasttext_with_several_labels(write):
+    gold = write("gold.txt", "__label__a __label__b some text\n__label__b more\n")
+    report = score(gold, write("out.txt", "__label__b\n__label__b\n"))
+    assert (report.task, report.micro.f1) == ("multilabel", pytest.approx(0.8))
+
+
+def test_unequal_numbers_of_items_are_refused():
+    with pytest.raises(InputError, match="has 2 items but the predicted list has 1"):
+        score([{"a"}, set()], [{"a"}])
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(*[st.sets(st.sampled_from("abcd"))] * 2), max_size=8))
+def test_agrees_with_scikit_learn(pairs):
+    gold, predicted = zip(({"a", "b"}, {"a"}), *pairs, strict=True)
+    binarizer = MultiLabelBinarizer().fit(gold + predicted)
+    rows = binarizer.transform(gold), binarizer.transform(predicted)
+    report = score(gold, predicted)
+    assert report.exact_match == pytest.approx(accuracy_score(*rows))
+    for average in ("micro", "macro", "weighted"):
+        ours = getattr(report, average)
+        theirs = precision_recall_fscore_support(*rows, average=average, zero_division=0)
+        assert (ours.precision, ours.recall, ours.f1) == pytest.approx(theirs[:3])
