@@ -10,6 +10,10 @@ from typing import Any
 # Text stays text, and the ids inside the file are the same on every run.
 _REPEATABLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "nlpeval"}
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+# On a dark page, light and dark swap and the hues stay.
+_DARK = (
+    b"<style>@media (prefers-color-scheme:dark){svg{filter:invert(.92) hue-rotate(180deg)}}</style>"
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,4 +39,4 @@ def with_alt_text(figure: Any, alt: str) -> Plot:
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser draws the text
         figure.savefig(svg, format="svg", metadata=_NO_METADATA, bbox_inches="tight")
     plt.close(figure)  # or Jupyter would show it a second time
-    return Plot(svg.getvalue(), alt)
+    return Plot(svg.getvalue().replace(b"</svg>", _DARK + b"</svg>"), alt)
