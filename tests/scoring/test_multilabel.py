@@ -47,6 +47,11 @@ def test_cells_in_one_file_or_two(write, cell, task):
         assert score(*paths, task=task).as_dict() == EXPECTED.as_dict()
 
 
+def test_a_remark_below_the_table_is_not_an_item(write):
+    report = score(write("run.csv", "id,gold,pred\n1,a|b,b|a\n2,,\nthe end\n"))
+    assert report.n == 2 and "left out 1 row" in report.warnings[0]
+
+
 def test_a_class_may_hold_a_comma():
     labels = ["arts, culture", "sport", "(0, 5]"]
     assert list(score(labels, labels).per_class) == sorted(labels)

@@ -197,7 +197,8 @@ def _unquote(cell: str) -> str:
 
 def _csv_rows(source: str, lines: list[str], separator: str, first: int) -> NumberedRows:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_UNPACKED_BYTES))  # a cell may be a book
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    ended = (line + "\n" for line in lines)  # a quoted cell keeps its line breaks
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
     line = first
     try:
         for row in reader:
@@ -246,6 +247,7 @@ def _collect(
     for line, row in rows:
         if row and row[0].startswith("#") and _is_comment(row, width):
             continue
+        is_whole = len(row) >= width or line_word == "row"  # a sheet drops its empty last cells
         if len(row) != width:
             if any(cell.strip() for cell in row[width:]):
                 raise InputError(
@@ -258,7 +260,7 @@ def _collect(
             if not any(cell.strip() for cell in row):
                 empty_rows.append(len(kept))
                 continue
-            if not wanted[0].may_be_empty:
+            if not (wanted[0].may_be_empty and is_whole):
                 unlabelled.append(line)
                 continue
         if width > 1 and row == header:  # tables joined end to end
