@@ -14,7 +14,7 @@ from nlpeval import data
 from nlpeval.pictures.averages import averages_explorer, multilabel_explorer
 from nlpeval.pictures.folding import fold_explorer, layouts_picture, news_explorer, words_picture
 from nlpeval.pictures.labels import TAGGER_GOLD, TAGGER_MODEL
-from oracles import ROOT, lesson_text, solutions_of
+from oracles import ROOT, lesson_rows, lesson_text, solutions_of
 
 UNIT = "04-multi-class"
 solution = solutions_of(UNIT)
@@ -104,7 +104,7 @@ def test_two_things_called_macro_f1():
 def test_a_misspelt_label_is_a_third_class():
     macro = solution.macro_f1(["pos", "pos", "neg", "neg"], ["pos", "Pos", "neg", "neg"])
     assert macro == pytest.approx(5 / 9)
-    assert f"['neg', 'pos', 'Pos']: {macro:.2f}" in printed
+    assert ["neg, pos, Pos", f"{macro:.2f}"] in lesson_rows(UNIT)
 
 
 def test_twelve_words_fold_as_the_prose_says():

@@ -14,9 +14,10 @@ from seqeval.metrics import f1_score
 from sklearn import metrics
 
 from nlpeval import corpora
+from nlpeval.explorer import Explorer
 from nlpeval.pictures.leaderboard import sentence_counts
 from nlpeval.scoring import score
-from oracles import ROOT, lesson_text, solutions_of
+from oracles import ROOT, lesson_rows, lesson_text, solutions_of
 
 UNIT = "10-field-study"
 solution = solutions_of(UNIT)
@@ -47,7 +48,8 @@ def run_cells():
         patch.setattr("IPython.display.display", shown.append)
         for cell in code_cells:
             exec("".join(cell["source"]), names)
-    return SimpleNamespace(**names, printed=printed.getvalue(), shown=shown)
+    explorers = [each for each in shown if isinstance(each, Explorer)]
+    return SimpleNamespace(**names, printed=printed.getvalue(), shown=shown, explorers=explorers)
 
 
 @pytest.fixture(scope="module")
@@ -59,11 +61,11 @@ def fresh():
 
 
 def test_committed_outputs_hold_the_published_figures():
-    rows = [line.split() for line in committed.splitlines()]
+    rows = lesson_rows(UNIT)
     for name, (f1, strict, correct, predicted) in WNUT17.items():
         assert [name, f1, f1, correct, predicted] in rows
         assert [name, f1, strict] in [row[:3] for row in rows if len(row) == 4]
-    assert "accuracy 0.8115  macro F1 0.7468  weighted F1 0.8079" in committed
+    assert ["lookup", "0.8115", "0.7468", "0.8079"] in rows
     assert "25,147 words to learn from, 25,094 to test on" in committed
     assert "1,079 entities in 23,394 tokens" in committed
 
@@ -94,9 +96,9 @@ def test_without_the_corpora_the_lesson_ends_and_names_the_commands(tmp_path, mo
 def test_one_corpus_is_enough_for_its_half(fresh, monkeypatch):
     find = corpora.find
     monkeypatch.setattr(corpora, "find", lambda name: find(name) if name == "ud-ewt" else None)
-    printed = run_cells().printed
-    assert "accuracy 0.8115" in printed and "nlpeval download wnut17" in printed
-    assert "download ud-ewt" not in printed
+    run = run_cells()
+    assert "0.8115" in str(run.shown[0]) and "nlpeval download wnut17" in run.printed
+    assert "download ud-ewt" not in run.printed
 
 
 def test_the_loading_cell_is_tagged():
@@ -105,7 +107,7 @@ def test_the_loading_cell_is_tagged():
 
 
 def test_error_analysis_is_as_the_prose_says(fresh):
-    unseen, rules = fresh.shown[:2]
+    unseen, rules = fresh.explorers[:2]
     assert "4,731 mistakes" in unseen.draw("all").alt
     assert re.search(r"18% .* = 0\.34\. .* 2,959 mistakes", unseen.draw("unseen").alt)
     assert re.search(r"= 0\.91\. .* mistakes: ADP as PART", unseen.draw("seen").alt)
@@ -122,7 +124,7 @@ def test_error_analysis_is_as_the_prose_says(fresh):
 
 def test_rankings_move_as_the_prose_says(fresh):
     def ranked(measure):
-        alt = fresh.shown[2].draw(measure, False).alt
+        alt = fresh.explorers[2].draw(measure, False).alt
         return re.findall(r"(\S+) 0\.\d{4}", alt)
 
     assert ranked("entity F1") == list(WNUT17)
@@ -140,11 +142,17 @@ def test_rankings_move_as_the_prose_says(fresh):
 
 
 def test_only_fifth_place_and_below_are_clearly_behind(fresh):
-    clear = ["leaves out 0" in fresh.shown[3].draw(rival).alt for rival in list(WNUT17)[1:]]
+    clear = ["leaves out 0" in fresh.explorers[3].draw(rival).alt for rival in list(WNUT17)[1:]]
     assert clear == [False] * 3 + [True] * 3
     winner = fresh.resampled["uh_ritual"]
     assert np.mean(winner < fresh.resampled["spinningbytes"]) == pytest.approx(0.25, abs=0.02)
     assert np.percentile(winner, 2.5) < np.percentile(fresh.resampled["flytxt"], 97.5)
+
+
+def test_compare_gives_the_intervals_that_the_lesson_works_out(fresh):
+    for rival in list(WNUT17)[1:]:
+        by_hand = np.percentile(fresh.resampled["uh_ritual"] - fresh.resampled[rival], [2.5, 97.5])
+        assert list(fresh.ranking.loc[rival, ["lead low", "lead high"]]) == pytest.approx(by_hand)
 
 
 def test_solutions_work_on_the_real_files(fresh):

@@ -96,8 +96,11 @@ class LessonSections:
             if is_code(cell):
                 shown = [each.get("data", {}).get("text/html") for each in cell["outputs"]]
                 printed = "".join("".join(each.get("text", "")) for each in cell["outputs"])
+                if printed or 'class="dataframe"' in str(shown):  # only a picture needs no code
+                    parts.append(("markdown", f"```\n{text}\n```"))
+                if printed:
+                    parts.append(("markdown", f"```\n{printed}```"))
                 parts += [("html", "".join(html)) for html in shown if html]
-                parts += [("markdown", f"```\n{text}\n```\n```\n{printed}```")] * bool(printed)
                 continue
             if found := re.match(r"#+ +(.+)", text):
                 parts = self.sections[found[1]] = []
