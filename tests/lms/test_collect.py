@@ -148,6 +148,9 @@ def test_a_scrap_of_a_notebook_goes_to_the_grader_too(desk):
     scrap = saved({"cells": [code_cell("def accuracy(): ...")]})
     desk.collect({"jo_1001_501_hw.ipynb": A, "jo_1001_502_scratch.ipynb": scrap})
     assert desk.placed("1001") == [scrap, A]
+    essay = saved({"cells": [{"cell_type": "markdown", "metadata": {}, "source": "My answer."}]})
+    desk.collect({"bo_1002_503_hw.ipynb": A, "bo_1002_504_essay.ipynb": essay})
+    assert desk.placed("1002") == [essay, A]
 
 
 def test_a_notebook_that_an_earlier_version_set_aside_comes_back(desk):

@@ -65,6 +65,13 @@ def test_sheets_have_the_rubric_and_no_names_and_keep_text_as_text(office):
             assert not any(b"Doe" in archive.read(name) for name in archive.namelist())
 
 
+def test_a_picture_is_left_to_formgrader(office):
+    hand_in(office, ann="See ![A pasted picture](data:image/png;base64,AAAA)")
+    office.run("marking", UNIT, "--out", "out")
+    _, row = rows_of(office)
+    assert (row[ANSWER], "/formgrader/submissions/" in row[-1]) == ("See [a picture]", True)
+
+
 def test_sheets_that_may_hold_marks_are_not_overwritten(marking):
     before = (marking.root / fill(marking, one=2)).read_bytes()
     assert marking.run("marking", UNIT, "--out", "out") == 2

@@ -9,7 +9,7 @@ from pathlib import Path
 from evalcourse.authoring.answers import solutions_in
 from evalcourse.course.folder import Course
 from evalcourse.files import files_in, write_atomically
-from evalcourse.grading.submission import may_be_notebook, unit_of
+from evalcourse.grading.submission import HANDOUT_FILES, HANDOUT_FOLDERS, may_be_notebook, unit_of
 from evalcourse.lms.download import BadArchive, Upload, in_zip
 from evalcourse.lms.names import Owner, Parts, title_and_copy
 from evalcourse.lms.systems import PLAIN, System
@@ -23,8 +23,6 @@ EARLIER, SEEN = ".earlier", ".collected"
 MOST_LISTED = 10  # files of one student that were not placed
 MOST_OTHER_FILES = 50
 _STUB = re.compile(r"# YOUR CODE HERE\s+raise NotImplementedError\(\)\s*$")
-_HANDOUT_FOLDERS = {"nlpeval", "corpora"}
-_HANDOUT_FILES = {"README.md", "requirements.txt", "environment.yml", "pyproject.toml"}
 
 
 @dataclass
@@ -84,6 +82,14 @@ def _put(path: Path, content: bytes) -> None:
     path.write_bytes(content)
 
 
+def _newest(notebooks: list[Notebook]) -> Notebook:
+    return max(notebooks, key=lambda each: (each.fit != Fit.OTHER, each.owner.version))
+
+
+def _is_the_lesson(notebook: Notebook) -> bool:
+    return bool(re.search(r"lesson[^a-z/]*(copy\d+)?\.ipynb$", notebook.path.lower()))
+
+
 def _texts(content: bytes) -> set[str]:
     try:
         return {squeezed(text_of(cell)) for cell in parse(content).cells} - {""}
@@ -101,7 +107,7 @@ class Filer:
         }
         self.released = set(map(_digest, released.values()))
         self.blank = _texts(released.get(f"{self.stem}.ipynb", b""))
-        self.not_theirs = _HANDOUT_FOLDERS | set(self.signatures) - {unit}
+        self.not_theirs = HANDOUT_FOLDERS | set(self.signatures) - {unit}
         self.collected = Collected(system.name)
 
     def fit(self, content: bytes) -> Fit:
@@ -124,7 +130,7 @@ class Filer:
         files = [
             (path, name, file)
             for path, name, file in files
-            if name[-1] not in {*_HANDOUT_FILES, ORIGIN}
+            if name[-1] not in {*HANDOUT_FILES, ORIGIN}
             and (name[-1].lower().endswith(".ipynb") or self.not_theirs.isdisjoint(name[:-1]))
         ]
         if len(files) > 1 and sum(file.size for *_, file in files) > LARGEST_FILE:
@@ -167,10 +173,17 @@ class Filer:
             for each in current
             if each.fit != Fit.SLIGHT or not _texts(each.content) <= self.blank
         ]
+        own = [each for each in ranked if self._is_their_own(each)] if ours else ranked[:1]
         distinct: dict[str, Notebook] = {}
-        for each in touched or current or ranked[:1]:
+        for each in (touched or current) + own:
             distinct.setdefault(each.tag, each)
         return list(distinct.values())
+
+    def _is_their_own(self, notebook: Notebook) -> bool:
+        """It is no unit's assignment and not the lesson, so it may hold an answer."""
+        if notebook.fit != Fit.OTHER or _is_the_lesson(notebook):
+            return False
+        return not unit_of(parse(notebook.content).cells, self.signatures, self.unit)
 
     def take(self, student: str, uploads: list[tuple[Owner, Upload]]) -> None:
         folder = self.course.folder("submitted", self.unit, student)
@@ -178,7 +191,7 @@ class Filer:
         seen = set((folder / SEEN).read_text().split()) if (folder / SEEN).is_file() else set()
         notebooks, others = self._sort(uploads)
         current = self._current(notebooks)
-        newest = max(current, key=lambda each: each.owner.version, default=None)
+        newest = _newest(current) if current else None
         in_place = bool(current) and self._place(folder, current, known.version, seen)
         self._keep_the_rest(folder, notebooks, current, in_place, seen)
         if self.system is PLAIN:  # as from nbgrader's exchange, whose receipts are not work
@@ -215,8 +228,6 @@ class Filer:
             warnings.append(
                 (student, f"the last attempt looks blank; an earlier one is in {EARLIER}")
             )
-        if len(current) > 1 and any(each.fit == Fit.UNREADABLE for each in current):
-            warnings.append((student, "one of its notebooks cannot be read"))
         if self.system.names_hold_times and not current[0].owner.time:
             warnings.append((student, "its time cannot be read, so it is not counted as late"))
 
@@ -230,7 +241,7 @@ class Filer:
             for path, content in files.items()
             if path.suffix.lower() == ".ipynb" or self.fit(content) in (Fit.SLIGHT, Fit.WORK)
         }
-        version, tags = max(each.owner.version for each in current), {each.tag for each in current}
+        version, tags = _newest(current).owner.version, {each.tag for each in current}
         is_older = current[0].fit == Fit.OTHER or 0 < version < known
         if is_older and any(self.fit(content) != Fit.OTHER for content in there.values()):
             return False
@@ -267,7 +278,7 @@ class Filer:
                 _put(folder / EARLIER / f"{each.tag}.ipynb", each.content)
             why = ""
             if each.fit == Fit.OTHER:
-                why = "" if each.path.endswith("lesson.ipynb") else "it is not this assignment"
+                why = "" if _is_the_lesson(each) else "it is not this assignment"
             elif each in current:
                 if not in_place and not each.owner.version:
                     why = "it was collected before, and since replaced; kept the later one"

@@ -10,6 +10,9 @@ from evalcourse.grading.blueprint import Blueprint, Slot
 from evalcourse.marks.gradebook import Entry
 from evalcourse.marks.standing import Standing
 from nlpeval.notebook.cells import grade_id, text_of
+from nlpeval.notebook.pictures import INLINE
+
+PICTURE = "[a picture]"
 
 
 @dataclass
@@ -30,7 +33,7 @@ def answers_of(course: Course, blueprint: Blueprint, student: str) -> dict[str, 
     answers: dict[str, Answer] = {}
     latest, own = Answer(), list[str]()
     for cell in cells:
-        text = text_of(cell).replace(JOINER, "").strip()
+        text = INLINE.sub(PICTURE, text_of(cell)).replace(JOINER, "").strip()
         tags = cell.get("metadata", {}).get("tags", [])
         if slot := slots.get(grade_id(cell)):
             latest = answers[slot.exercise] = Answer(text, "".join(own))

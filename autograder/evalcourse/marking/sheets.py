@@ -17,7 +17,14 @@ from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
 from evalcourse.files import replacing
 from evalcourse.grading.blueprint import Blueprint, Slot
-from evalcourse.marking.answers import Answer, answers_of, cell_key, question_of, version_of
+from evalcourse.marking.answers import (
+    PICTURE,
+    Answer,
+    answers_of,
+    cell_key,
+    question_of,
+    version_of,
+)
 from evalcourse.marks.standing import Standing
 
 # Heading: width in characters
@@ -87,6 +94,8 @@ def _rows_of(course: Course, blueprint: Blueprint, standing: Standing) -> Iterat
             so_far = entry.marks[slot.grade_id].score
             has = "" if so_far is None else f" It has {so_far:g} so far."
             guide = f"HELD: {_without_names(held, standing, True)}.{has}\n{guide}\n{in_formgrader}"
+        elif PICTURE in text:
+            guide += f"\n{in_formgrader}"
         if len(text) > LONGEST_CELL:
             text = f"[Too long to show whole. {in_formgrader}]\n{text[:LONGEST_CELL]}"
         row_id = (

@@ -26,7 +26,7 @@ def print_grading_summary(everyone: list[Standing], regraded: list[str], gaps: l
     if unchanged:
         remarks.append(f"{unchanged} unchanged since the last run")
     if waiting:
-        remarks.append(f"{waiting} with a written answer to mark in formgrader")
+        remarks.append(f"{waiting} with a written answer to mark")
     rows: list[tuple[str, int, str, str]] = [("graded", len(scored), "; ".join(remarks), "")]
     for note, students in by_note((s.student, s.record.repairs) for s in scored).items():
         named = [*students[:MOST_NAMED], "..."] if len(students) > MOST_NAMED else students
@@ -36,6 +36,8 @@ def print_grading_summary(everyone: list[Standing], regraded: list[str], gaps: l
         rows.append((kind, len(students), note.removeprefix(HELD), ", ".join(students)))
     print_table(["", "n", "how or why", "who"], rows)
     if any(each.holds for each in everyone):
-        print("Held work has no score until you give its held cells a mark in formgrader.")
+        print(
+            "Held work has no score until its held cells get a mark, in formgrader or a sheet."
+        )
     for gap in gaps:
         print(f"Not enforced on this system: {gap}.")

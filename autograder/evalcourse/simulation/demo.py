@@ -5,34 +5,29 @@ from collections.abc import Callable, Sequence
 from contextlib import chdir
 from pathlib import Path
 
+from openpyxl import load_workbook
+
 from evalcourse.authoring.master import blueprint_of
 from evalcourse.authoring.scaffold import init
-from evalcourse.course.folder import Course
 from evalcourse.display import figure, print_table
+from evalcourse.marking.sheets import COLUMNS
 from evalcourse.marks.standings import standings
-from evalcourse.simulation.canvas import CLASS_SIZE, write_canvas_files
+from evalcourse.simulation.canvas import ALIKE, CLASS_SIZE, write_canvas_files, written_answer
 
 UNIT = "03-f1"
-LEFT_UNMARKED = 2
+LEFT_UNMARKED = len(ALIKE)
 
 
-def _mark_written_answers(course: Course, held: set[str]) -> None:
-    with course.gradebook() as book:
-        submissions = sorted(
-            book.notebook_submissions(UNIT, UNIT), key=lambda each: each.student.id
-        )
-        waiting = [
-            grade
-            for each in submissions
-            if each.student.id not in held
-            for grade in each.grades
-            if grade.needs_manual_grade
-        ]
-        for grade in waiting[:-LEFT_UNMARKED]:
-            grade.manual_score, grade.needs_manual_grade = grade.max_score - 1, False
-            comment = book.find_comment(grade.name, UNIT, UNIT, grade.student.id)
-            comment.manual_comment = "A simulated comment: a fair start. Now use the numbers."
-        book.db.commit()
+def _fill_in(sheet: Path) -> None:
+    """As a marker would, but for held work and the answer that two students share."""
+    book = load_workbook(sheet)
+    rows = [dict(zip(COLUMNS, row, strict=True)) for row in book["Marks"].iter_rows(min_row=2)]
+    for row in rows:
+        if row["guide"].value.startswith("HELD") or row["answer"].value == written_answer(ALIKE[0]):
+            continue
+        row["mark"].value = row["out of"].value - 1
+        row["comment"].value = "A simulated comment: a fair start. Now use the numbers."
+    book.save(sheet)
 
 
 def demo(folder: Path, run: Callable[[Sequence[str]], int]) -> int:
@@ -49,17 +44,20 @@ def demo(folder: Path, run: Callable[[Sequence[str]], int]) -> int:
         with chdir(course.root):
             return run(shlex.split(command))
 
-    statuses = [step("collect 03 submissions.zip"), step("grade 03 --timeout 3")]
-    print(
-        f"\n(A simulated grader marks all but {LEFT_UNMARKED} written answers, and no held work.)"
-    )
-    _mark_written_answers(
-        course, {each.student for each in standings(course, blueprint) if each.holds}
-    )
+    statuses = [
+        step("roster canvas-export.csv"),
+        step("collect 03 submissions.zip"),
+        step("grade 03 --timeout 3"),
+        step("marking 03 --out marking --markers 2"),
+    ]
+    print(f"\n(Simulated markers mark all but {LEFT_UNMARKED} written answers, and no held work.)")
+    for sheet in (course.root / "marking").glob("*.xlsx"):
+        _fill_in(sheet)
     statuses += [
-        step("feedback 03"),
+        step("marks 03 marking"),
         step("export 03 --format canvas --template canvas-export.csv --out grades.csv"),
         step("report 03"),
+        step("feedback 03 --zip feedback.zip"),
     ]
     print()
     print_table(
@@ -69,5 +67,7 @@ def demo(folder: Path, run: Callable[[Sequence[str]], int]) -> int:
     print(f"\nTo import into Canvas:  {folder / 'grades.csv'}")
     print(f"A student's feedback:   {folder / 'feedback' / '1001' / UNIT / UNIT}.html")
     print(f"The class report:       {folder / 'reports' / UNIT}.html")
+    print(f"A marker's sheet:       {folder / 'marking' / UNIT}-marker-1.xlsx")
+    print(f"Feedback, for Canvas:   {folder / 'feedback.zip'}")
     # One simulated file is cut short on purpose, so "needs attention" is the expected ending.
     return 2 if 2 in statuses else 0
