@@ -278,6 +278,11 @@ def test_a_class_list_that_was_saved_as_a_workbook(tmp_path, system):
     assert members == read_members(tmp_path / "list.csv")[1]
 
 
+def test_a_class_list_with_semicolons_and_commas_in_its_names(tmp_path):
+    (tmp_path / "list.csv").write_bytes(table(rows_in(Canvas().class_list(UNIT)), ";"))
+    assert [each.key for each in read_members(tmp_path / "list.csv")[1]][-2:] == ["1004", "1005"]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -1,5 +1,6 @@
 """`evalcourse roster`: read an LMS's class list, and settle whose work is whose."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from nbgrader.api import Student
 
 from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
-from evalcourse.lms.sheets import Rows, read_template
+from evalcourse.lms.sheets import NotThatTable, read_template
 from evalcourse.lms.systems import PLAIN, SYSTEMS, System
 from evalcourse.lms.templates import mentions
 from evalcourse.marks.gradebook import inert_name, name_columns
@@ -33,22 +34,16 @@ class Outcome:
 
 
 def read_members(path: Path) -> tuple[System, list[Member]]:
-    systems = [*SYSTEMS.values(), PLAIN]
-
-    def is_header(rows: Rows) -> bool:
-        return any(system.is_header(rows) for system in systems)
-
-    wanted = (
-        "a class list: an export from Canvas, Moodle, Blackboard or Brightspace, "
-        "or a table with the columns id and name"
-    )
-    rows, _ = read_template(path, is_header, wanted, workbooks=True)
-    for system in systems:
-        if system.is_header(rows[:2]) and (found := system.members([[*row] for row in rows])):
-            members = [member for member, _ in found]
-            break
+    for system in (*SYSTEMS.values(), PLAIN):
+        with suppress(NotThatTable):
+            rows, _ = read_template(path, system.is_header, system.list_name, workbooks=True)
+            if members := [member for member, _ in system.members(rows)]:
+                break
     else:
-        raise CourseError(f"{path.name} lists no students, or is not {wanted}.")
+        raise CourseError(
+            f"{path.name} lists no students, or is not a class list: an export from Canvas, "
+            "Moodle, Blackboard or Brightspace, or a table with the columns id and name."
+        )
     keys = set()
     for member in members:
         if member.key in keys:
@@ -128,7 +123,7 @@ def _settle(roster: Roster, pair: str, accounts: Accounts, unit: str | None) -> 
         if not unit and people[0] in namesakes:
             roster.merge(double, people[0])
             return f"{work} is {described(people)}."
-    units = [each for each in ([unit] if unit else accounts) if work in accounts[each]]
+    units = [each for each in ([unit] if unit else accounts) if work in accounts.get(each, {})]
     if not units:
         raise CourseError(f"No work is filed under {work!r}. Use an id that `roster` lists.")
     in_doubt = [each for each in units if Matcher(roster, each).all(accounts[each])[work].doubt]
@@ -140,13 +135,14 @@ def _settle(roster: Roster, pair: str, accounts: Accounts, unit: str | None) -> 
 
 def update_roster(course: Course, path: Path | None, unit: str | None, pairs: list[str]) -> Outcome:
     roster, out = Roster.read(course.root), Outcome()
-    accounts = {each: accounts_in(course, each) for each in course.units()}
+    accounts = {each: accounts_in(course, each) for each in filter(course.students, course.units())}
+    before = roster.listings[:]
     new = _enrol(course, roster, path, unit, out).new if path else []
     if not roster.people:
         raise CourseError("There is no class list yet. Run `evalcourse roster FILE`.")
     roster.saved = True
     assign_listings(roster, {each: [*theirs.values()] for each, theirs in accounts.items()})
-    if path and roster.listings and (latest := roster.listings[-1]).file == path.name:
+    for latest in [each for each in roster.listings if not any(each is old for old in before)]:
         used = ", ".join(latest.units) or "the next download that it fits"
         out.notices.append(f"Its {'times' if latest.is_worksheet else 'groups'} apply to {used}.")
     with course.gradebook() as book:

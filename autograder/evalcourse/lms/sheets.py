@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 import zlib
@@ -24,8 +25,12 @@ _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([., '’\xa0\u202f])\d{3}(?:\1\d{3})*(?P<end>(?!\1)[.,]\d+)?")
 
 
+class NotThatTable(CourseError):
+    """The file can be read, but has no such header."""
+
+
 def heading(cell: str) -> str:
-    return " ".join(cell.casefold().replace("_", " ").split())
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().replace("_", " ").split())
 
 
 def number_in(cell: str) -> float | None:
@@ -115,7 +120,7 @@ def read_template(
                 rows = [rows[start], *(row for row in rows[start:] if row != rows[start])]
                 used = [n for n, cell in enumerate(rows[0]) if cell.strip()]
                 return [[row[n] if n < len(row) else "" for n in used] for row in rows], separator
-    raise CourseError(f"{path.name} is not {wanted}.")
+    raise NotThatTable(f"{path.name} is not {wanted}.")
 
 
 def column_named(header: list[str], *names: str) -> int | None:

@@ -29,7 +29,7 @@ from evalcourse.marks.standing import Standing
 
 # Heading: width in characters
 COLUMNS = {
-    "id": 11,
+    "id": 13,
     "exercise": 15,
     "answer": 66,
     "mark": 7,
@@ -42,7 +42,8 @@ LONGEST_CELL = 30_000  # Excel holds 32,767 characters
 LINE_HEIGHT, TALLEST_ROW = 15, 409  # points
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TOP = Alignment(wrap_text=True, vertical="top")
-_BOLD, _RULE = Font(bold=True), Border(bottom=Side("thin", "C8CED6"))
+_CENTRED = Alignment(horizontal="center", vertical="top")
+_BOLD, _RULE = Font("Calibri", 11, bold=True), Border(bottom=Side("thin", "C8CED6"))
 _GREY, _YELLOW = PatternFill("solid", fgColor="E7EAEE"), PatternFill("solid", fgColor="FFF8DC")
 
 
@@ -89,7 +90,7 @@ def _rows_of(course: Course, blueprint: Blueprint, standing: Standing) -> Iterat
         text, guide = answer.text, _rubric(slot)
         in_formgrader = f"In formgrader: /formgrader/submissions/{entry.notebook_id}"
         if held:
-            if answer.nearby:
+            if answer.nearby.strip() not in text:
                 text += f"\n\n[The student's own cells nearby]\n{answer.nearby.strip()}"
             so_far = entry.marks[slot.grade_id].score
             has = "" if so_far is None else f" It has {so_far:g} so far."
@@ -119,7 +120,8 @@ def _add_sheet(
                 value = _NOT_XML.sub("\ufffd", value)
                 lines = max(lines, sum(math.ceil((len(n) + 1) / width) for n in value.split("\n")))
             cell = WriteOnlyCell(sheet, value)
-            cell.alignment, cell.border = _TOP, _RULE
+            cell.alignment = _CENTRED if heading in ("mark", "out of") else _TOP
+            cell.border = _RULE
             if isinstance(value, str):
                 cell.data_type, cell.quotePrefix = "s", True  # never a formula, even once edited
             if number == 1:

@@ -75,10 +75,13 @@ class UnitBook:
         self.graded = {cell.name: cell.id for cell in notebook.grade_cells + notebook.task_cells}
         self.commented = {c.name: c.id for c in notebook.solution_cells + notebook.task_cells}
         columns = (Student.id, Student.first_name, Student.last_name)
-        self.names = {
-            student: " ".join(filter(None, names))
-            for student, *names in self.db.execute(select(*columns))
-        }
+        self.names: dict[str, str] = {}
+        self._lack_a_name = set()
+        for student, first, last in self.db.execute(select(*columns)):
+            name = " ".join(filter(None, (first, last)))
+            self.names[student] = "" if (first, last) == ("", student) else name
+            if first is None or not self.names[student]:
+                self._lack_a_name.add(student)
         self.entries = self._read_entries()
         self._inserts: dict[Any, list[dict[str, Any]]] = defaultdict(list)
         self._updates: dict[tuple[Any, ...], list[dict[str, Any]]] = defaultdict(list)
@@ -123,10 +126,11 @@ class UnitBook:
         self._updates[model, tuple(where), tuple(values)].append(parameters)
 
     def add_student(self, student: str, name: str) -> None:
-        first, last = name_columns(name or student)
+        known = self.names.get(student, "")
+        first, last = name_columns(known or name) if known or name else ("", inert_name(student))
         if student not in self.names:
             self._insert(Student, id=student, first_name=first, last_name=last)
-        elif name and self.names[student] in ("", student, name):
+        elif student in self._lack_a_name:
             self._update(Student, {"id": student}, first_name=first, last_name=last)
         self.names[student] = self.names.get(student) or name
 

@@ -36,8 +36,6 @@ def print_grading_summary(everyone: list[Standing], regraded: list[str], gaps: l
         rows.append((kind, len(students), note.removeprefix(HELD), ", ".join(students)))
     print_table(["", "n", "how or why", "who"], rows)
     if any(each.holds for each in everyone):
-        print(
-            "Held work has no score until its held cells get a mark, in formgrader or a sheet."
-        )
+        print("Held work has no score until its held cells get a mark, in formgrader or a sheet.")
     for gap in gaps:
         print(f"Not enforced on this system: {gap}.")

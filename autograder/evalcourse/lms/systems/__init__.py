@@ -1,4 +1,4 @@
-"""The table of systems. A new one is a file here and a row below."""
+"""The table of systems. A new one is a file here, a row below, and a choice of --format."""
 
 from evalcourse.lms.download import Upload
 from evalcourse.lms.names import Owner, Parts

@@ -15,7 +15,9 @@ from evalcourse.marks.roster import BRIGHTSPACE, EMAIL, LOGIN, NUMBER, Member, s
 
 # Older versions put the same in front of each file's name, in place of a folder.
 _ATTEMPT = re.compile(r"(?P<id>\d{1,20})-\d{1,20} - (?P<rest>.+)")
-_COLUMN = re.compile(r"(?P<title>.*?)\s+Points Grade\b(?:.*?MaxPoints:(?P<most>[\d.,]+))?.*", re.I)
+_COLUMN = re.compile(
+    r"(?P<title>.*?)\s+Points Grade\b(?:.*?Max ?Points: ?(?P<most>[\d.,]+))?.*", re.I
+)
 _NOT_A_GROUP = re.compile(r"<|grade|subtotal|scheme")
 _NUMBER, _END = ("OrgDefinedId", "Org Defined ID"), "End-of-Line Indicator"
 

@@ -1,19 +1,17 @@
 """Canvas: a flat zip of NAME[_LATE]_USERID_ATTACHMENTID_FILE, and the gradebook's CSV export."""
 
 import io
-import json
 import re
 import zipfile
 from itertools import takewhile
 from pathlib import Path, PurePath
 from statistics import median
 
-from bs4 import BeautifulSoup
-
 from evalcourse.display import figure
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.lms.download import Upload
 from evalcourse.lms.names import Owner, composed, explains, is_work
+from evalcourse.lms.page_as_notebook import as_notebook
 from evalcourse.lms.sheets import Rows, as_text, column_named, heading, number_in
 from evalcourse.lms.systems.system import CannotReturn, Page, System
 from evalcourse.lms.templates import Sheet, grade_column, maximum_in, members_in, respelt
@@ -86,26 +84,6 @@ def _likeliest(readings: list[list[Owner]]) -> list[Owner | None]:
         return ranked[0] if ranked and not tied else None
 
     return [best(candidates) for candidates in readings]
-
-
-def _as_notebook(html: bytes) -> bytes:
-    """The page as a cell's output, which Jupyter, Colab and VS Code show without running it."""
-    page = BeautifulSoup(html, "html.parser", from_encoding="utf-8")
-    main = page.main or page
-    for folded in main.find_all("details"):
-        folded["open"] = ""
-    data = {"text/html": str(main), "text/plain": re.sub(r"\n\s*\n", "\n\n", main.get_text())}
-    cell = {
-        "cell_type": "code",
-        "id": "feedback",
-        "execution_count": None,
-        "metadata": {"editable": False},
-        "source": "# Your feedback is below. Do not run this cell: that would clear it.",
-        "outputs": [{"output_type": "display_data", "metadata": {}, "data": data}],
-    }
-    return json.dumps(
-        {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
-    ).encode()
 
 
 def _as_zip(page: Page) -> bytes:
@@ -204,7 +182,7 @@ class Canvas(System):
         ids = f"{page.account.id}_{page.origin.version}"
         if page.origin.reply_to.lower().endswith(".zip"):
             return {f"feedback_{ids}_feedback.zip": _as_zip(page)}
-        return {f"feedback_{ids}_feedback.ipynb": _as_notebook(page.html)}
+        return {f"feedback_{ids}_feedback.ipynb": as_notebook(page.html)}
 
 
 def canvas_sheet(path: Path, blueprint: Blueprint, title: str | None, ids: set[str]) -> Sheet:
