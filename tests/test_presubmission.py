@@ -33,6 +33,7 @@ def test_an_untouched_notebook(check):
     assert "written answer is still blank" in said
 
 
+@pytest.mark.slow
 def test_right_answers_pass_though_the_notebook_is_untidy(check, pristine):
     notebook = pristine.notebook(written="Mine.")
     cells = notebook["cells"]
@@ -47,6 +48,7 @@ def test_right_answers_pass_though_the_notebook_is_untidy(check, pristine):
     assert "give 18 of 18 points" in said
 
 
+@pytest.mark.slow
 def test_it_foretells_the_grade_of_work_that_only_ran_in_the_students_session(
     check, scratch, tmp_path, monkeypatch
 ):

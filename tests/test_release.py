@@ -112,6 +112,7 @@ def test_every_list_of_dependencies_agrees():
     assert "://" not in (ROOT / "requirements.txt").read_text()
 
 
+@pytest.mark.slow
 def test_release_check_reports_and_changes_nothing(scratch, capsys):
     released = scratch.course.folder("release", UNIT) / f"{UNIT}.ipynb"
     before = released.read_bytes()
@@ -121,6 +122,7 @@ def test_release_check_reports_and_changes_nothing(scratch, capsys):
     assert (scratch.run("release"), scratch.run("release", "--check")) == (0, 0)
 
 
+@pytest.mark.slow
 def test_verify_catches_a_wrong_solution(scratch, capsys):
     def spoil(master):
         cell = master["cells"][place_of(master, "accuracy")]

@@ -71,6 +71,7 @@ def test_what_the_instructor_changed_removed_or_added_stays_so(scratch, newer):
             cell.update(outputs=[], execution_count=None)
     (scratch.root / LESSON).write_text(json.dumps(lesson))
     scratch.edit_master(retitle)
+    (scratch.root / "roster.json").write_text("{}")
     (scratch.root / "source/03-f1").rename(scratch.root / "source/40-mine")
     (scratch.course.catalogue / "unit03_f1.py").rename(scratch.course.catalogue / "40-mine.py")
     before = contents(scratch.root)
@@ -79,7 +80,7 @@ def test_what_the_instructor_changed_removed_or_added_stays_so(scratch, newer):
         assert fates[Fate.EDITED] == [MASTER] and fates[Fate.TAKEN] == ["40-new"]
         assert fates[Fate.REMOVED] == ["03-f1"]
     after = contents(scratch.root)
-    changed = {name for name in after if after[name] != before.get(name)}
+    changed = {name for name in after | before if after.get(name) != before.get(name)}
     assert changed - {"gradebook.db"} == {LESSON, "notebooks/03-f1.ipynb"}
 
 

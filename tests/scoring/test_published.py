@@ -22,6 +22,7 @@ WNUT17 = {
 
 
 @pytest.mark.parametrize("system", WNUT17)
+@pytest.mark.slow
 def test_wnut17(public_corpus, capsys, system):
     public_corpus("wnut17")
     f1, strict_f1, correct, predicted = WNUT17[system]
@@ -37,6 +38,7 @@ def test_wnut17(public_corpus, capsys, system):
     assert ("differ in 1,283 tokens" in err) == (system == "mic-cis")
 
 
+@pytest.mark.slow
 def test_wnut17_readers(public_corpus):
     folder = public_corpus("wnut17")
     gold, systems = corpora.wnut17_gold(), corpora.wnut17_systems()

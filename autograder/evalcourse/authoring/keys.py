@@ -16,6 +16,7 @@ from typing import Any
 
 import nlpeval.checks
 from evalcourse import catalogue
+from evalcourse.authoring.slips import refuse_slips
 from evalcourse.catalogue import SCORERS, Exercise, Function, exercises
 from evalcourse.errors import CourseError
 from evalcourse.files import BUNDLED, CATALOGUE
@@ -152,6 +153,9 @@ def entries_of(unit: str, master: Notebook, folder: Path) -> dict[str, Any]:
     asked_for = [name for source in answers for name in sorted(defined_names(source))]
     names = dict.fromkeys([*(n for n in asked_for if n in known or n in checked), *checked])
     functions = solutions(master) if names else {}
+    for name in names:
+        if name in known and callable(functions.get(name)):
+            refuse_slips(known[name], functions[name], "\n".join(answers))
     key = {}
     for name in names:
         worth = checked.get(name, [])
