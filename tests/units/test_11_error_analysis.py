@@ -1,6 +1,6 @@
 import re
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from nlpeval import data
 from nlpeval.checks.values import plain
 from nlpeval.data import files
 from nlpeval.pictures.lost_rows import join_explorer
-from nlpeval.pictures.probes import probe_explorer
+from nlpeval.pictures.probes import TESTS, probe_explorer
 from nlpeval.pictures.slices import axis_explorer, interval_of, mix_explorer, slice_explorer
 from oracles import ROOT, lesson_text, solutions_of
 
@@ -58,6 +58,11 @@ def test_the_card_has_the_accuracies_and_the_logistic_scores_equal_a_fresh_run()
     scores = model.predict_proba(reviews["text"])[:, 0]
     assert scores == pytest.approx(reviews["logistic_score"].to_numpy(), abs=1e-5)
     assert not {"canada", "iraq"} & set(model[0].vocabulary_)
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_assignments_own_cells_give_no_warning():
+    assert len(solutions_of(UNIT).flan_curve) > 100
 
 
 def test_slice_scores_agree_with_scikit_learn():
@@ -163,6 +168,13 @@ def test_behavioural_tests_in_the_prose():
     assert set(changed.query("test == 'country'")["label_after"]) == {"negative"}
     assert "8 labels in 100 for flan and 9 for distilbert" in prose
     assert "31 of the 40 negations, where distilbert fails 1 and flan 5" in prose
+
+
+def test_every_example_of_a_failure_fits_beside_its_label():
+    explorer = probe_explorer()
+    for test, system in product(TESTS.values(), SYSTEMS):
+        texts = re.findall(r'"(.+?)" is', alt_at(explorer, test=test, system=system))
+        assert max(map(len, texts), default=0) <= 72, texts
 
 
 def test_the_cut_axis_in_the_prose():

@@ -4,6 +4,7 @@ import sys
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from html import escape
 from io import BytesIO
 from typing import Any
 
@@ -46,4 +47,7 @@ def picture_of(drawing: Any, alt: str) -> dict[str, str]:
     png = BytesIO()
     dots = min(100, WIDEST / width, TALLEST / height)
     figure.savefig(png, format="png", dpi=dots, bbox_inches="tight", facecolor="white")
-    return {"image/png": b64encode(png.getvalue()).decode(), "text/plain": alt}
+    encoded = b64encode(png.getvalue()).decode()
+    # The grader keeps the PNG. JupyterLab prefers the HTML, which alone can carry alt text.
+    html = f'<img src="data:image/png;base64,{encoded}" alt="{escape(alt)}">'
+    return {"image/png": encoded, "text/html": html, "text/plain": alt}

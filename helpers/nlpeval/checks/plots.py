@@ -46,7 +46,7 @@ class Plot(Compound):
         lines += [_straight(*ends) for ends in self.straights[:MOST_SHOWN]]
         if self.cells:
             lines.append(f"the cells {_points(self.cells)}")
-        return lines or ["no points, lines, bars or cells"]
+        return list(dict.fromkeys(lines)) or ["no points, lines, bars or cells"]
 
     def differences(self, got: Any) -> Iterator[Difference]:
         if not isinstance(got, Plot):

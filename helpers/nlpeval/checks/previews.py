@@ -33,7 +33,7 @@ def preview(name: str, *arguments: Any) -> None:
         print(f"{name} raised {type(error).__name__} ({error}). Run the checks below.")
     else:
         if bundle:
-            display(bundle, metadata={"image/png": {"alt": bundle["text/plain"]}}, raw=True)
+            display(bundle, raw=True)
         elif value is None:
             print(f"{name} returned nothing to show.")
         else:
