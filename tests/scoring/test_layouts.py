@@ -23,6 +23,7 @@ WITH_IDS = {
     "capitals.csv": ("PHRASEID;SENTIMENT", "{id};{label}"),
     "any-label.tsv": ("tweet_id\tsarcasm", "{id}\t{label}"),
     "any-id.csv": ("clip,label", "x{id}.wav,{label}"),
+    "unknown-headers.tsv": ("clip\tverdict", "{id}\t{label}"),
     "texts.csv": ("text,label", "item {id},{label}"),
     "renamed.csv": ("pairID,label", "{id},{label}", "id,pred", "{id},{label}"),
     "floats.csv": ("id,label", "{id},{label}", "id,label", "{id}.0,{label}"),
@@ -101,6 +102,24 @@ def test_the_user_can_say_what_pairs_the_rows(write):
     assert accuracies == [1, 0, 0]
 
 
+def test_columns_chosen_by_number_are_still_paired_by_id(write):
+    for header, row, number in [("clip,verdict", "{id},{label}", 2), ("", "{label},{id}", 1)]:
+        gold = write("gold.csv", lines(header, row, [(1, "a"), (2, "b"), (3, "c")]))
+        predicted = write("run.csv", lines(header, row, [(1, "a"), (3, "c"), (2, "a")]))
+        report = score(gold, predicted, gold_column=number, pred_column=number)
+        assert (report.n, report.correct) == (3, 2)
+
+
+def test_ids_may_be_words_under_different_headers(write):
+    gold = write("gold.csv", "name,label\nann,a\nbo,b\n")
+    assert score(gold, write("run.csv", "author,pred\nbo,b\nann,a\n")).accuracy == 1
+
+
+def test_a_remark_inside_a_table_is_left_out_and_said(write):
+    report = score(write("run.csv", "gold,pred\na,a\n# second half, seed 1, new\nb,a\n"))
+    assert report.n == 2 and "line 3" in report.warnings[0]
+
+
 def test_row_numbers_are_not_ids(write):
     gold = write("gold.csv", ",label\n17,a\n3,b\n")
     assert score(gold, write("predicted.csv", ",pred\n0,a\n1,b\n")).accuracy == 1
@@ -112,7 +131,8 @@ def test_series_in_different_orders_are_reported():
 
 
 @pytest.mark.parametrize(
-    ("header", "labels"), [("sentiment", "ab"), ("sarcasm", "01"), ("my verdict", "ab" * 6)]
+    ("header", "labels"),
+    [("sentiment", "ab"), ("sarcasm", "01"), ("my verdict", "abab"), ("0", "abab")],
 )
 @pytest.mark.parametrize("suffix", ["csv", "txt"])
 @pytest.mark.parametrize("both", [True, False])

@@ -52,6 +52,16 @@ def test_a_remark_below_the_table_is_not_an_item(write):
     assert report.n == 2 and "left out 1 row" in report.warnings[0]
 
 
+def test_a_decimal_comma_does_not_make_a_set(write):
+    assert score(write("run.csv", "gold;pred\n1;1,0\n0;0,0\n1;0,0\n")).correct == 2
+    with pytest.raises(InputError, match="probabilities"):
+        score(write("run.csv", "gold;pred\n1;0,9\n0;0,1\n"))
+
+
+def test_a_system_that_gives_one_label_is_scored_against_sets():
+    assert score([["a"], ["a", "b"]], ["a", "b"]).micro.f1 == pytest.approx(0.8)
+
+
 def test_a_class_may_hold_a_comma():
     labels = ["arts, culture", "sport", "(0, 5]"]
     assert list(score(labels, labels).per_class) == sorted(labels)

@@ -17,7 +17,7 @@ from nlpeval.scoring.tasks import decide
 
 TASKS = ("labels", "spans", "multilabel")
 _SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
-_SEVERAL_FIELDS = re.compile(r" \S+ |[,;|\t]")
+_SEVERAL_FIELDS = re.compile(r"[ ,;|\t]")
 
 
 def score(

@@ -94,7 +94,7 @@ def lines_are_labels(texts: Sequence[str]) -> bool:
         return not (has_sentences and len(set(lines)) > min(100, len(lines) / 4))
     same_width = len(set(map(len, rows))) == 1
     words_differ = any(a[:-1] != b[:-1] for a, b in zip(files[0], files[-1], strict=False))
-    last_words = {row[-1] for row in files[0] if len(row) > 3 and row[-1].islower()}
+    last_words = {row[-1] for row in files[0] if len(row) > 2 and (row[-2] + row[-1]).islower()}
     are_texts = len(last_words) == len(files[0])
     return same_width and (words_differ or are_texts) and not has_sentences
 

@@ -9,8 +9,9 @@ from nlpeval.scoring.column import TAG, Column, InputError, quoted
 from nlpeval.scoring.headers import HINT, Wanted, names_gold, names_predictions
 
 SAMPLE_ROWS = 2000
-FEWEST_ROWS_TO_JUDGE = 10
+FEWEST_ROWS_TO_JUDGE = 4
 _CHUNK_TAG = re.compile(r"[BI]-(NP|VP|PP)")
+_LIKE_A_HEADER = re.compile(r"[^\W\d][\w .()-]*")
 _NUMBER = re.compile(r"-?[\d.,]+")
 
 
@@ -39,18 +40,26 @@ def _opens_with_a_stranger(column: Column, columns: Sequence[Column]) -> bool:
     if column.header is not None or column.nested or len(column.labels) < 2:
         return False
     first = column.labels[0]
-    if not re.fullmatch(r"[^\W\d][\w .()-]*", first) or tags.are_sentences_of_tags([first.split()]):
+    if first == "0":  # how pandas heads a column that has no name
+        if any(map(_NUMBER.fullmatch, set(column.labels[1:]))):
+            return False
+    elif not _LIKE_A_HEADER.fullmatch(first) or tags.are_sentences_of_tags([first.split()]):
         return False
     later = (set(each.labels[1 if each.header is None else 0 :]) for each in columns)
     return not any(first.casefold() == label.casefold() for labels in later for label in labels)
 
 
 def _first_is_unlike_the_rest(column: Column) -> bool:
+    if column.labels[0] == "0":  # among words
+        return True
     rest = Counter(column.labels[1:])
     if all(map(_NUMBER.fullmatch, rest)) or all(map(TAG.fullmatch, rest)):
         return True
+    for first, *others in column.fields.values():
+        if not _NUMBER.fullmatch(first) and all(map(_NUMBER.fullmatch, others)):
+            return True
     # Where other labels occur just once, so may the first.
-    return rest.total() >= FEWEST_ROWS_TO_JUDGE and min(rest.values()) > 1
+    return rest.total() >= FEWEST_ROWS_TO_JUDGE and len(rest) > 1 and min(rest.values()) > 1
 
 
 def check_columns(

@@ -16,7 +16,11 @@ _BILOU_TO_BIOES = str.maketrans("LU", "ES")
 
 
 def look_like_tags(labels: Collection[str]) -> bool:
-    if UNTYPED.issuperset(labels) and "B" in labels and ("O" in labels or "I" in labels):
+    if (
+        UNTYPED.issuperset(labels)
+        and "B" in labels
+        and ("O" in labels or set(labels) == {"B", "I"})
+    ):
         return True
     initials = {label[0].upper() for label in labels}
     return all(map(TAG.fullmatch, labels)) and initials != {"O"} and bool(initials & set("BIO"))

@@ -45,6 +45,8 @@ class Wanted:
         return int(digits[0]) if digits else None
 
     def matches(self, header: Sequence[str]) -> list[int]:
+        if self.number and self.own_file:  # a cell that reads 2 does not head column 2
+            return []
         if self.choice is not None:
             exact = [i for i, cell in enumerate(header) if cell.strip() == self.choice]
             name = plain(self.choice)

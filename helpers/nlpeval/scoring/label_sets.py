@@ -8,6 +8,7 @@ from nlpeval.scoring import names, tags
 from nlpeval.scoring.column import TAG, Column, InputError, counted, listed_in, quoted
 
 _SEPARATOR = re.compile(r"[,;|]")
+_DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
 _MOST_WORDS_IN_A_LABEL = 2.5  # on average; more is a clause
 
 
@@ -26,7 +27,8 @@ def cells_hold_sets(gold: Column, predicted: Column, warnings: list[str]) -> boo
         return False
     recurring = [part for part, count in parts.items() if count > 1]
     reordered = len(set(sets)) < len(sets)
-    if len(recurring) >= len(parts) / 3 and (reordered or values.intersection(recurring)):
+    well_attested = len(recurring) >= len(parts) / 3 and (reordered or values & set(recurring))
+    if well_attested and not all(map(_DECIMAL_COMMA.fullmatch, joined)):
         warnings.append(
             f"Read values such as {quoted(joined[:1])} as several labels. "
             "To score each value as one class, use --task labels."
@@ -42,7 +44,9 @@ def cells_hold_sets(gold: Column, predicted: Column, warnings: list[str]) -> boo
 
 def lists_are_sets(gold: Column, predicted: Column, warnings: list[str]) -> bool:
     """Whether each row's list is a set of labels. If not, it has a tag for each token."""
-    if not (gold.nested and predicted.nested):
+    if not (gold.nested or predicted.nested):
+        return False
+    if gold.nested != predicted.nested and len(gold.row_lines) != len(predicted.row_lines):
         return False
     labels = set(gold.labels) | set(predicted.labels)
     rows = list(zip(gold.labels_by_row(), predicted.labels_by_row(), strict=False))

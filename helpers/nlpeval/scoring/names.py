@@ -3,7 +3,6 @@
 import re
 
 NOUN = "(label|tag|nertag|class|category)(s|es)?"
-FIRST_COLUMN = "column 1"  # of a file without a header
 PANDAS_INDEX = "Unnamed: 0"  # as pandas itself calls a first column with an empty header
 
 _ID = re.compile(

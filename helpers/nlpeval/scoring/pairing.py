@@ -33,7 +33,7 @@ class Key:
 
     @property
     def is_text(self) -> bool:
-        return names.is_text(self.name) or (self.name == names.FIRST_COLUMN and not self.is_id)
+        return names.is_text(self.name) or (names.is_unnamed(self.name) and not self.is_id)
 
 
 def pair_rows(
@@ -108,6 +108,11 @@ def _shared_keys(gold: Column, predicted: Column) -> list[Key]:
             elif key.has_same_values or _is_unique(key.gold):
                 renamed.append(key)
     keys += [key for key in renamed if key.has_same_values] or renamed
+    if ours and theirs and not keys and not with_row_numbers:  # ids may be words, under any names
+        (name, values), their_values = next(iter(ours.items())), next(iter(theirs.values()))
+        first_columns = Key(name, values, their_values, is_id=False)
+        if first_columns.has_same_values and first_columns.is_unique:
+            keys.append(first_columns)
     if with_row_numbers and not any(key.is_id or key.has_same_values for key in keys):
         key, twin = with_row_numbers[0]
         if _numbers_rows(twin, key.predicted):
@@ -122,10 +127,11 @@ def _shared_keys(gold: Column, predicted: Column) -> list[Key]:
 
 def _describing(column: Column) -> dict[str, list[str]]:
     """The fields that could tell which item a row is."""
+    later_unnamed = set(list(filter(names.is_unnamed, column.fields))[1:])
     return {
         name: values
         for name, values in column.fields.items()
-        if name == names.FIRST_COLUMN or not (names.is_unnamed(name) or names.is_score(name))
+        if name not in later_unnamed and not names.is_score(name)
     }
 
 

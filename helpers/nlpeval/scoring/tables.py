@@ -245,8 +245,13 @@ def _collect(
     lines, empty_rows, new_sentences, unlabelled = [], [], [], []
     sentence = ""
     for line, row in rows:
-        if row and row[0].startswith("#") and _is_comment(row, width):
-            continue
+        # A row that merely starts with #, as a tweet may, has all its cells.
+        if row and row[0].startswith("#") and len(row) != width:
+            if COMMENT.match(" ".join(row)):
+                continue
+            if row[0] == "#" or row[0].startswith("# "):
+                unlabelled.append(line)
+                continue
         is_whole = len(row) >= width or line_word == "row"  # a sheet drops its empty last cells
         if len(row) != width:
             if any(cell.strip() for cell in row[width:]):
@@ -294,8 +299,3 @@ def _collect(
             f"starting at {line_word} {unlabelled[0]}."
         )
     return columns
-
-
-def _is_comment(row: Row, width: int) -> bool:
-    """A row that merely starts with #, as a tweet may, has all its cells and is no comment."""
-    return len(row) != width and bool(COMMENT.match(" ".join(row)))

@@ -53,7 +53,7 @@ def in_bio(columns: Sequence[Column], spans_asked: bool, warnings: list[str]) ->
     likely = outside > sum(count.total() for count in counts) / 2 and any(len(t) > 2 for t in types)
     bare_types_allowed = known or likely or (spans_asked and outside > 0)
 
-    rewritten = []
+    rewritten, bare = [], []
     for column, count in zip(columns, counts, strict=True):
         marks = [label for label in count if label not in ("O", "o")]
         if not marks or any(map(TAG.fullmatch, marks)) or UNTYPED.issuperset(marks):
@@ -63,13 +63,15 @@ def in_bio(columns: Sequence[Column], spans_asked: bool, warnings: list[str]) ->
             turned = {label: _SUFFIXED.sub(r"\2-\1", label) for label in count}
             rewritten.append(replace(column, labels=[turned[tag] for tag in column.labels]))
         elif bare_types_allowed and not any(" " in mark for mark in marks):
-            warnings.append(
-                f"{column.source}: {quoted(marks, 3)} came without B- or I-, so each run of one "
-                "type was read as one entity. To score each token, use --task labels."
-            )
+            bare += marks
             rewritten.append(_with_prefixes(column))
         else:
             rewritten.append(column)
+    if bare:
+        warnings.append(
+            f"Tags such as {quoted(bare[:1])} came without B- or I-, so each run of one type was "
+            "read as one entity. To score each token, use --task labels."
+        )
     return rewritten
 
 
