@@ -16,7 +16,7 @@ from prediction_file import Run, remake
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from nlpeval import data
-from nlpeval.data.files import read_lines, read_prompts, read_table
+from nlpeval.data.files import read_lines, read_table, read_toml
 
 SMALL = "google/flan-t5-small"
 BASE = "google/flan-t5-base"
@@ -29,7 +29,7 @@ REVISIONS = {
     EMBEDDER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 }
 FLAN = {"flan-t5-small": SMALL, "flan-t5-base": BASE}
-PROMPTS = read_prompts()
+PROMPTS = read_toml("prompts")
 TOPICS = PROMPTS["orders"]["forwards"]
 SEED = 12
 BATCH = 20

@@ -154,6 +154,11 @@ def test_the_outputs_are_small_pinned_and_on_the_card():
         assert f"| `{name}()` | {rows:,} " in card
 
 
+def test_the_likeliest_topic_is_what_flan_t5_base_wrote_when_free(runs):
+    written = [row.reply for row in prompted.replies() if row.model == BASE]
+    assert written == list(runs[BASE, "question", "forwards"].predicted[:100])
+
+
 def test_the_rule_moves_the_score_as_the_prose_says():
     explorer, replies = reply_explorer(), pd.DataFrame(prompted.replies())
     chatty, terse = (replies[replies.model == model] for model in ["SmolLM2", BASE])

@@ -30,7 +30,7 @@ def read_tagged(name: str) -> tuple[list[list[str]], list[list[str]]]:
 
 def read_questions() -> list[tuple[str, str, list[str]]]:
     """Each question as (context, question, accepted answers)."""
-    passages = tomllib.loads((TEXTS / "questions.toml").read_text(encoding="utf-8"))["passages"]
+    passages = read_toml("questions")["passages"]
     return [
         (passage["context"], item["question"], item["answers"])
         for passage in passages
@@ -38,8 +38,8 @@ def read_questions() -> list[tuple[str, str, list[str]]]:
     ]
 
 
-def read_prompts() -> dict[str, Any]:
-    return tomllib.loads((TEXTS / "prompts.toml").read_text(encoding="utf-8"))
+def read_toml(name: str) -> dict[str, Any]:
+    return tomllib.loads((TEXTS / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def read_predictions(name: str) -> dict[str, list[Any]]:

@@ -6,7 +6,7 @@ from textwrap import wrap
 
 from nlpeval.canvas import Canvas, rounded
 from nlpeval.data import prompted
-from nlpeval.data.files import read_prompts
+from nlpeval.data.files import read_toml
 from nlpeval.explorer import Explorer, choice
 from nlpeval.pictures.outcomes import WIDTH
 
@@ -35,7 +35,7 @@ def _across(accuracy: float) -> float:
 
 
 def prompt_explorer() -> Explorer:
-    prompts, runs = read_prompts(), runs_by_setting()
+    prompts, runs = read_toml("prompts"), runs_by_setting()
     scores = {
         setting: sum(row.predicted == row.gold for row in rows) / len(rows)
         for setting, rows in runs.items()
