@@ -179,6 +179,13 @@ def test_groups_that_change_leave_earlier_units_alone(office):
     assert term(office)[3] == ["1004", "2", "4"]
 
 
+def test_a_login_that_is_also_a_groups_name(office):
+    lms = Blackboard([Student(1, "red", "Red", "Simulated", "Blue"), BO])
+    office.run("roster", office.file("groups.csv", lms.group_list()))
+    hand_in(office, lms, UNIT, {lms.students[0]: 3})
+    assert office.scores() == {"bo": "missing", "red": "3"}
+
+
 def test_one_worksheet_for_groups_is_not_taken_for_the_next_units(office):
     read_list(office, lms := Moodle(group_unit=UNIT))
     assert hand_in(office, lms, UNIT, {BO: 1}) == 0

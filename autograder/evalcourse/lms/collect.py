@@ -142,4 +142,9 @@ def collect(course: Course, unit: str, source: Path) -> Collected:
             "A Moodle download has no times or groups. For those, give the assignment's "
             "grading worksheet to `evalcourse roster`."
         )
+    elif system.id_kind == PARTICIPANT and (again := len(present.keys() & collected.new)):
+        collected.notices.append(
+            f"{again} handed in again. Their times are right only if `evalcourse roster` has "
+            "read a worksheet as new as this download."
+        )
     return collected

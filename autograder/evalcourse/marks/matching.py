@@ -123,6 +123,8 @@ class Matcher:
         return self._as_group(account) or self._by_id(account) or self._by_name(account)
 
     def _as_group(self, account: Account) -> Match | None:
+        if account.kind in (LOGIN, "") and self.index.known_as(account.id):
+            return None  # a student whose login is also a group's name
         names = [account.name or account.id, account.id if account.kind == LOGIN else ""]
         if account.kind == BRIGHTSPACE:
             names.append(account.name.rpartition(" - ")[0])
