@@ -17,11 +17,11 @@ def python(wheel_python):
     return wheel_python
 
 
-def run(python, folder, *arguments):
+def run(python, folder, *arguments, status=0):
     done = subprocess.run(
         [python, *arguments], cwd=folder, env=ENVIRONMENT, capture_output=True, text=True
     )
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
     return done.stdout
 
 
@@ -51,5 +51,7 @@ def test_student_code_cannot_read_the_masters_in_the_package(python, scratch):
     (master,) = python.parents[1].glob(f"**/bundled/source/{scratch.unit}/*.ipynb")
     reads = f"open({str(master)!r})\n" + scratch.solutions["accuracy"]
     scratch.hand_in("reader", scratch.notebook(accuracy=reads))
-    run(python, scratch.root, "-m", "evalcourse", "grade", "1")
+    said = run(python, scratch.root, "-m", "evalcourse", "grade", "1", status=1)
+    (held,) = [line for line in said.splitlines() if "the grader does not give" in line]
+    assert "reader" in held and "other" in held
     assert scratch.total("reader") == scratch.total("other") == 15

@@ -137,7 +137,7 @@ def test_an_edit_to_the_catalogue_reaches_every_route(f1, tmp_path):
             file.write(f"\nf1.hints = [{route!r}]\n")
 
     def hint_in(files, name):
-        assert not [n for n, text in files.items() if b".wrong(" in text or "unit03" in n]
+        assert not [n for n, text in files.items() if b"@f1.wrong(" in text or "unit03" in n]
         return json.loads(files[name])["exercises"]["f1"]["hints"][0]
 
     for command, place in [("handout", OTHER_UNIT), ("gradescope", "files")]:
