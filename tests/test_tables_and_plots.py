@@ -86,6 +86,11 @@ def test_a_wrong_table_is_explained(spoil, named):
     assert faults(spoil(frame()), SLICES) == named
 
 
+def test_a_missing_row_is_named():
+    (difference,) = SLICES.differences(plain(frame()[:1]))
+    assert difference.advice.endswith("is 1, not 2. The row (food, 2, 0.5) is missing.")
+
+
 def test_every_kind_of_missing_value_is_one():
     gaps = pd.DataFrame({"a": [np.nan], "b": [None], "c": pd.array([pd.NA], "Int64")})
     assert plain(gaps) == Table(["a", "b", "c"], [[None, None, None]])

@@ -119,7 +119,7 @@ def _(gold: Frame, predictions: Frame) -> Frame:
 
 @join_predictions.wrong(
     "outer-join",
-    "An outer join sorts the ids, and keeps predictions that have no gold. Keep only gold's rows.",
+    "The ids come out sorted, as they do after an outer join. Keep gold's rows, in gold's order.",
 )
 def _(gold: Frame, predictions: Frame) -> Frame:
     return merged(gold, predictions, "outer").fillna({"predicted": "no answer"})
@@ -155,6 +155,16 @@ def _(gold: Frame, predictions: Frame) -> Frame:
 )
 def _(gold: Frame, predictions: Frame) -> Frame:
     return merged(gold, predictions.drop_duplicates("id"), "left").fillna("no answer")
+
+
+@join_predictions.wrong(
+    "only-identical-repeats",
+    "This notices only a row that is repeated whole. Look for repeats in the column id alone.",
+)
+def _(gold: Frame, predictions: Frame) -> Frame:
+    if predictions.duplicated().any():
+        raise ValueError("a row occurs twice")
+    return gold.merge(predictions, on="id", how="left").fillna("no answer")
 
 
 @join_predictions.right
@@ -194,7 +204,7 @@ slice_scores = Exercise(
             table_of(
                 style=["young", None, "casual", None],
                 gold=["pos", "pos", "neg", "neg"],
-                predicted=["pos", "neg", "pos", "neg"],
+                predicted=["neg", "neg", "neg", "neg"],
             ),
             "style",
         )
@@ -298,7 +308,7 @@ confident_mistakes = Exercise(
     ],
     edge_cases=[
         (SCORED, 6),
-        (table_of(gold=["negative"], predicted=["negative"], score=[0.8]), 1),
+        (table_of(id=["a"], gold=["negative"], predicted=["negative"], score=[0.8]), 1),
     ],
 )
 
@@ -361,6 +371,13 @@ def _(table: Frame, n: int) -> Frame:
     return wrong_rows(with_confidence(table)).head(n)
 
 
+@confident_mistakes.wrong(
+    "sorted-by-score", 'The rows are sorted by score, which puts a confident "positive" last.'
+)
+def _(table: Frame, n: int) -> Frame:
+    return wrong_rows(with_confidence(table)).nlargest(n, "score")
+
+
 @confident_mistakes.right
 def _(table: Frame, n: int) -> Frame:
     return wrong_rows(with_confidence(table)).nlargest(n, "confidence").reset_index(drop=True)
@@ -387,7 +404,7 @@ unseen_items = Exercise(
         ),
         (
             table_of(text=["AVOID", "Cosy", " why? ", "so good"]),
-            table_of(text=["avoid", "why", "So good.!"]),
+            table_of(text=["avoid", "why", "So good !"]),
         ),
     ],
     edge_cases=[
@@ -450,6 +467,14 @@ def _(test: Frame, training: Frame) -> Frame:
     return test[[text not in tidy(training) for text in tidy(test)]]
 
 
+@unseen_items.wrong(
+    "inner-marks-ignored", "This also ignores marks inside a text. Remove only those at its ends."
+)
+def _(test: Frame, training: Frame) -> Frame:
+    ours, theirs = (tidy(each).str.replace("[.!?]", "", regex=True) for each in (test, training))
+    return test[~ours.isin(theirs)]
+
+
 @unseen_items.right
 def _(test: Frame, training: Frame) -> Frame:
     seen = {text.strip(".!? ").casefold() for text in training["text"]}
@@ -461,7 +486,7 @@ def _(test: Frame, training: Frame) -> Frame:
     return test.drop(test.index[tidy(test).isin(tidy(training))]).reset_index(drop=True)
 
 
-CURVE = table_of(threshold=[0.9, 0.6, 0.3], precision=[0.9, 0.6, 0.5], recall=[0.3, 0.7, 0.8])
+CURVE = table_of(threshold=[0.75, 0.4, 0.1], precision=[0.9, 0.6, 0.5], recall=[0.3, 0.7, 0.8])
 plot_pr_curve = Exercise(
     "plot_pr_curve",
     objective=4,
@@ -527,6 +552,13 @@ def _(curve: Frame, table: Frame, target: str) -> Any:
 def _(curve: Frame, table: Frame, target: str) -> Any:
     share = table["gold"].value_counts(normalize=True)[target]
     return pr_axes(curve["recall"], curve["precision"], share)
+
+
+@plot_pr_curve.wrong(
+    "baseline-of-the-others", "That line is the share of the rows whose gold is not the target."
+)
+def _(curve: Frame, table: Frame, target: str) -> Any:
+    return pr_axes(curve["recall"], curve["precision"], (table["gold"] != target).mean())
 
 
 @plot_pr_curve.right

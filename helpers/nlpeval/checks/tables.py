@@ -89,14 +89,26 @@ class Table(Compound):
         if same(rows, self.rows):
             return
         if len(rows) != len(self.rows):
-            name = "too-many-rows" if len(rows) > len(self.rows) else "too-few-rows"
-            yield Difference(name, f"Its number of rows is {len(rows)}, not {len(self.rows)}.")
+            said = f"Its number of rows is {len(rows)}, not {len(self.rows)}."
+            if len(rows) > len(self.rows):
+                yield Difference("too-many-rows", said + _odd_row(rows, self.rows, "is not wanted"))
+            else:
+                yield Difference("too-few-rows", said + _odd_row(self.rows, rows, "is missing"))
         elif same(sorted(rows, key=_sort_key), sorted(self.rows, key=_sort_key)):
             yield Difference("row-order", "It has the right rows in the wrong order.")
         else:
             for place, column in enumerate(self.columns):
                 pairs = [(a[place], b[place]) for a, b in zip(rows, self.rows, strict=True)]
                 yield from _column_differences(column, pairs)
+
+
+def _odd_row(more: list[list[Any]], fewer: list[list[Any]], fault: str) -> str:
+    """A sentence on the first row that only the longer table has, if the two share any row."""
+    theirs = set(map(_sort_key, fewer))
+    odd = [row for row in more if _sort_key(row) not in theirs]
+    if not odd or (fewer and len(odd) == len(more)):
+        return ""
+    return f" The row ({', '.join(map(_shown, odd[0][:MOST_COLUMNS_SHOWN]))}) {fault}."
 
 
 def _column_differences(column: Any, pairs: list[tuple[Any, Any]]) -> Iterator[Difference]:
