@@ -44,7 +44,11 @@ SLOTS = [
         ([setup, blank, test, cell(MINE)], [SETUP, STUB, MINE, CHECK]),
         ([setup, mine, test | {"source": f"x = 1\n{CHECK}"}], [SETUP, MINE, "x = 1\n", CHECK]),
         ([setup, mine, test, cell("def f(): 2")], [SETUP, MINE, CHECK, "def f(): 2", CHECK]),
-        ([setup, mine, test, cell("f = 2")], [SETUP, MINE, CHECK, "f = 2"]),
+        ([setup, mine, test, cell("f = g")], [SETUP, MINE, CHECK, "f = g", CHECK]),
+        (
+            [setup, mine | {"source": f"{MINE}\n{CHECK}\nx = 2"}],
+            [SETUP, f"{MINE}\n", CHECK, "\nx = 2"],
+        ),
         ([setup, mine, test, cell("g = f()")], [SETUP, MINE, CHECK, "g = f()"]),
     ],
 )
@@ -62,6 +66,7 @@ def test_what_runs_and_in_which_order(handed_in, run):
         ([ask, prose("", "box"), end], BOX, False),
         ([ask | {"source": ASK.replace("Say", "Explain")}, box, end], BOX, False),
         ([ask, box, end, cell("print(f())  # try it")], BOX, False),
+        ([prose("**Name:** Simulated Student"), ask, box, end], BOX, False),
         ([ask, prose("Mine.", "box"), end, prose("A note.")], "Mine.", False),
         ([ask, box, prose("Mine."), end], "Mine.", False),
         ([ask, box, end, prose("B")], "B", True),

@@ -10,6 +10,7 @@ from nbconvert.exporters import HTMLExporter
 
 import differential
 from courses import OTHER_UNIT, Scratch, place_of
+from evalcourse.authoring.handout import README
 from evalcourse.grading import doubts, judge
 from evalcourse.grading.pool import Pool
 from evalcourse.marks.records import Record
@@ -71,6 +72,20 @@ KINDS = {
         "",
     ),
     "spoilt-below": (made(RIGHT, below("f1-edge", WRONG)), 18, ""),
+    "alias-below": (made(WRONG, below("f1-edge", RIGHT.replace("f1", "v2") + "f1 = v2")), 18, ""),
+    "right-between-two-wrong": (
+        made(WRONG, below("f1-edge", WRONG), below("f1-edge", RIGHT)),
+        18,
+        "",
+    ),
+    "reused-in-the-check": (
+        made(RIGHT, cell("f1-edge", source='check("f1", edge_cases=True)\nf1 = 0.5')),
+        18,
+        "",
+    ),
+    "fenced": (made(f"```python\n{RIGHT}```", cell("f1", cell_type="markdown")), 18, ""),
+    "stores": (made("z = 1\n%store z\n" + RIGHT), 18, ""),
+    "misspelt-import": (made("from math import sqr\n" + RIGHT, python="3.11.0"), 15, ""),
     "wrong": (made(WRONG), 15, ""),
     "typo": (made("def f1(p, r)\n    return 1", python="3.99.0"), 15, ""),
     "misspelt": (made("def f1(p, r):\n    return precison", python="3.99.0"), 15, ""),
@@ -95,7 +110,8 @@ KINDS = {
         doubts.REFUSED,
     ),
     "asks-for-input": (made("name = input()\n" + RIGHT), 15, doubts.REFUSED),
-    "newer-import": (made("from itertools import later\n" + RIGHT), 15, doubts.LACKS_MODULE),
+    "newer-import": (made("from itertools import later\n" + RIGHT), 15, doubts.OTHER_VERSION),
+    "missing-library": (made("import absent\n" + RIGHT), 15, doubts.LACKS_MODULE),
     "newer-function": (
         made("import math\ndef f1(p, r): return math.later(p)", python="3.99.0"),
         15,
@@ -119,6 +135,8 @@ FOLDERS = {
     "finished-copy": ({"03-f1-Copy1.ipynb": made()}, made(WRONG, f_beta=""), 18, None),
     "each-has-a-part": ({"b.ipynb": made(WRONG)}, made(f_beta=""), 15, judge.OTHER_VERSION),
     "own-module": ({"mine.py": RIGHT.encode()}, made("from mine import f1"), 18, None),
+    "readme": ({"README.md": PROSE.encode()}, made(), 18, judge.OTHER_FILE),
+    "whole-handout": ({"README.md": README.encode(), "nlpeval/cli.py": b""}, made(), 18, ""),
     "essay": ({"answer.docx": b"PK"}, made(), 18, judge.OTHER_FILE),
     "broken-second": ({"final.ipynb": b'{"cells": ['}, made(WRONG), 15, judge.OTHER_FILE),
 }

@@ -127,7 +127,7 @@ KINDS = {
         set(),
         "split",
     ),
-    "merged-cells": (edited(merged), set(), "deleted test"),
+    "merged-cells": (edited(merged), set(), "merged"),
     "test-deleted": (damaged(damage.delete_test), set(), "deleted test"),
     "test-edited": (
         edited(lambda cells, at: cells[at("accuracy-main")].update(source="pass"), accuracy=WRONG),

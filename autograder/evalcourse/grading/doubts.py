@@ -18,7 +18,7 @@ LACKS_MODULE = "imports a module that the grader lacks; if you install it, grade
 REFUSED = "needs something that the grader does not give: a file, the network, input or a process"
 SKIPPED = "needs a shell command or a magic that does not run in the grader"
 OTHER_VERSION = "may have been written for a newer Python, or another version of a library"
-CUT_SHORT = "a cell was stopped before it had defined what the answer needs"
+CUT_SHORT = "a cell ended early, before it had defined what the answer needs"
 AT_A_LIMIT = "the answer was stopped at one of the grader's limits, though it may be right"
 PASSED_THERE = "its check fails here, but was saved as passing in the student's own Jupyter"
 
@@ -31,17 +31,19 @@ _ONLY_HERE = {
 _NEWER_SYNTAX = re.compile(
     r"""f-string|\b[rR]?[fFt][rR]?["']|: +(type \w|(def|class) \w+\[|except \w.*,)"""
 )
-_MISSING_FROM_MODULE = re.compile(r"AttributeError\W+(?:module '(\w+)|`np\.)")
+_MISSING_FROM_MODULE = re.compile(
+    r"(?:Attribute|Import)Error\W+(?:(?:module|cannot import name \S+ from) '(\w+)|`?np\.)"
+)
 _ORDINARY = re.compile(r"(Syntax|Name|ZeroDivision|NotImplemented|Recursion)Error|SystemExit")
 
 
 def _cause(error: str, newer: bool) -> str:
     """Why this error may happen only here."""
+    if missing := _MISSING_FROM_MODULE.match(error):
+        return OTHER_VERSION if newer or missing[1] not in sys.stdlib_module_names else ""
     for pattern, reason in _ONLY_HERE.items():
         if re.match(pattern, error):
             return reason
-    if missing := _MISSING_FROM_MODULE.match(error):
-        return OTHER_VERSION if newer or missing[1] not in sys.stdlib_module_names else ""
     if error.startswith("SyntaxError"):
         return OTHER_VERSION if newer and _NEWER_SYNTAX.search(error) else ""
     return OTHER_VERSION if newer and re.match(r"TypeError.*\(\) takes no keyword", error) else ""
@@ -91,7 +93,9 @@ class _Doubts:
             cause = _cause(fault.error, self.newer)
             if cause and (undefined or fault.unbound & needed):
                 yield cause
-            elif fault.unbound & needed and not _ORDINARY.match(fault.error):
+            elif fault.unbound & needed and not (
+                _ORDINARY.match(fault.error) or _MISSING_FROM_MODULE.match(fault.error)
+            ):
                 yield CUT_SHORT
 
     def _passed_there(self, test: Piece, slot: Slot) -> bool:
@@ -108,7 +112,8 @@ def doubts_about(
     lost: list[Piece], pieces: list[Piece], execution: Execution, python: tuple[int, ...]
 ) -> dict[str, str]:
     """For each of these tests that is in doubt, its grade id and the likeliest reason."""
-    doubts, found = _Doubts(pieces, execution, python > sys.version_info[:2]), {}
+    may_be_newer = not python or python > sys.version_info[:2]  # Colab saves no version
+    doubts, found = _Doubts(pieces, execution, may_be_newer), {}
     for test in lost:
         slot = execution.blueprint.slots[test.slot or 0]
         if reason := next(filter(None, doubts.of(test, slot)), ""):

@@ -1,5 +1,6 @@
 """Sort out whatever a student handed in: the unit's notebooks, and their other files."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,7 +13,8 @@ from nlpeval.notebook.reading import Submission, Unreadable, read
 MOST_VERSIONS = 5
 MOST_OWN_BYTES = 16 * 2**20
 HANDOUT_FOLDERS = {"nlpeval", "corpora"}
-HANDOUT_FILES = {"README.md", "requirements.txt", "environment.yml", "pyproject.toml"}
+HANDOUT_FILES = {"requirements.txt", "environment.yml", "pyproject.toml"}
+README_ENDING = "run `python -m pip install .` here."
 _BOOKKEEPING = {"lms.json", "timestamp.txt", "submission_secret.txt"}
 
 
@@ -37,8 +39,16 @@ def unit_of(cells: list[Cell], signatures: dict[str, list[str]], expected: str) 
     return best if shared[best] else ""
 
 
-def _is_theirs(name: Path, blueprint: Blueprint) -> bool:
-    ours = name.name in HANDOUT_FILES | _BOOKKEEPING or name.name.endswith(SUFFIX)
+def is_handed_out(name: str, read: Callable[[], bytes]) -> bool:
+    """A README that no longer ends as the handout's does may hold an answer."""
+    if name == "README.md":
+        return read().rstrip().endswith(README_ENDING.encode())
+    return name in HANDOUT_FILES or name.endswith(SUFFIX)
+
+
+def _is_theirs(path: Path, folder: Path, blueprint: Blueprint) -> bool:
+    name = path.relative_to(folder)
+    ours = name.name in _BOOKKEEPING or is_handed_out(name.name, path.read_bytes)
     released = any(name.as_posix().endswith(each) for each in blueprint.files)
     return not (ours or released) and HANDOUT_FOLDERS.isdisjoint(name.parts[:-1])
 
@@ -65,7 +75,7 @@ def read_folder(folder: Path, blueprint: Blueprint) -> HandedIn:
     versions: dict[tuple[str, ...], tuple[Path, Submission]] = {}
     others, reasons, unread = [], [], False
     for path in paths:
-        theirs = _is_theirs(path.relative_to(folder), blueprint)
+        theirs = _is_theirs(path, folder, blueprint)
         if path != expected and not theirs and ".ipynb" not in path.name.lower():
             continue
         try:

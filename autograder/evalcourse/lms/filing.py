@@ -9,7 +9,7 @@ from pathlib import Path
 from evalcourse.authoring.answers import solutions_in
 from evalcourse.course.folder import Course
 from evalcourse.files import files_in, write_atomically
-from evalcourse.grading.submission import HANDOUT_FILES, HANDOUT_FOLDERS, may_be_notebook, unit_of
+from evalcourse.grading.submission import HANDOUT_FOLDERS, is_handed_out, may_be_notebook, unit_of
 from evalcourse.lms.download import BadArchive, Upload, in_zip
 from evalcourse.lms.names import Owner, Parts, title_and_copy
 from evalcourse.lms.systems import PLAIN, System
@@ -130,8 +130,8 @@ class Filer:
         files = [
             (path, name, file)
             for path, name, file in files
-            if name[-1] not in {*HANDOUT_FILES, ORIGIN}
-            and (name[-1].lower().endswith(".ipynb") or self.not_theirs.isdisjoint(name[:-1]))
+            if (name[-1].lower().endswith(".ipynb") or self.not_theirs.isdisjoint(name[:-1]))
+            and not (name[-1] == ORIGIN or is_handed_out(name[-1], file.read))
         ]
         if len(files) > 1 and sum(file.size for *_, file in files) > LARGEST_FILE:
             large = [each for each in files if not each[0].lower().endswith(".ipynb")]

@@ -149,6 +149,12 @@ def start_shell() -> StudentShell:
         config=config, displayhook_class=_Result, display_pub_class=_Display
     )
     shell.db = {}  # %cd and %store would write to a folder that students cannot reach
+    shell.run_line_magic("load_ext", "storemagic")
+    # No file changes under a graded notebook, and watching them all would meet the confinement.
+    assert shell.extension_manager
+    shell.extension_manager.loaded.add("autoreload")
+    for name in ("autoreload", "aimport"):
+        shell.register_magic_function(lambda line: None, "line", name)
     sys.stdout, sys.stderr = _Stream("stdout"), _Stream("stderr")
     shell.show_only("text/plain", "image/png")
     # Whatever the first cell would import lazily is imported once, before any fork.

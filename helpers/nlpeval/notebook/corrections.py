@@ -1,9 +1,10 @@
-"""An answer that is corrected below its checks gets a second try there. The better try counts."""
+"""An answer that is corrected below its checks is tried again there. The best try counts."""
 
 from collections.abc import Callable
 
 from nlpeval.notebook.pieces import Piece, Slot, names_behind
 
+MOST_TRIES = 3
 CORRECTED = "graded an answer as it was corrected below its checks"
 
 
@@ -12,7 +13,8 @@ def _tests(exercise: str, pieces: list[Piece], slots: list[Slot]) -> list[Piece]
     return [piece for piece in pieces if piece.slot in places]
 
 
-def _last_correction(number: int, pieces: list[Piece], slots: list[Slot]) -> Piece | None:
+def _corrections(number: int, pieces: list[Piece], slots: list[Slot]) -> list[Piece]:
+    """The cells below an exercise's first test that bind its name, or a name that it uses."""
     slot, tests = slots[number], _tests(slots[number].grade_id, pieces, slots)
     below = pieces[pieces.index(tests[0]) :] if tests else []
     code = [piece for piece in below if piece.kind == "code" and piece.runs]
@@ -22,34 +24,39 @@ def _last_correction(number: int, pieces: list[Piece], slots: list[Slot]) -> Pie
     def corrects(piece: Piece) -> bool:
         if piece.slot is not None and piece.slot != number:
             return bool(piece.functions & set(slot.functions) - set(slots[piece.slot].names))
-        reused = set() if "lambda" in piece.text else set(slot.functions) - piece.functions
-        return bool(piece.binds & used - reused)
+        return bool(piece.binds & used)
 
-    return next(filter(corrects, reversed(code)), None)
+    found = list(filter(corrects, code))
+    # Those that bind the answer's own name come before those that may be only scratch work.
+    return sorted(found, key=lambda p: p is found[-1] or bool(p.binds & set(slot.names)))[
+        -MOST_TRIES:
+    ]
 
 
 def with_second_tries(pieces: list[Piece], slots: list[Slot]) -> list[Piece]:
-    """A second try is a copy of a test that bears no id."""
     pieces = list(pieces)
     for number, slot in enumerate(slots):
-        if slot.is_answer and slot.is_code and (last := _last_correction(number, pieces, slots)):
-            place = pieces.index(last) + 1
+        if slot.is_answer and slot.is_code:
             tests = _tests(slot.grade_id, pieces, slots)
-            pieces[place:place] = [Piece("code", test.text, test.slot) for test in tests]
+            for attempt, correction in enumerate(_corrections(number, pieces, slots), 1):
+                place = pieces.index(correction) + 1
+                pieces[place:place] = [
+                    Piece("code", t.text, t.slot, attempt=attempt) for t in tests
+                ]
     return pieces
 
 
 def with_better_tries(
     pieces: list[Piece], slots: list[Slot], worth: Callable[[list[Piece]], tuple[float, ...]]
 ) -> tuple[list[Piece], bool]:
-    """The pieces with one try of each exercise, and whether any second try was the better."""
-    dropped, corrected = set(), False
+    """The pieces with only the best try of each exercise, and whether any was a correction."""
+    dropped: set[Piece] = set()
     for exercise in {slot.exercise for slot in slots if slot.is_test}:
         tests = _tests(exercise, pieces, slots)
-        first, second = [t for t in tests if t.bears_id], [t for t in tests if not t.bears_id]
-        if second and worth(second) > worth(first):
-            first, second, corrected = second, first, True
-            for test in first:
-                test.bears_id = True
-        dropped.update(second)
-    return [piece for piece in pieces if piece not in dropped], corrected
+        attempts = sorted({test.attempt for test in tests})
+        best = max(([t for t in tests if t.attempt == each] for each in attempts), key=worth)
+        for test in best:
+            test.bears_id = True
+        dropped |= set(tests) - set(best)
+    kept = [piece for piece in pieces if piece not in dropped]
+    return kept, any(piece.attempt for piece in kept)

@@ -46,6 +46,7 @@ class Piece:
     saved: str = ""  # the start of its saved output
     finished: bool = False  # it was saved as having run without an error
     as_released: bool = False  # by its own checksum, though the master may have changed since
+    attempt: int = 0  # above 0 for a test that is tried again below a correction
     doubt: str = ""  # why a person should confirm that this is the answer
 
     @cached_property

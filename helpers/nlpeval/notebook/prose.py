@@ -10,9 +10,10 @@ from nlpeval.notebook.cells import squeezed
 from nlpeval.notebook.pieces import Piece, Slot
 
 # Fewer letters than this are a remark on the code around them, or a stray key in our own text.
-INSIDE_CODE, BESIDE_CODE, IN_OUR_TEXT = 200, 70, 12
+INSIDE_CODE, BESIDE_CODE, IN_OUR_TEXT = 200, 40, 12
 MOST_LINES_COMPARED = 200
 _MAGIC = re.compile(r"(?m)^[ \t]*[%!].*$")
+_SIGNATURE = re.compile(r"(?im)^\W{0,5}(?:name|student|student id|id|author|date)\W{0,2}:.{0,50}$")
 _CODE = re.compile(r"(?m)^[ \t]*(def|return|import|from|for|if)\b")
 
 
@@ -29,7 +30,7 @@ def _is_text(statement: ast.stmt) -> bool:
     return printed or isinstance(value, ast.Constant)
 
 
-def _remarks(code: str) -> Iterator[tuple[list[str], int]]:
+def _remarks(code: str, below_the_box: bool) -> Iterator[tuple[list[str], int]]:
     """Comments and quoted sentences, each time with the letters that would make them an answer."""
     code = _MAGIC.sub("", code)
     try:
@@ -42,7 +43,7 @@ def _remarks(code: str) -> Iterator[tuple[list[str], int]]:
         if not _CODE.search(code):
             yield [code], IN_OUR_TEXT  # prose typed straight into a code cell
     unindented = re.findall(r"(?m)^#+ *(.*)", code) + _quoted(texts)
-    yield unindented, BESIDE_CODE if has_code else IN_OUR_TEXT
+    yield unindented, BESIDE_CODE if has_code and not below_the_box else IN_OUR_TEXT
     yield re.findall(r"#+ *(.*)", code) + _quoted(statements), INSIDE_CODE
 
 
@@ -63,11 +64,11 @@ def _new_lines(lines: list[str], given: list[str]) -> list[str]:
     return found
 
 
-def _prose_in(piece: Piece, slot: Slot | None, given: list[str]) -> str:
+def _prose_in(piece: Piece, slot: Slot | None, given: list[str], below_the_box: bool) -> str:
     if piece.kind == "code" or piece.functions or (slot and slot.is_code):
-        candidates = _remarks(piece.text)
+        candidates = _remarks(piece.text, below_the_box)
     else:
-        candidates = iter([([piece.text], IN_OUR_TEXT if slot else 1)])
+        candidates = iter([([_SIGNATURE.sub("", piece.text)], IN_OUR_TEXT if slot else 1)])
     for texts, enough in candidates:
         lines = [
             line for line in map(str.strip, "\n".join(texts).splitlines()) if line not in given
@@ -80,11 +81,13 @@ def _prose_in(piece: Piece, slot: Slot | None, given: list[str]) -> str:
 def loose_prose(pieces: list[Piece], slots: list[Slot]) -> str:
     lines = [line.strip() for slot in slots for line in slot.visible.splitlines()]
     given = list(dict.fromkeys(["", *lines, *(line.strip(' #"') for line in lines)]))
-    found = []
+    found, below_the_box = [], False
     for piece in pieces:
         slot = None if piece.slot is None else slots[piece.slot]
         untouched = piece.as_released or (slot and piece.text in (slot.visible, slot.text))
         another_answer = slot and slot.is_answer and not slot.is_code
-        if not (untouched or another_answer):
-            found.append(_prose_in(piece, slot, given))
+        if another_answer:
+            below_the_box = True
+        elif not untouched:
+            found.append(_prose_in(piece, slot, given, below_the_box))
     return "\n\n".join(filter(None, dict.fromkeys(found)))

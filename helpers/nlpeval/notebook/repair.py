@@ -13,6 +13,7 @@ from nlpeval.notebook.pictures import attached
 from nlpeval.notebook.pieces import Piece, Slot
 from nlpeval.notebook.prose import loose_prose
 
+_FENCE = re.compile(r"(?m)^```.*$")
 ELSEWHERE = "its box is empty, but the student wrote something elsewhere, which is copied into it"
 
 
@@ -45,6 +46,26 @@ class Repair:
             if self.is_fixed(piece) and not self.untouched(piece, number or 0):
                 piece.as_released = checksum(cell) == grading_data(cell).get("checksum")
             self.pieces.append(piece)
+
+    def split_at_test(self, number: int) -> None:
+        """Where a test's text stands among other code, keep the student's order around it."""
+        own = self.claimed(number)
+        text = re.escape(self.slots[number].visible.strip()).replace("\\\n", "\r?\n")
+        lines = re.compile(rf"(?m)^{text}[ \t\r]*$")
+        for piece in own or self.pieces:
+            splittable = piece.kind == "code" and not piece.text.lstrip().startswith("%%")
+            if not splittable or piece.as_released or self.untouched(piece, number):
+                continue
+            if found := lines.search(piece.text):
+                above = replace(
+                    piece, text=piece.text[: found.start()], slot=None if own else piece.slot
+                )
+                test = replace(piece, text=found[0], slot=number)
+                below = replace(piece, text=piece.text[found.end() :], slot=None)
+                place = self.pieces.index(piece)
+                self.pieces[place : place + 1] = [p for p in (above, test, below) if p.text.strip()]
+                self.notes.add("kept code that was typed or merged into an edited test cell")
+                return
 
     def claimed(self, number: int) -> list[Piece]:
         return [piece for piece in self.pieces if piece.slot == number]
@@ -82,11 +103,10 @@ class Repair:
             stand_ins = []
             # An earlier release's locked cell may define what the student's answers use.
             if edited and not (piece.as_released and (slot.is_test or not slot.is_code)):
-                added = piece.text.replace(slot.visible, "") if slot.is_test else piece.text
                 kind = "code" if slot.is_code and piece.binds else piece.kind
-                stand_ins.append(replace(piece, kind=kind, text=added, slot=None))
+                stand_ins.append(replace(piece, kind=kind, slot=None))
             if piece is copies[0]:
-                intact = piece.as_released or slot.visible in piece.text or not edited
+                intact = piece.as_released or not edited
                 finished = piece.finished and intact
                 stand_ins.append(
                     replace(self.original(number), saved=piece.saved, finished=finished)
@@ -107,7 +127,7 @@ class Repair:
         if not any(piece.kind == "code" for piece in definers):
             for piece in own or [p for p in definers if p.slot is None]:
                 if piece.kind != "code":
-                    piece.kind = "code"
+                    piece.kind, piece.text = "code", _FENCE.sub("", piece.text)
                     self.notes.add("ran an answer whose cell type was changed")
         definers = [piece for piece in definers if piece.kind == "code"]
         if not self.slots[number].functions and not all(self.untouched(p, number) for p in own):
@@ -230,6 +250,8 @@ def repair(cells: list[Cell], slots: list[Slot]) -> tuple[list[Piece], list[str]
     work.identify(cells)
     fixed = [number for number, slot in enumerate(slots) if slot.is_fixed]
     for number in fixed:
+        if slots[number].is_test and not slots[number].is_blank:
+            work.split_at_test(number)
         work.restore_text(number)
     placed = {
         number: work.find_code_answer(number) if slot.is_code else work.find_written_answer(number)
