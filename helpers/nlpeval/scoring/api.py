@@ -75,10 +75,7 @@ def score(
             truth, guess = doubts.without_unknown_headers(truth, guess, about_the_files)
         guess = pair_rows(truth, guess, _text(id_column), warnings)
     doubts.check_columns(truth, guess, wanted, about_the_files)
-    by_position = any(
-        column.header is None and not want.choice and (column.fields or predicted is None)
-        for column, want in zip((truth, guess), wanted, strict=True)
-    )
+    by_position = any(map(doubts.was_taken_by_position, (truth, guess), wanted))
     truth, guess = (_unpacked(column, task) for column in (truth, guess))
 
     decisions = decide(truth, guess, task, strict, exact_labels, warnings)

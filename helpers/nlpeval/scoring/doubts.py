@@ -96,6 +96,12 @@ def check_columns(
             warnings.append(f"{took}. If that is wrong, choose with {want.option}.")
 
 
+def was_taken_by_position(column: Column, wanted: Wanted) -> bool:
+    """Whether nothing named the column, in a file that has more than a token beside it."""
+    had_a_choice = not wanted.own_file or sum(map(names.is_unnamed, column.fields)) > 1
+    return had_a_choice and column.header is None and not wanted.choice
+
+
 def _refuse_a_copy_of_the_gold(gold: Column, predicted: Column) -> None:
     in_gold = set(map(names.plain, gold.fields))
     others = [

@@ -39,7 +39,7 @@ def decide(
     counts = Counter(gold.labels), Counter(predicted.labels)
     if not task and _are_texts(counts[0]):
         raise InputError(
-            f"The gold in {gold.described()} looks like sentences, not labels. {_FOR_TEXTS} "
+            f"The values in {gold.source} look like sentences, not labels. {_FOR_TEXTS} "
             "To count exact matches, use --task labels."
         )
     labels = _distinct_labels(gold, predicted, *counts)
