@@ -1,5 +1,7 @@
 """`nlpeval check NOTEBOOK`: the saved file, run from the top."""
 
+import shutil
+
 import pytest
 
 from courses import ROOT, UNIT, place_of
@@ -11,6 +13,8 @@ from nlpeval.cli import main
 
 @pytest.fixture
 def check(tmp_path, capsys):
+    shutil.copy(ROOT / "release" / UNIT / f"{UNIT}.checks.json", tmp_path)
+
     def check(content):
         path = tmp_path / "my work.ipynb"
         path.write_bytes(content)

@@ -243,6 +243,7 @@ def _(gold: Labels, predicted: Labels, target: str) -> Counts:
 
 other_target = Exercise(
     "other_target",
+    keeps_arguments=True,
     objective=2,
     section="Changing the target",
     hints=[
@@ -288,9 +289,10 @@ def _(counts: Counts) -> Counts:
 
 @other_target.right
 def _(counts: Counts) -> Counts:
-    counts["tp"], counts["tn"] = counts["tn"], counts["tp"]
-    counts["fp"], counts["fn"] = counts["fn"], counts["fp"]
-    return counts
+    new = dict(counts)
+    new["tp"], new["tn"] = new["tn"], new["tp"]
+    new["fp"], new["fn"] = new["fn"], new["fp"]
+    return new
 
 
 accuracy = Exercise(

@@ -229,6 +229,16 @@ def _(counts: Counts) -> Any:
     return 2 * precision * recall / (precision + recall)
 
 
+@f1_from_counts.wrong(
+    "arithmetic-mean",
+    "{got} is the arithmetic mean of precision and recall. F1 is their harmonic mean.",
+    section="The harmonic mean",
+)
+def _(counts: Counts) -> Any:
+    tp, fp, fn = counts["tp"], counts["fp"], counts["fn"]
+    return (share(tp, tp + fp) + share(tp, tp + fn)) / 2
+
+
 @f1_from_counts.right
 def _(counts: Counts) -> Any:
     tp, fp, fn = counts["tp"], counts["fp"], counts["fn"]

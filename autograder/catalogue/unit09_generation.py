@@ -52,7 +52,7 @@ def _() -> dict[str, float]:
 
 @folder_errors.wrong(
     "divided-by-output",
-    "The counts are right. Divide by the length of the reference, not of the output.",
+    "Divide by the length of the reference, not of the output.",
     section="Word error rate",
 )
 def _() -> dict[str, float]:
@@ -69,7 +69,7 @@ def _() -> dict[str, float]:
 
 @folder_errors.wrong(
     "divided-by-columns",
-    "The counts are right. But an inserted word is not in the reference, so do not divide by it.",
+    "An inserted word is not in the reference, so do not divide by it.",
     section="Word error rate",
 )
 def _() -> dict[str, float]:
@@ -531,9 +531,7 @@ def _() -> dict[str, Any]:
     return {"rouge_a": 0.8, "rouge_b": 0.2, "faithful": "B"}
 
 
-@judge_summaries.wrong(
-    "score-read-as-truth", "The scores are right. Now read A again: does the library stay open?"
-)
+@judge_summaries.wrong("score-read-as-truth", "Read A again: does the library stay open?")
 def _() -> dict[str, Any]:
     return {"rouge_a": 0.7, "rouge_b": 0.2, "faithful": "A"}
 

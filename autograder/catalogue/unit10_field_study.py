@@ -210,6 +210,7 @@ first_misaligned = Exercise(
         ([["O", "O"], ["O"]], [["O"], ["O", "O"]]),
         ([["O"], ["O"], ["O"]], [["O"], ["O"]]),
         ([["O"]], [["O"], ["O"], ["O"]]),
+        ([["O", "O"], ["O"]], [["O"]]),
     ],
 )
 
@@ -249,6 +250,17 @@ def _(gold: Sentences, predicted: Sentences) -> int | None:
     return 0 if len(gold[0]) != len(predicted[0]) else None
 
 
+@first_misaligned.wrong(
+    "counts-compared-first",
+    "An earlier sentence is already out of line. Compare the numbers of sentences last.",
+)
+def _(gold: Sentences, predicted: Sentences) -> int | None:
+    shared = min(len(gold), len(predicted))
+    if len(gold) != len(predicted):
+        return shared
+    return next((n for n in range(shared) if len(gold[n]) != len(predicted[n])), None)
+
+
 @first_misaligned.right
 def _(gold: Sentences, predicted: Sentences) -> int | None:
     sizes = zip_longest(map(len, gold), map(len, predicted))
@@ -280,6 +292,8 @@ most_frequent_tags = Exercise(
         ([("fast", "ADV"), ("fast", "ADJ"), ("fast", "VERB")],),
         ([("May", "PROPN"), ("may", "AUX")],),
         ([],),
+        # So many ties that no order of a set can break them all rightly by luck.
+        ([(f"w{n}", f"{tag}{n}") for n in range(12) for tag in "CBDA"],),
     ],
 )
 
@@ -344,6 +358,7 @@ top_confusions = Exercise(
         (["a", "b"], ["c", "c"], 2),
         (["a", "b", "b"], ["c", "c", "c"], 5),
         (["a"], ["a"], 2),
+        (list("dcbaefghijkl"), list("mmmmmmmmmmmm"), 12),  # as above
     ],
 )
 

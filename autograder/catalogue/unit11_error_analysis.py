@@ -604,6 +604,14 @@ plot_systems = Exercise(
     edge_cases=[
         (table_of(system=["only"], accuracy=[0.6], low=[0.5], high=[0.6]),),
         (table_of(system=["old", "new"], accuracy=[0.5, 0.7], low=[0.5, 0.6], high=[0.6, 0.7]),),
+        (
+            table_of(
+                system=["old", "new", "big"],
+                accuracy=[0.5, 0.7, 0.6],
+                low=[0.5, 0.6, 0.6],
+                high=[0.6, 0.7, 0.65],
+            ),
+        ),
     ],
 )
 

@@ -15,6 +15,10 @@ from types import ModuleType
 from typing import Any
 
 MOVED = {
+    "nlpeval.checks.verdicts:CRASHES": "nlpeval.checks.diagnosis.crashes:CRASHES",
+    "nlpeval.checks.verdicts:KINDS": "nlpeval.checks.diagnosis.shapes:KINDS",
+    "nlpeval.checks.verdicts:LONGEST_VALUE": "nlpeval.checks.wording:LONGEST_VALUE",
+    "nlpeval.checks.verdicts:PERCENT": "nlpeval.checks.diagnosis.relations:PERCENT",
     "nlpeval.checks.saved:Cell": "nlpeval.moved:SavedCell",
     "nlpeval.checks.saved:LARGEST_FILE": "nlpeval.notebook.reading:LARGEST_FILE",
     "nlpeval.checks.saved:Part": "nlpeval.moved:Part",

@@ -8,6 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from courses import ROOT, UNIT
+from evalcourse.authoring.draws import draws_of
 from evalcourse.catalogue import exercises
 from evalcourse.course.folder import Course
 from evalcourse.course.lessons import anchor
@@ -15,7 +16,10 @@ from evalcourse.pages.feedback import Work
 from evalcourse.pages.render import Lesson
 from nlpeval.checks.key import key_for
 
-HIDDEN_INPUTS = re.compile(r"\b(urgent|joke)\b")
+MASTER = Course.at(ROOT).master(UNIT)
+# As the spy writes them down. The visible checks use the same labels, in other combinations.
+SPIED = ["/".join(each.case) for part in draws_of("outcome", MASTER, {}) for each in part.hidden]
+HIDDEN_INPUTS = re.compile("|".join(SPIED))
 HIDDEN = ["hidden_test", "hidden_answer", "HIDDEN TESTS", "rng.sample", "Model answer", "Rubric"]
 SOLUTION = "max(gold.count(label) for label in set(gold))"
 NBGRADER = (sys.executable, "-m", "nbgrader")
@@ -54,7 +58,8 @@ def test_each_mistake_is_named_and_linked_to_its_section(graded):
     soup = page(graded, "wrong")
     for number, answer in enumerate(graded.wrong.values(), 1):
         card = soup.select_one(f"#task-{number}")
-        assert f"The mistake: {answer.mistake.replace('-', ' ')}." in text(card)
+        assert answer.message.split("{got}")[-1][:30] in " ".join(card.get_text().split())
+        assert answer.mistake not in text(card)
         assert answer.source in card.pre.get_text()
         section = soup.select_one(card.a["href"])
         assert text(section.h2) == answer.section
@@ -78,7 +83,7 @@ def test_unmarked_blank_late_and_unreadable_are_told_apart(graded):
     assert marks(page(graded, "once"))[-1] == "not marked yet"
     assert text(page(graded, "once").select_one(".figures")).endswith("points so far")
     blank = text(page(graded, "blank"))
-    assert (blank.count("Left blank."), "0 of 20 points" in blank) == (8, True)
+    assert (blank.count("Left blank."), "0 of 20 points" in blank) == (2 * 8, True)
     assert marks(page(graded, "rude"))[-1] == "−2"
     broken = text(page(graded, "broken"))
     assert ("not a zero" in broken, "cut short" in broken, "of 20" in broken) == (True, True, False)
@@ -91,7 +96,7 @@ def test_lost_marks_without_a_known_mistake_are_explained_too(graded):
     assert "Its cell failed to run" in text(typo)
     assert text(typo.a) == key_for("other_target").section
     memorised = text(page(graded, "rude").select_one("#task-6"))
-    assert "passes the visible check but not the hidden test" in memorised
+    assert "passes the visible check, but not the hidden test" in memorised
 
 
 @pytest.mark.parametrize("student", ["wrong", "blank", "broken", "spy"])
@@ -101,7 +106,7 @@ def test_nothing_hidden_is_shown(graded, student):
 
 def test_the_spy_did_meet_the_hidden_inputs_and_does_see_its_visible_output(graded):
     assert graded.scores("spy")["outcome-main"] == 2
-    assert HIDDEN_INPUTS.search(graded.course.master_path(UNIT).read_text())
+    assert len(SPIED) > 20
     printed = " ".join(map(text, page(graded, "spy").select(".printed")))
     assert f"SPIED {key_for('outcome').cases[0][0]}" in printed
 

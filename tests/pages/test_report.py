@@ -38,9 +38,11 @@ def test_sections_to_reteach_come_commonest_first_with_their_mistakes(graded):
     counts = [int(text(heading.span).split()[0]) for heading in soup.select("h3")]
     assert counts == sorted(counts, reverse=True)
     heading = soup.find("a", string=answer.section).parent
-    assert text(heading.span) == "2 students"
-    first = text(heading.find_next("tr"))
-    assert first.startswith(f"2 × {answer.mistake.replace('-', ' ')} in 5. Accuracy")
+    assert text(heading.span) == "4 students"
+    rows = list(map(text, heading.find_next("table").select("tr")))
+    assert rows[0].startswith("2 × 5. Accuracy") and answer.message.split("{got}")[-1] in rows[0]
+    assert answer.source in heading.find_next("pre").get_text()
+    assert "1 × 5. Accuracy Left blank." in rows
 
 
 def test_who_needs_attention(graded):

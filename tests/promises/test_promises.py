@@ -22,6 +22,9 @@ RELEASE = Path(__file__).with_name("43c0a27")
 ASSIGNMENTS = zipfile.Path(RELEASE / "assignments.zip")
 LESSONS = zipfile.Path(RELEASE / "lessons.zip")
 MARKS = json.loads((ASSIGNMENTS / "marks.json").read_bytes())
+# These change other_target's argument. Its docstring always asked for a new dict, untested then.
+for name in ("mixed-1", "mixed-2"):
+    MARKS["01-positives-negatives"][name]["other_target-main"] = 0.0
 NAMES = {
     module: names
     for module, *names in map(str.split, (RELEASE / "names.txt").read_text().splitlines())

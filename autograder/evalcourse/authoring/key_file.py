@@ -105,13 +105,16 @@ def _runnable(master: Notebook, blueprint: Blueprint) -> Notebook:
     return {"cells": cells}
 
 
-def _entries(course: Course, blueprint: Blueprint) -> dict[str, Any]:
-    """A process of its own runs the instructor's code, in the unit's folder, with a fixed seed."""
+def _worked_out(course: Course, blueprint: Blueprint, stored: Any = None) -> dict[str, Any]:
+    """A process of its own runs the instructor's code, in the unit's folder, with a fixed seed.
+
+    It makes the key's entries, or else it tries the `stored` ones.
+    """
     unit, master = blueprint.unit, _runnable(course.master(blueprint.unit), blueprint)
     try:
         done = subprocess.run(
             python_command("evalcourse.authoring.keys"),
-            input=json.dumps([unit, master, str(course.catalogue)]).encode(),
+            input=json.dumps([unit, master, str(course.catalogue), stored]).encode(),
             capture_output=True,
             cwd=blueprint.folder,
             env=os.environ | ONE_THREAD | {"PYTHONHASHSEED": "0", "MPLBACKEND": "agg"},
@@ -128,9 +131,20 @@ def _entries(course: Course, blueprint: Blueprint) -> dict[str, Any]:
     reply = json.loads(done.stdout)
     if "error" in reply:
         raise CourseError(f"The key of {unit} cannot be made. {reply['error']}")
+    return dict(reply)
+
+
+def _entries(course: Course, blueprint: Blueprint) -> dict[str, Any]:
+    reply = _worked_out(course, blueprint)
     for warning in reply["warnings"]:
-        print(f"warning: {unit}: {warning}", file=sys.stderr)
+        print(f"warning: {blueprint.unit}: {warning}", file=sys.stderr)
     return dict(reply["entries"])
+
+
+def surprises(course: Course, blueprint: Blueprint) -> list[str]:
+    """Each mutant or catalogued answer that passes a visible check and fails its hidden test."""
+    stored = json.loads(key_path(course, blueprint.unit).read_bytes())["exercises"]
+    return list(_worked_out(course, blueprint, stored)["surprises"])
 
 
 def new_key(course: Course, blueprint: Blueprint) -> str:

@@ -4,7 +4,6 @@ key_file.py runs this module as a process: a request on standard input, the entr
 """
 
 import ast
-import inspect
 import json
 import os
 import re
@@ -16,15 +15,13 @@ from typing import Any
 
 import nlpeval.checks
 from evalcourse import catalogue
+from evalcourse.authoring.entry import entry_of, surprises_in
 from evalcourse.authoring.slips import refuse_slips
-from evalcourse.catalogue import SCORERS, Exercise, Function, exercises
+from evalcourse.catalogue import Function, exercises
 from evalcourse.errors import CourseError
 from evalcourse.files import BUNDLED, CATALOGUE
-from nlpeval.checks.calls import run_cases
 from nlpeval.checks.key import parse_key
 from nlpeval.checks.key_files import frozen_keys
-from nlpeval.checks.seals import sealed
-from nlpeval.checks.values import plain, written
 from nlpeval.checks.verdicts import judge
 from nlpeval.notebook.cells import (
     Notebook,
@@ -75,51 +72,9 @@ def checks_in(master: Notebook) -> dict[str, list[float | None]]:
     return {name: list(parts.values()) for name, parts in worth.items()}
 
 
-def _entry(exercise: Exercise, solution: Function, worth: list[float | None]) -> dict[str, Any]:
-    cases = [*exercise.cases, *exercise.edge_cases]
-    parameters = list(inspect.signature(solution).parameters)
-
-    def results(function: Function) -> list[str]:
-        return [
-            f"raises {outcome.error}"
-            if outcome.error
-            else written(outcome.value if parameters else sealed(exercise.name, outcome.value))
-            for outcome in run_cases(function, cases, [])
-        ]
-
-    expected = results(solution)
-    mistakes = [(wrong, results(wrong.function)) for wrong in exercise.wrong_answers]
-    seen = {str(expected): "the solution"}
-    for wrong, outcomes in mistakes:
-        twin = seen.setdefault(str(outcomes), wrong.mistake)
-        if twin != wrong.mistake:
-            raise CourseError(
-                f"{exercise.name}: no visible case tells {wrong.mistake} from {twin}. Add one."
-            )
-    return {
-        "section": exercise.section,
-        "parameters": parameters,
-        "points": worth,
-        "hints": exercise.hints,
-        "barred": [library for library in SCORERS if library not in exercise.allow],
-        "cases": [written(plain(case), digits=17) for case in cases],
-        "first_edge_case": len(exercise.cases),
-        "expected": expected,
-        "mistakes": [
-            {
-                "name": wrong.mistake,
-                "message": wrong.message,
-                "section": wrong.section,
-                "outcomes": outcomes,
-            }
-            for wrong, outcomes in mistakes
-        ],
-    }
-
-
 def _passes(name: str, entry: dict[str, Any], function: Function) -> bool:
     key = parse_key(name, entry)
-    return all(judge(key, function, edge).state == "right" for edge in (False, True))
+    return all(judge(key, function, edge, explain=False).state == "right" for edge in (False, True))
 
 
 def _no_entry(unit: str, name: str, folder: Path) -> str:
@@ -166,7 +121,7 @@ def entries_of(unit: str, master: Notebook, folder: Path) -> dict[str, Any]:
                 raise CourseError(_no_entry(unit, name, folder))
             key[name] = entry | {"points": worth}
             continue
-        key[name] = _entry(known[name], functions[name], worth)
+        key[name] = entry_of(known[name], master, functions, worth)
         try:
             parse_key(name, key[name])
         except (SyntaxError, NameError):
@@ -196,8 +151,17 @@ def _warnings(unit: str, folder: Path, entries: dict[str, Any]) -> Iterator[str]
             )
 
 
+def _surprises(unit: str, master: Notebook, folder: Path, entries: dict[str, Any]) -> Iterator[str]:
+    functions = solutions(master)
+    for each in exercises(unit, folder):
+        if each.name in entries:
+            yield from surprises_in(
+                each, parse_key(each.name, entries[each.name]), master, functions
+            )
+
+
 def _serve() -> None:
-    unit, master, folder = json.load(sys.stdin.buffer)
+    unit, master, folder, stored = json.load(sys.stdin.buffer)
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # what the instructor's code prints is no part of the reply
     sys.path.insert(0, os.getcwd())
@@ -205,9 +169,12 @@ def _serve() -> None:
     for name in ("check", "hint", "preview", "progress"):  # these need the key that is being made
         setattr(nlpeval.checks, name, lambda *_, **__: None)
     try:
-        entries = entries_of(unit, master, Path(folder))
-        warnings = list(_warnings(unit, Path(folder), entries))
-        json.dump({"entries": entries, "warnings": warnings}, replies)
+        if stored is None:
+            entries = entries_of(unit, master, Path(folder))
+            warnings = list(_warnings(unit, Path(folder), entries))
+            json.dump({"entries": entries, "warnings": warnings}, replies)
+        else:
+            json.dump({"surprises": list(_surprises(unit, master, Path(folder), stored))}, replies)
     except CourseError as error:
         json.dump({"error": str(error)}, replies)
     replies.close()

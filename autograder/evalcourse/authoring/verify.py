@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from evalcourse.authoring.answers import answered, solutions_in
-from evalcourse.authoring.key_file import renew_key
+from evalcourse.authoring.key_file import renew_key, surprises
 from evalcourse.authoring.master import blueprint_of
 from evalcourse.catalogue import Answer, Exercise, belongs_to, exercises, files_of
 from evalcourse.course.folder import Course
@@ -145,6 +145,8 @@ def _prove(course: Course, unit: str, pool: Pool) -> Proof:
         checks = {t.grade_id: c for t in sound if (c := result.checks.get(t.grade_id))}
         result = replace(result, checks=checks)
         proof.faults += [result.failure] if result.failure else judge(result, sound)
+    if catalogued and not broken:
+        proof.faults += surprises(course, blueprint)
     if course.lesson_path(unit).is_file():
         proof.faults += _unknown_sections(course, unit, catalogued)
     if unused := [each.name for each in entries if each.name not in cells]:
@@ -179,5 +181,6 @@ def claim(proofs: list[Proof]) -> str:
     if any(proof.right_answers for proof in proofs):
         said.append("Each catalogued right answer scores full.")
     if any(proof.wrong_answers for proof in proofs):
+        said.append("No mutant passes a check and then loses its marks.")
         said.append("Each catalogued wrong answer is caught and named.")
     return " ".join(said)

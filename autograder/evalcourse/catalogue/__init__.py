@@ -97,6 +97,7 @@ class Exercise:
     allow: Sequence[str] = ()
     wrong_answers: list[Answer] = field(default_factory=list)
     right_answers: list[Answer] = field(default_factory=list)
+    keeps_arguments: bool = False  # the docstring promises to leave the arguments as they were
 
     def wrong(self, mistake: str, message: str, section: str = "") -> Callable[[Function], None]:
         """Catalogue a wrong answer. In the message, {got} stands for what it returned."""

@@ -8,7 +8,7 @@ from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.doubts import doubts_about
 from evalcourse.grading.execute import Execution
 from evalcourse.grading.launch import Launcher
-from evalcourse.grading.result import Check, Result
+from evalcourse.grading.result import HIDDEN_ONLY, Check, Result
 from evalcourse.grading.submission import read_folder
 from evalcourse.grading.testing import Trial
 from nlpeval.notebook.cells import squeezed
@@ -27,10 +27,12 @@ def _add_test(result: Result, slot: Slot, visible: Trial | None, hidden: Trial |
         result.errors[slot.grade_id] = last.error
     if visible and (verdict := visible.verdict):
         attempted = verdict.state != "not attempted"
-        check = Check(verdict.evidence, verdict.mistake, verdict.advice, verdict.section, attempted)
-        result.checks[slot.grade_id] = check
+        told = verdict.evidence, verdict.mistake, verdict.advice, verdict.section
+        result.checks[slot.grade_id] = Check(*told, attempted, verdict.behaviour)
     elif visible and visible.error and not score:
         result.checks[slot.grade_id] = Check(visible.error)
+    elif hidden and (example := hidden.error if hidden.stopped else hidden.example):
+        result.checks[slot.grade_id] = Check(example, behaviour=HIDDEN_ONLY)
 
 
 def _answer_digest(slot: Slot, pieces: list[Piece], slots: list[Slot]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from evalcourse.grading.launch import START_TIMEOUT, Child, NotStarted
 from evalcourse.sandbox.wire import Inbox, decode, encode
 from nlpeval.checks.calls import Arguments, Outcome, run_cases
+from nlpeval.checks.search import examine
 from nlpeval.checks.values import plain
 
 GRACE = 1.0  # seconds between an interrupt and a kill
@@ -182,3 +183,8 @@ def _(function: Remote, cases: Sequence[Arguments], barred: Sequence[str]) -> li
     ]
     student.out_of_memory |= any(outcome.error == "MemoryError" for outcome in outcomes)
     return outcomes
+
+
+@examine.register(Remote)
+def _(function: Remote, task: str, *data: Any) -> Any:
+    return function._student.ask("examine", function, task, *data)

@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass, field
 
+HIDDEN_ONLY = "hidden only"  # the behaviour of an answer that passes its visible check
+
 
 @dataclass
 class Check:
-    """A failed visible check. It comes from the run that met no hidden test."""
+    """A failed visible check. All that the student's code says in it is from the visible run."""
 
     message: str
     mistake: str = ""
     advice: str = ""
     section: str = ""
     attempted: bool = True
+    behaviour: str = ""  # a digest, which answers share if they give the same results
 
 
 @dataclass

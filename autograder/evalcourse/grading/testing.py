@@ -16,6 +16,7 @@ from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.remote import GRACE, TOO_SLOW, Stopped, StudentProcess
 from nlpeval.checks import CheckFailed
 from nlpeval.checks.failures import failure_of
+from nlpeval.checks.hidden import HiddenTestFailed
 from nlpeval.checks.verdicts import Verdict
 
 LONGEST_MESSAGE = 2000
@@ -28,6 +29,7 @@ class Trial:
     error: str = ""
     verdict: Verdict | None = None
     stopped: str = ""
+    example: str = ""  # why a hidden test failed, in words that a student may see
 
 
 class Namespace(dict[str, Any]):
@@ -98,6 +100,9 @@ def run_test(source: str, points: float, namespace: Namespace, seconds: float) -
             trial.score = earned
     except CheckFailed as failure:
         trial.verdict, trial.error = failure.verdict, str(failure)
+    except HiddenTestFailed as failure:
+        trial.error = f"AssertionError: {str(failure)[:LONGEST_MESSAGE]}"
+        trial.example = failure.example
     except Stopped as why:
         if not student.stopped:
             student.stopped = str(why)

@@ -23,6 +23,12 @@ def words(name: str) -> str:
     return name.replace("-", " ")
 
 
+def with_code(text: str) -> Markup:
+    """A check's advice, which marks code with backticks and nothing else."""
+    escaped = str(Markup.escape(text.encode(errors="replace").decode()))
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escaped).replace("\n", "<br>\n"))
+
+
 templates = Environment(
     loader=PackageLoader("evalcourse.pages"),
     autoescape=True,
@@ -35,6 +41,7 @@ templates.filters |= {
     "figure": figure,
     "anchor": anchor,
     "words": words,
+    "with_code": with_code,
     "markdown": lambda text: Markup(to_html(text)),
 }
 templates.globals["maths_css"] = Markup(MATHS_CSS)
@@ -71,7 +78,8 @@ def tasks_of(blueprint: Blueprint) -> list[Task]:
     for slot in blueprint.slots:
         if slot.points is not None or slot.is_answer:
             task = tasks.setdefault(slot.exercise, Task(slot.exercise, slot.title or slot.grade_id))
-            task.graded += [slot] * (slot.points is not None)
+            if slot.points is not None:
+                task.graded.append(slot)
     entries = key_of_unit(Path(blueprint.folder), blueprint.unit).exercises
     for task in tasks.values():
         task.section = entries.get(task.name, {}).get("section", "")

@@ -2,8 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
-from itertools import product
+from functools import partial
 from pathlib import Path
 from statistics import median
 from textwrap import shorten
@@ -18,20 +17,12 @@ from evalcourse.marking.similar import alike_in_unit
 from evalcourse.marks.gradebook import Entry
 from evalcourse.marks.standing import Standing
 from evalcourse.pages.render import LessonSections, Task, tasks_of, templates, title_of
+from evalcourse.pages.reteach import topics
+from evalcourse.pages.work import work_of
 from nlpeval.canvas import Axes, Canvas
 
-MOST_MISTAKES = 3  # for each lesson section
+MOST_MISTAKES = 5  # groups shown for each lesson section
 BINS = 10
-
-
-@dataclass
-class Topic:
-    """A lesson section, and the mistakes that it mends by (exercise, name)."""
-
-    section: str
-    students: set[str] = field(default_factory=set)
-    mistakes: Counter[tuple[str, str]] = field(default_factory=Counter)
-    advice: dict[tuple[str, str], str] = field(default_factory=dict)
 
 
 def _distribution(scores: list[float], max_score: float) -> Canvas:
@@ -75,26 +66,14 @@ def _pass_rates(tasks: list[Task], entries: list[Entry]) -> Canvas:
     return canvas
 
 
-def topics(tasks: list[Task], graded: list[Standing]) -> list[Topic]:
-    """Commonest first. A student counts once, however many of an exercise's checks it fails."""
-    found: dict[str, Topic] = {}
-    for standing, task in product(graded, tasks):
-        checks = [standing.record.checks.get(slot.grade_id) for slot in reversed(task.graded)]
-        for name, check in {each.mistake: each for each in checks if each and each.mistake}.items():
-            topic = found.setdefault(check.section, Topic(check.section))
-            topic.students.add(standing.student)
-            topic.mistakes[task.title, name] += 1
-            topic.advice.setdefault((task.title, name), check.advice)
-    return sorted(found.values(), key=lambda each: -len(each.students))
-
-
 def _concerns(standing: Standing, tasks: list[Task]) -> list[str]:
     if not (entry := standing.entry):
         return standing.problems or ["handed nothing in"]
     marked = sum(task.points for task in tasks if task.earned(entry) is not None)
-    low = f"earned {figure(entry.total)} of {figure(marked)}"
-    low += " marked so far" * (standing.score is None)
-    return standing.problems + [low] * (entry.total < marked / 2)
+    if entry.total >= marked / 2:
+        return standing.problems
+    so_far = " marked so far" if standing.score is None else ""
+    return [*standing.problems, f"earned {figure(entry.total)} of {figure(marked)}{so_far}"]
 
 
 def write_report(course: Course, blueprint: Blueprint, everyone: list[Standing], out: Path) -> None:
@@ -110,7 +89,7 @@ def write_report(course: Course, blueprint: Blueprint, everyone: list[Standing],
         median=median(scores) if scores else None,
         distribution=Markup(_distribution(scores, blueprint.max_score or 1).svg()),
         pass_rates=Markup(_pass_rates(tasks, [each.entry for each in graded if each.entry]).svg()),
-        topics=topics(tasks, graded),
+        topics=topics(tasks, graded, partial(work_of, course, blueprint)),
         most_mistakes=MOST_MISTAKES,
         alike=alike_in_unit(course, blueprint, everyone),
         lesson=LessonSections(course, blueprint.unit),

@@ -16,6 +16,7 @@ import nlpeval.checks
 from evalcourse.sandbox.shell import StudentShell, outputs, start_shell
 from evalcourse.sandbox.wire import Inbox, decode, encode
 from nlpeval.checks.calls import builtin_name, call_each
+from nlpeval.checks.search import examine
 
 OPERATIONS: dict[str, Any] = {
     "getattr": getattr,
@@ -75,6 +76,9 @@ class Runner:
 
     def cases(self, function: Any, cases: list[Any], barred: list[str]) -> list[Any]:
         return [list(outcome) for outcome in call_each(function, cases, barred)]
+
+    def examine(self, function: Any, task: str, *data: Any) -> Any:
+        return examine(function, task, *data)
 
     def operate(self, operation: str, *operands: Any) -> Any:
         return OPERATIONS[operation](*operands)

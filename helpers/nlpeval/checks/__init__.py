@@ -1,21 +1,21 @@
 """The calls that assignments make: `check`, `hint` and `progress`, and `hidden_test` in masters."""
 
 import os
-import random
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
-from nlpeval.checks import key_files, summary
-from nlpeval.checks.calls import Arguments, Outcome, run_cases
+from nlpeval.checks import key_files, names, summary
+from nlpeval.checks.calls import run_cases
+from nlpeval.checks.hidden import Cases, run_hidden_test
 from nlpeval.checks.key import entries, key_for
 from nlpeval.checks.previews import preview as preview
 from nlpeval.checks.seals import entries_off, sealed
-from nlpeval.checks.values import plain, same
-from nlpeval.checks.verdicts import Verdict, evidence, judge, shown, wrapped
+from nlpeval.checks.values import plain
+from nlpeval.checks.verdicts import Verdict, judge, shown, wrapped
 
-Cases = Callable[[random.Random], Iterable[tuple[Arguments, Any]]]
 _hints_given: Counter[str] = Counter()
 
 
@@ -37,9 +37,35 @@ def _notebook_value(name: str) -> Any:
         return None
 
 
+def _exercise_meant(given: Any, call: str) -> str:
+    """Empty, after saying so, if the call is mistyped. A missing key is left to `key_for`."""
+    if isinstance(given, str) and (_grading() or key_files.key_of_exercise(given)):
+        return given
+    known = entries()
+    if (name := names.meant(given, known)) in known:
+        return name
+    if other := names.nearest(name, known):
+        print(f'There is no exercise called {name}. Did you mean {call}("{other}")?')
+    elif call == "check" and isinstance(given, str):
+        return given
+    else:
+        print(f'Give the name that follows `def` in the exercise, in quotes: {call}("name").')
+    return ""
+
+
+def _misnamed(name: str, namespace: dict[str, Any]) -> str:
+    own = (n for n, value in namespace.items() if type(value) is FunctionType)
+    return names.misnamed(name, set(own) - entries().keys())
+
+
 def check(name: str, edge_cases: bool = False) -> None:
-    """Try your function on a few small cases and say how it did."""
+    """Try your function on some small cases and say how it did."""
+    if not (name := _exercise_meant(name, "check")):
+        return
     verdict = judge(key_for(name), _notebook_value(name), edge_cases)
+    unseen = verdict.state == "not attempted" and not _grading()
+    if unseen and (advice := _misnamed(name, sys._getframe(1).f_globals)):
+        verdict = Verdict(verdict.title, "not attempted", advice)
     # Only a grader needs the failure raised; a student's Run All should reach the end.
     if verdict.state != "right" and _grading():
         raise CheckFailed(verdict)
@@ -53,6 +79,8 @@ def check(name: str, edge_cases: bool = False) -> None:
 
 def hint(name: str) -> None:
     """Show one more hint each time you run it."""
+    if not (name := _exercise_meant(name, "hint")):
+        return
     hints = key_for(name).hints
     _hints_given[name] += 1
     for number, text in enumerate(hints[: _hints_given[name]], 1):
@@ -68,22 +96,9 @@ def progress(unit: str = "") -> None:
 def hidden_test(name: str, seed: int) -> Callable[[Cases], None]:
     """Run the decorated generator's cases: (arguments, expected value or exception class)."""
     function = _notebook_value(name)
-    barred = key_for(name).barred if name in entries() else []
-
-    def run(generate: Cases) -> None:
-        cases = list(generate(random.Random(seed)))
-        if not cases:
-            raise AssertionError(f"The hidden test of {name} has no cases.")
-        outcomes = run_cases(function, [arguments for arguments, _ in cases], barred)
-        for (arguments, expected), got in zip(cases, outcomes, strict=True):
-            if got.library:
-                raise AssertionError(f"{name} calls {got.library}.")
-            raises = isinstance(expected, type)
-            want = Outcome(error=expected.__name__) if raises else Outcome(plain(expected))
-            if got.error != want.error or not same(got.value, want.value):
-                raise AssertionError(evidence(name, [], arguments, got, want))
-
-    return run
+    key = key_for(name) if name in entries() else None
+    barred, keeps = (key.barred, key.keeps_arguments) if key else ([], False)
+    return lambda generate: run_hidden_test(name, function, generate, seed, barred, keeps)
 
 
 def hidden_answer(name: str, expected: Any) -> None:

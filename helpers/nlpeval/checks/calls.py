@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from nlpeval.checks.figures import nothing_shown
-from nlpeval.checks.values import Compound, plain
+from nlpeval.checks.values import SCALARS, Compound, plain, same, written
 
 MOST_PRINTED = 600
 Arguments = tuple[Any, ...]
@@ -28,6 +28,29 @@ class _Printed(io.StringIO):
     def write(self, text: str) -> int:
         super().write(text[: max(0, MOST_PRINTED - self.tell())])
         return len(text)
+
+
+def agree(got: Outcome, known: Outcome) -> bool:
+    if got.error or known.error:
+        return got.error == known.error
+    if same(got.value, known.value):
+        return True
+    # A known mistake may give nan, or something that is not data, and neither equals itself.
+    if type(known.value) in SCALARS and known.value == known.value:
+        return False
+    return type(got.value) is type(known.value) and written(got.value) == written(known.value)
+
+
+def fresh(value: Any) -> Any:
+    """A copy with new strings too, as from a file, so that `is` does not pass for `==`."""
+    kind = type(value)
+    if kind is str:
+        return value[:1] + value[1:]
+    if kind in (list, tuple, set):
+        return kind(map(fresh, value))
+    if kind is dict:
+        return {fresh(key): fresh(item) for key, item in value.items()}
+    return value if kind in SCALARS else deepcopy(value)
 
 
 def builtin_name(error: BaseException) -> str:
@@ -84,4 +107,12 @@ def call_each(
 @singledispatch
 def run_cases(function: Any, cases: Sequence[Arguments], barred: Sequence[str]) -> list[Outcome]:
     """One outcome per case. The grader registers a version for functions in another process."""
-    return call_each(function, [deepcopy(arguments) for arguments in cases], barred)
+    return call_each(function, [fresh(arguments) for arguments in cases], barred)
+
+
+def changes_arguments(function: Any, case: Arguments) -> bool:
+    """The grader's stand-in for a function copies any change back, so this holds for it too."""
+    given = [each.as_argument() if isinstance(each, Compound) else fresh(each) for each in case]
+    before = plain(given)
+    call_each(function, [tuple(given)], [])
+    return not same(plain(given), before)

@@ -3,15 +3,16 @@
 It is one entry of its unit's key file, which key_files.py finds.
 """
 
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
-from nlpeval.checks.calls import Arguments, Outcome
+from nlpeval.checks.calls import Arguments, Outcome, agree
 from nlpeval.checks.key_files import KEYS as KEYS
 from nlpeval.checks.key_files import SUFFIX, NoKey, UnitKey, key_of_exercise, keys_at_hand
 from nlpeval.checks.seals import entries_off
-from nlpeval.checks.values import compounds, same, written
+from nlpeval.checks.values import compounds, size_of
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Mistake:
     message: str
     section: str
     outcomes: list[Outcome]
+    shows_on: frozenset[int] = frozenset()  # the cases on which it is wrong
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,12 @@ class Key:
     expected: list[Outcome]
     mistakes: list[Mistake]
     points: list[float]  # for the main case, then for the edge cases
+    keeps_arguments: bool = False
+    properties: Sequence[str] = ()  # the changes in diagnosis/properties.py that must not matter
+    milestones: Sequence[list[Any]] = ()  # numbers on the way to the result, for each wide case
+    # The same key with further cases, which only explain a failure, and where ours are in it.
+    wide: "Key | None" = field(default=None, repr=False)
+    checked: Sequence[int] = ()
 
     @property
     def by_hand(self) -> bool:
@@ -43,12 +51,20 @@ class Key:
         split = self.first_edge_case
         return range(split, len(self.cases)) if edge_cases else range(split)
 
+    def place_in_wide(self, place: int) -> int:
+        return self.checked[place] if self.wide else place
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        return [size_of(case) for case in self.cases]
+
+    def smallest_first(self, places: Iterable[int]) -> list[int]:
+        return sorted(places, key=lambda place: (self._sizes[place], place))
+
     def agrees(self, got: Outcome, known: Outcome) -> bool:
-        if got.error or known.error:
-            return got.error == known.error
-        if self.by_hand:
+        if self.by_hand and not (got.error or known.error):
             return not entries_off(self.name, got.value, known.value)
-        return same(got.value, known.value) or written(got.value) == written(known.value)
+        return agree(got, known)
 
 
 def _read(literal: str) -> Any:
@@ -57,25 +73,52 @@ def _read(literal: str) -> Any:
     return eval(literal, names | compounds())
 
 
-def _outcomes(entries: list[str]) -> list[Outcome]:
-    return [
-        Outcome(error=entry.removeprefix("raises "))
-        if entry.startswith("raises ")
-        else Outcome(_read(entry))
-        for entry in entries
-    ]
+def _outcome(text: str) -> Outcome:
+    if text.startswith("raises "):
+        return Outcome(error=text.removeprefix("raises "))
+    return Outcome(_read(text))
+
+
+def _mistake(entry: dict[str, Any], right: list[str], expected: list[Outcome]) -> Mistake:
+    """An empty text stands for the right outcome."""
+    wrong = {
+        n: _outcome(text) for n, text in enumerate(entry["outcomes"]) if text not in ("", right[n])
+    }
+    outcomes = [wrong.get(place, outcome) for place, outcome in enumerate(expected)]
+    return Mistake(entry["name"], entry["message"], entry["section"], outcomes, frozenset(wrong))
+
+
+def _narrowed(wide: Key, checked: list[int]) -> Key:
+    def chosen(items: list[Any]) -> list[Any]:
+        return [items[place] for place in checked]
+
+    def shows_on(mistake: Mistake) -> frozenset[int]:
+        return frozenset(n for n, place in enumerate(checked) if place in mistake.shows_on)
+
+    return replace(
+        wide,
+        cases=chosen(wide.cases),
+        first_edge_case=sum(place < wide.first_edge_case for place in checked),
+        expected=chosen(wide.expected),
+        mistakes=[
+            replace(each, outcomes=chosen(each.outcomes), shows_on=shows_on(each))
+            for each in wide.mistakes
+        ],
+        wide=wide,
+        checked=checked,
+    )
 
 
 def parse_key(name: str, entry: dict[str, Any]) -> Key:
+    expected = [_outcome(text) for text in entry["expected"]]
     parsed: dict[str, Any] = {
         "cases": [_read(case) for case in entry["cases"]],
-        "expected": _outcomes(entry["expected"]),
-        "mistakes": [
-            Mistake(**each | {"outcomes": _outcomes(each["outcomes"])})
-            for each in entry["mistakes"]
-        ],
+        "expected": expected,
+        "milestones": [_read(series) for series in entry.get("milestones", ())],
+        "mistakes": [_mistake(each, entry["expected"], expected) for each in entry["mistakes"]],
     }
-    return Key(name, **entry | parsed)
+    key = Key(name, **entry | parsed)
+    return _narrowed(key, entry["checked"]) if "checked" in entry else key
 
 
 def entries() -> dict[str, tuple[str, dict[str, Any]]]:

@@ -18,7 +18,9 @@ def _block(lead: str, value: Any) -> list[str]:
     return [f"{lead} {written(value, 4)[:LONGEST_VALUE]}."]
 
 
-def laid_out(name: str, parameters: list[str], case: Arguments, got: Outcome, want: Outcome) -> str:
+def laid_out(
+    name: str, parameters: list[str], case: Arguments, got: Outcome | None, want: Outcome
+) -> str:
     names = parameters or [f"argument_{place}" for place in range(1, len(case) + 1)]
     given = dict(zip(names, plain(case), strict=False))
     tables = {each: value for each, value in given.items() if isinstance(value, Compound)}
@@ -26,7 +28,9 @@ def laid_out(name: str, parameters: list[str], case: Arguments, got: Outcome, wa
     lines = [f"The call was {name}({', '.join(listed)})."]
     for each, value in tables.items():
         lines += _block(f"{each} was", value)
-    if got.error:
+    if got is None:
+        lines.append("It did not give what was expected.")
+    elif got.error:
         lines.append(f"It raised {got.error} ({got.detail}).")
     else:
         lines += _block("It returned", got.value)

@@ -24,15 +24,15 @@ def _as_typed(value: Any, places: int) -> Any:
     return value
 
 
-def _entries(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+def entries_of(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     if isinstance(value, Compound):
         value = value.as_list()
     if isinstance(value, dict) and value:
         for key, item in value.items():
-            yield from _entries(item, f"{path} {written(_as_typed(key, 0)).removesuffix('.0')}")
+            yield from entries_of(item, f"{path} {written(_as_typed(key, 0)).removesuffix('.0')}")
     elif isinstance(value, list | tuple) and value:
         for place, item in enumerate(value, 1):
-            yield from _entries(item, f"{path} item {place}")
+            yield from entries_of(item, f"{path} item {place}")
     else:
         yield path.strip(), value
 
@@ -45,24 +45,29 @@ def _digest(name: str, entry: str, value: Any, places: int) -> str:
 def sealed(name: str, value: Any) -> Seal:
     return {
         entry: " ".join(sorted({_digest(name, entry, item, places) for places in PLACES}))
-        for entry, item in _entries(value)
+        for entry, item in entries_of(value)
     }
+
+
+def fits(name: str, entry: str, item: Any, seal: Seal) -> bool:
+    return _digest(name, entry, item, PLACES[-1]) in seal.get(entry, "").split()
+
+
+def is_near(name: str, entry: str, item: Any, seal: Seal) -> bool:
+    """Whether the item is a number within about 0.01, such as 0.66 for 2/3."""
+    return isinstance(item, float) and any(
+        _digest(name, entry, item + nudge, 2) in seal.get(entry, "").split()
+        for nudge in (-0.01, 0, 0.01)
+    )
 
 
 def entries_off(name: str, value: Any, seal: Seal) -> list[str]:
     """The entries that are wrong, missing or extra."""
-    mine = {entry: _digest(name, entry, item, PLACES[-1]) for entry, item in _entries(value)}
-    return [e for e in seal | mine if mine.get(e) not in seal.get(e, "").split()]
+    mine = dict(entries_of(value))
+    return [e for e in seal | mine if e not in mine or not fits(name, e, mine[e], seal)]
 
 
 def is_close(name: str, value: Any, seal: Seal) -> bool:
-    """Whether all that is wrong is a number within about 0.01, such as 0.66 for 2/3."""
-    mine = dict(_entries(value))
-    return all(
-        isinstance(mine.get(entry), float)
-        and any(
-            _digest(name, entry, mine[entry] + nudge, 2) in seal.get(entry, "").split()
-            for nudge in (-0.01, 0, 0.01)
-        )
-        for entry in entries_off(name, value, seal)
-    )
+    """Whether all that is wrong is a number that is near."""
+    mine = dict(entries_of(value))
+    return all(is_near(name, e, mine.get(e), seal) for e in entries_off(name, value, seal))

@@ -74,12 +74,14 @@ def _verdict_on_error(exercise: _Exercise, source: str, error: BaseException) ->
     return Verdict(exercise.title, state, advice=failure_of(error, source), mistake=_PLAIN)
 
 
-def _try(exercise: _Exercise, unit_key: UnitKey, namespace: Namespace) -> Verdict:
+def _try(
+    exercise: _Exercise, unit_key: UnitKey, namespace: Namespace, explain: bool = False
+) -> Verdict:
     """The first failure among the exercise's visible tests."""
     verdicts = [Verdict(exercise.title, "right")]
 
     def check(name: str, edge_cases: bool = False) -> None:
-        verdicts.append(judge(key_in(unit_key, name), namespace.get(name), edge_cases))
+        verdicts.append(judge(key_in(unit_key, name), namespace.get(name), edge_cases, explain))
         if verdicts[-1].state != "right":
             raise _Failed
 
@@ -101,7 +103,7 @@ def try_test(unit_key: UnitKey, grade_id: str, namespace: Namespace) -> Verdict:
     test = next(slot for slot in unit_key.slots if _grading_data(slot).get("grade_id") == grade_id)
     source = test["cell"]["source"]
     exercise = next(each for each in _exercises(unit_key) if grade_id in each.test_ids)
-    return _try(replace(exercise, tests=[source]), unit_key, dict(namespace))
+    return _try(replace(exercise, tests=[source]), unit_key, dict(namespace), explain=True)
 
 
 def _bindings(name: str, source: str) -> Iterator[str]:

@@ -117,6 +117,28 @@ def is_number(value: Any) -> bool:
     return type(value) in (int, float)
 
 
+def leaves(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    """Each innermost part of a plain value, with the keys and positions that lead to it."""
+    if isinstance(value, Compound):
+        value = vars(value)
+    if isinstance(value, dict | list | tuple) and value:
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, (*path, step))
+    else:
+        yield path, value
+
+
+def size_of(value: Any) -> int:
+    """Roughly how much of a plain value there is to read."""
+    if isinstance(value, Compound):
+        value = vars(value)
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple | set | frozenset):
+        return 1 + sum(map(size_of, value))
+    return 1 + len(value) // 16 if isinstance(value, str) else 1
+
+
 def same(got: Any, expected: Any) -> bool:
     """Whether a plain value is the expected one. NaN is the same as nothing."""
     if isinstance(expected, Compound):

@@ -1,0 +1,222 @@
+"""Choose an exercise's visible cases, and record what the solution and each mistake give on them.
+
+The checks get the hidden tests' kinds of input, and never their inputs. Cases are added until every
+mutant and catalogued answer that fails a hidden test fails the check above it too.
+"""
+
+import inspect
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice, zip_longest
+from typing import Any, NamedTuple
+
+from evalcourse.authoring.draws import Draw, Draws, draws_of
+from evalcourse.authoring.milestones import milestones
+from evalcourse.authoring.mutants import mutants_of
+from evalcourse.catalogue import SCORERS, Exercise, Function
+from evalcourse.errors import CourseError
+from nlpeval.checks.calls import Arguments, Outcome, agree, run_cases
+from nlpeval.checks.diagnosis.properties import changed_cases, changes
+from nlpeval.checks.key import Key
+from nlpeval.checks.seals import sealed
+from nlpeval.checks.search.steps import Meter
+from nlpeval.checks.values import Compound, plain, size_of, written
+from nlpeval.notebook.cells import Notebook, defined_names, is_answer, text_of
+
+CHECKED = (3, 2)  # the fewest drawn cases in the check of the main case, and of the edge cases
+FURTHER = (20, 14)  # drawn cases that only explain a failure
+FURTHER_IF_SLOW = (7, 2)
+MUTANT_LINES = 50_000
+LONGEST_CASE = 4000  # characters
+
+
+class Suspect(NamedTuple):
+    title: str
+    function: Function
+
+
+def _passes(function: Function, draws: Iterable[Draw]) -> bool:
+    return all(agree(run_cases(function, [d.case], [])[0], d.want) for d in draws)
+
+
+def _answer_cell(name: str, master: Notebook) -> str:
+    cells = (text_of(cell) for cell in master["cells"] if is_answer(cell))
+    return next((source for source in cells if name in defined_names(source)), "")
+
+
+def _mutants(name: str, source: str, namespace: dict[str, Any]) -> Iterator[Suspect]:
+    with suppress(SyntaxError):  # a cell with magics
+        for mutant, change in mutants_of(source, name).items():
+            names = dict(namespace)
+            with suppress(Exception):
+                exec(mutant, names)
+                stoppable = partial(Meter(names, MUTANT_LINES).run, names[name])
+                yield Suspect(f"the solution with {change}", stoppable)
+
+
+def _of_each_kind(draws: list[Draw]) -> Iterator[Draw]:
+    """One of each kind in turn, starting with the smallest of each."""
+    kinds = defaultdict(list)
+    for draw in draws:
+        kinds[draw.kind].append(draw)
+    for same_kind in kinds.values():
+        same_kind.insert(0, same_kind.pop(same_kind.index(min(same_kind, key=_size))))
+    return (draw for turn in zip_longest(*kinds.values()) for draw in turn if draw)
+
+
+def _size(draw: Draw) -> int:
+    return size_of(draw.case)
+
+
+class _Part:
+    def __init__(
+        self, given: Iterable[Arguments], draws: Draws, solution: Function, answers: list[Function]
+    ) -> None:
+        cases = [plain(tuple(case)) for case in given]
+        pairs = zip(cases, run_cases(solution, cases, []), strict=True)
+        self.checked = [Draw(case, want, (-1, 0)) for case, want in pairs]
+        self.further: list[Draw] = []
+        self.hidden, self.solution = draws.hidden, solution
+        known = {draw.text for draw in self.checked}
+        spare = [d for d in draws.spare if d.text not in known and len(d.text) <= LONGEST_CASE]
+        self.kinds = len({draw.kind for draw in spare})
+        self.spare = list(_of_each_kind(spare))
+        # Another seed can stray into an edge case, which must not cost the main case's marks.
+        self.sound = [f for f in answers if _passes(f, [*self.checked, *self.hidden])]
+        self.judged: dict[str, bool] = {}
+
+    def _is_fair(self, draw: Draw) -> bool:
+        if draw.text not in self.judged:
+            functions = [self.solution, *self.sound]
+            self.judged[draw.text] = all(_passes(function, [draw]) for function in functions)
+        return self.judged[draw.text]
+
+    def take(self, count: int, into: list[Draw]) -> None:
+        for draw in list(islice(filter(self._is_fair, self.spare), count)):
+            self.spare.remove(draw)
+            into.append(draw)
+
+    def catch(self, function: Function) -> None:
+        """If the hidden test fails this and the check does not, add the smallest case that does."""
+        if _passes(function, self.checked) and not _passes(function, self.hidden):
+            failing = (d for d in sorted(self.spare, key=_size) if not _passes(function, [d]))
+            if draw := next(filter(self._is_fair, failing), None):
+                self.spare.remove(draw)
+                self.checked.append(draw)
+
+
+def _properties(solution: Function, parameters: list[str], main: list[Draw]) -> list[str]:
+    cases = [draw.case for draw in main]
+    results, holding = run_cases(solution, cases, []), []
+    for words, change in changes(parameters, cases[0]) if cases else ():
+        changed = changed_cases(change, cases)
+        outcomes = zip(changed, run_cases(solution, list(changed.values()), []), strict=True)
+        if 2 * len(changed) > len(cases) and all(agree(got, results[n]) for n, got in outcomes):
+            holding.append(words)
+    return holding
+
+
+def _mistakes(exercise: Exercise, results: Any, expected: list[str]) -> Iterator[dict[str, Any]]:
+    seen = {str(expected): "the solution"}
+    for wrong in exercise.wrong_answers:
+        outcomes = results(wrong.function)
+        twin = seen.setdefault(str(outcomes), wrong.mistake)
+        if twin != wrong.mistake:
+            raise CourseError(
+                f"{exercise.name}: no visible case tells {wrong.mistake} from {twin}. Add one."
+            )
+        pairs = zip(outcomes, expected, strict=True)
+        yield {
+            "name": wrong.mistake,
+            "message": wrong.message,
+            "section": wrong.section,
+            "outcomes": ["" if got == want else got for got, want in pairs],
+        }
+
+
+def _is_slow(exercise: Exercise, solution: Function) -> bool:
+    """A call that takes or gives a table or a plot costs a thousand times more than others."""
+    case = plain(tuple(next(iter(exercise.cases), ())))
+    values = *case, run_cases(solution, [case], [])[0].value
+    return any(isinstance(value, Compound) for value in values)
+
+
+def _sources(exercise: Exercise, master: Notebook) -> list[str]:
+    return [_answer_cell(exercise.name, master), *(a.source for a in exercise.right_answers)]
+
+
+def _parts(exercise: Exercise, master: Notebook, namespace: dict[str, Any]) -> list[_Part]:
+    name, solution = exercise.name, namespace[exercise.name]
+    slow, draws = _is_slow(exercise, solution), draws_of(name, master, namespace)
+    wrong = [answer.function for answer in exercise.wrong_answers]
+    right = [answer.function for answer in exercise.right_answers]
+    sources = _sources(exercise, master) if draws[0].hidden and not slow else []
+    mutants = [each.function for source in sources for each in _mutants(name, source, namespace)]
+    parts = []
+    for edge, given in enumerate((exercise.cases, exercise.edge_cases)):
+        part = _Part(given, draws[edge], solution, [] if slow else wrong + right)
+        part.take(max(part.kinds, 1 if slow else CHECKED[edge]), part.checked)
+        for function in wrong + mutants if part.hidden else []:
+            part.catch(function)
+        part.take((FURTHER_IF_SLOW if slow else FURTHER)[edge], part.further)
+        parts.append(part)
+    return parts
+
+
+def surprises_in(
+    exercise: Exercise, key: Key, master: Notebook, namespace: dict[str, Any]
+) -> Iterator[str]:
+    """Each catalogued answer or mutant that passes a check, and then loses its marks."""
+    name = exercise.name
+    suspects = [Suspect(answer.mistake, answer.function) for answer in exercise.wrong_answers]
+    if not key.by_hand:
+        suspects += _mutants(name, _answer_cell(name, master), namespace)
+    for edge, draws in enumerate(draws_of(name, master, namespace)):
+        checked = [Draw(key.cases[n], key.expected[n], (-1, 0)) for n in key.part(bool(edge))]
+        for title, function in suspects if draws.hidden else []:
+            if _passes(function, checked) and not _passes(function, draws.hidden):
+                yield (
+                    f"{name}: {title} passes the check of the {('main case', 'edge cases')[edge]} "
+                    "and fails its hidden test. Add a visible case that it fails."
+                )
+
+
+def entry_of(
+    exercise: Exercise, master: Notebook, namespace: dict[str, Any], worth: list[float | None]
+) -> dict[str, Any]:
+    name, solution = exercise.name, namespace[exercise.name]
+    parameters = list(inspect.signature(solution).parameters)
+    parts = _parts(exercise, master, namespace)
+    main, edges = ([*part.checked, *part.further] for part in parts)
+    cases = [draw.case for draw in main + edges]
+
+    def text(outcome: Outcome) -> str:
+        if outcome.error:
+            return f"raises {outcome.error}"
+        return written(outcome.value if parameters else sealed(name, outcome.value))
+
+    def results(function: Function) -> list[str]:
+        return [text(outcome) for outcome in run_cases(function, cases, [])]
+
+    expected = results(solution)
+    sources = [] if _is_slow(exercise, solution) or not parameters else _sources(exercise, master)
+    return {
+        "section": exercise.section,
+        "parameters": parameters,
+        "points": worth,
+        "hints": exercise.hints,
+        "barred": [library for library in SCORERS if library not in exercise.allow],
+        "keeps_arguments": exercise.keeps_arguments,
+        "properties": _properties(solution, parameters, main) if parameters else [],
+        "cases": [draw.text for draw in main + edges],
+        "first_edge_case": len(main),
+        "checked": [
+            *range(len(parts[0].checked)),
+            *range(len(main), len(main) + len(parts[1].checked)),
+        ],
+        "expected": expected,
+        "milestones": milestones(sources, name, namespace, cases, [draw.want for draw in main]),
+        "mistakes": list(_mistakes(exercise, results, expected)),
+    }

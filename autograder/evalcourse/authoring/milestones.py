@@ -1,0 +1,79 @@
+"""Numbers that right answers reach on their way to the result, such as a count or a denominator.
+
+A check tries each in place of a student's own, to find which of theirs is wrong. The key holds
+only the numbers: no names, and nothing of how they are worked out.
+"""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from nlpeval.checks.calls import Arguments, Outcome, run_cases
+from nlpeval.checks.values import is_number, leaves, plain, written
+
+MOST_MILESTONES = 16
+FEWEST_VALUES = 3
+
+
+class _Noting(ast.NodeTransformer):
+    def __init__(self) -> None:
+        self.count = 0
+
+    def _noted(self, node: Any) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+            self.count += 1
+            return ast.Call(ast.Name("_note_", ast.Load()), [ast.Constant(self.count), node], [])
+        return node
+
+    visit_Name = visit_BinOp = visit_Call = _noted
+
+
+def _series(
+    source: str, name: str, namespace: dict[str, Any], cases: list[Arguments]
+) -> Iterator[list[Any]]:
+    """For each expression, its value in each case: None unless it has just one, a number."""
+    noted: dict[int, list[list[Any]]] = defaultdict(lambda: [[] for _ in cases])
+    place = 0
+
+    def note(number: int, value: Any) -> Any:
+        if not hasattr(value, "__len__") and not callable(value):
+            noted[number][place].append(plain(value))
+        return value
+
+    names = namespace | {"_note_": note}
+    with suppress(Exception):  # the code then has no milestones
+        tree = ast.fix_missing_locations(_Noting().visit(ast.parse(source)))
+        exec(compile(tree, "<answer>", "exec"), names)
+        for place, case in enumerate(cases):  # noqa: B007
+            run_cases(names[name], [case], [])
+    for each in noted.values():
+        if all(len(values) <= 1 for values in each):
+            yield [values[0] if values and is_number(values[0]) else None for values in each]
+
+
+def milestones(
+    sources: list[str],
+    name: str,
+    namespace: dict[str, Any],
+    cases: list[Arguments],
+    main: list[Outcome],
+) -> list[str]:
+    """Each is a list with a value for each case. `main` has the results of the first cases."""
+
+    def likeness(series: list[Any]) -> str:
+        return written([float(v) if is_number(v) else None for v in series[: len(main)]], 8)
+
+    results = [dict(leaves(outcome.value)) for outcome in main]
+    seen = {
+        likeness([each.get(path) for each in results]) for first in results[:1] for path in first
+    }
+    found = []
+    for series in (each for source in sources for each in _series(source, name, namespace, cases)):
+        varied = len(set(series[: len(main)]) - {None}) >= FEWEST_VALUES
+        if varied and likeness(series) not in seen:
+            seen.add(likeness(series))
+            found.append(written(series, 10))
+    return found[:MOST_MILESTONES]

@@ -1,0 +1,100 @@
+"""What a student wrote for each exercise, read from their autograded notebook."""
+
+import json
+from dataclasses import dataclass
+from hashlib import sha256
+
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from evalcourse.course.folder import Course
+from evalcourse.grading.annotate import JOINER
+from evalcourse.grading.blueprint import Blueprint
+from evalcourse.grading.result import Check
+from evalcourse.marks.standing import Standing
+from evalcourse.pages.markup import to_html
+from nlpeval.notebook.cells import Cell, grade_id, is_code, squeezed, text_of
+from nlpeval.notebook.pictures import INLINE
+
+LONGEST_STYLED = 20_000  # characters; longer text is shown plain, as styling it could take minutes
+_LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
+
+
+@dataclass
+class Work:
+    """What a student or a grader typed."""
+
+    text: str
+    is_code: bool = False
+    printed: str = ""
+    picture: str = ""  # a PNG, in base 64
+
+    def html(self) -> Markup:
+        text = self.text.encode(errors="replace").decode()  # JSON can hold half a character
+        if not self.is_code and INLINE.search(text):
+            # Split at its pictures: each time the words before, a description and an address.
+            *parts, last = INLINE.split(text)
+            picture = Markup('{}<p><img alt="{}" src="{}"></p>')
+            shown = zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+            pictured = [picture.format(Work(before).html(), *rest) for before, *rest in shown]
+            return Markup().join([*pictured, Work(last).html()])
+        if len(text) > LONGEST_STYLED:
+            return Markup("<code>{}</code>").format(text)
+        return Markup(highlight(text, _LEXER, _FORMATTER) if self.is_code else to_html(text))
+
+
+def _printed(cell: Cell) -> str:
+    texts = (
+        each.get("text") or each.get("traceback") or each.get("data", {}).get("text/plain", "")
+        for each in cell["outputs"]
+    )
+    return "\n".join(filter(None, ("".join(text).rstrip() for text in texts)))
+
+
+def _pictures(cell: Cell) -> list[str]:
+    shown = [each.get("data", {}).get("image/png") for each in cell["outputs"]]
+    return ["".join(png) for png in shown if png]
+
+
+def _work_by_task(content: bytes, blueprint: Blueprint, outputs: bool) -> dict[str, list[Work]]:
+    """Each answer, with the student's own code cells between the test before it and its last."""
+    slots = {slot.grade_id: slot for slot in blueprint.slots if slot.grade_id}
+    given = {slot.text for slot in blueprint.slots if not slot.is_answer}
+    try:
+        cells = json.loads(content)["cells"]
+    except ValueError:
+        cells = []
+    work: dict[str, list[Work]] = {}
+    waiting: list[Work] = []
+    for cell in cells:
+        slot, text = slots.get(grade_id(cell)), text_of(cell)
+        if slot and slot.is_answer and squeezed(text) in ("", squeezed(slot.visible)):
+            work.setdefault(slot.exercise, []).append(Work(""))
+        elif slot and slot.is_answer and not slot.is_code:
+            work.setdefault(slot.exercise, []).append(Work(text.replace(JOINER, "")))
+        elif is_code(cell) and text.strip() and (slot.is_answer if slot else text not in given):
+            waiting.append(Work(text, True, _printed(cell) if outputs else ""))
+        if outputs and is_code(cell) and not (slot and slot.is_test):
+            waiting.extend(Work("", picture=png) for png in _pictures(cell))
+        if slot and slot.is_code and (slot.is_answer or slot.is_test):
+            work.setdefault(slot.exercise, []).extend(waiting)
+            waiting = []
+    return work
+
+
+def work_of(
+    course: Course, blueprint: Blueprint, standing: Standing
+) -> tuple[dict[str, list[Work]], dict[str, Check] | None]:
+    """The work by exercise, and the failed checks. Those are None if plain nbgrader graded it."""
+    folder = course.folder("autograded", blueprint.unit, standing.student)
+    path = folder / f"{blueprint.notebook}.ipynb"
+    content = path.read_bytes() if path.is_file() else b""
+    # Plain nbgrader lets code see the hidden tests and then print them, or write them to a record.
+    ours = sha256(content).hexdigest() == standing.record.notebook
+    return _work_by_task(content, blueprint, ours), standing.record.checks if ours else None
+
+
+def is_blank(work: list[Work]) -> bool:
+    return bool(work) and not any(cell.text for cell in work)

@@ -1,0 +1,157 @@
+"""All the edits to try on one function, in rounds from the likeliest slip to the least."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import Any
+
+from nlpeval.checks.calls import Outcome
+from nlpeval.checks.search import expression_edits as edits
+from nlpeval.checks.search.expression_edits import Scope
+from nlpeval.checks.search.observations import MOST_TEXTS, Observations, expressions
+from nlpeval.checks.search.replica import Replica
+from nlpeval.checks.search.statement_edits import blocks, rewrites
+from nlpeval.checks.search.syntax import Place, altered, constant, filled, name, new, places
+from nlpeval.checks.values import leaves
+
+MILESTONE = "_milestone_"
+
+
+@dataclass
+class Edit:
+    function: FunctionType
+    changes: list[tuple[Place, Any]]
+    lines: tuple[int, ...]
+    words: str
+    is_value: bool = False  # it only puts in a right number, which the words name
+    after: list[Outcome] = field(default_factory=list)  # on the spare cases, once it has passed
+
+
+def scopes_of(replica: Replica, seen: Observations, expected: list[Outcome]) -> dict[Any, Scope]:
+    wanted = [leaves(want.value) for want in expected]
+    texts = [key for keys in seen.keys.values() for key in keys]
+    texts += [each for pairs in wanted for path, leaf in pairs for each in (*path[-1:], leaf)]
+    outside = [each for each in replica.namespace if not each.startswith("_")]
+    scopes = {}
+    for function, tree in replica.trees.items():
+        nodes = (place.get() for place in expressions(tree))
+        own = [node.value for node in nodes if isinstance(node, ast.Constant)]
+        known = list(dict.fromkeys(each for each in own + texts if type(each) is str))
+        variables = {each: seen.variables[each] for each in seen.names_in(tree)}
+        parts = seen.parts_in(tree)
+        scopes[function] = Scope(seen.kinds, variables, parts, known[:MOST_TEXTS], outside)
+    return scopes
+
+
+def _sign(node: Any) -> str:
+    """What a node consists of apart from its operands, so that like edits can be told."""
+    match node:
+        case ast.Constant() | ast.Name():
+            return ast.unparse(node)
+        case ast.Compare(ops=[op, *_]) | ast.BoolOp(op) | ast.BinOp(op=op) | ast.AugAssign(op=op):
+            return type(op).__name__
+    return ""
+
+
+def statement_edits(function: FunctionType, tree: ast.FunctionDef, scope: Scope) -> Iterator[Edit]:
+    """Edits of statements, and then one edit made wherever the same slip is repeated."""
+    repeated: dict[tuple[str, ...], list[tuple[Place, Any, int]]] = defaultdict(list)
+    for place in list(blocks(tree)):
+        for block, blamed, words in rewrites(place.get(), scope):
+            yield Edit(function, [(place, block)], (blamed.lineno,), words)
+            starts = isinstance(blamed, ast.Assign) and place.holder is tree
+            if len(block) == len(place.get()) and "=`" in words and not starts:
+                at = place.get().index(blamed)
+                change = Place(place.holder, place.field, at), block[at], blamed.lineno
+                repeated[words, _sign(block[at])].append(change)
+    for place in expressions(tree):
+        if old := _sign(node := place.get()):
+            leaf = isinstance(node, ast.Name | ast.Constant)
+            for option, words in edits.one_word(place, scope):
+                if _sign(option) not in ("", old) and (leaf or type(option) is type(node)):
+                    repeated[words, _sign(option)].append((place, option, node.lineno))
+            if isinstance(node, ast.Name) and "number" in scope.kinds.get(node, ()):
+                squared = place, filled("x * x", x=node), node.lineno
+                repeated[f"whether `{node.id}` should be used as it is", ""].append(squared)
+    for (words, _), group in repeated.items():
+        if 1 < len(group) <= 8:
+            lines = tuple(sorted({line for _, _, line in group}))
+            yield Edit(function, [(place, node) for place, node, _ in group], lines, words)
+
+
+def _names(node: ast.AST, context: type = ast.Load) -> set[str]:
+    nodes = (each for each in ast.walk(node) if isinstance(each, ast.Name))
+    return {each.id for each in nodes if isinstance(each.ctx, context)}
+
+
+def _changed_by(statement: ast.stmt) -> set[str]:
+    """The variables that a simple statement sets, adds to or fills."""
+    match statement:
+        case ast.Assign(targets):
+            inside = (t.value for t in targets if isinstance(t, ast.Subscript))
+            return _names(statement, ast.Store).union(*map(_names, inside))
+        case ast.AugAssign(ast.Name(variable)):
+            return {variable}
+        case ast.AugAssign(ast.Subscript(whole)) | ast.Expr(ast.Call(ast.Attribute(whole))):
+            return _names(whole)
+    return set()
+
+
+def _is_a_start(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Assign) and not _names(statement.value)
+
+
+def _steps_behind(variables: set[str], block: list[ast.stmt]) -> Iterator[ast.AST]:
+    """The statements that give these a value other than a blank one, and the tests over them."""
+    for statement in block:
+        if isinstance(statement, ast.If | ast.For | ast.While):
+            inside = list(_steps_behind(variables, statement.body + statement.orelse))
+            if inside and isinstance(statement, ast.If):
+                yield statement.test
+            yield from inside
+        elif variables & _changed_by(statement) and not _is_a_start(statement):
+            yield statement
+
+
+def _lines_behind(value: ast.AST, tree: ast.FunctionDef, settled: set[str]) -> tuple[int, ...]:
+    """Follow a value back through the variables, but not through those that are settled."""
+    variables: set[str] = set()
+    steps: list[Any] = [value]
+    while more := set().union(*map(_names, steps)) - settled - variables:
+        variables |= more
+        steps = [value, *_steps_behind(variables, tree.body)]
+    return tuple(sorted({step.lineno for step in steps} - {0}))
+
+
+def milestone_edits(
+    function: FunctionType, tree: ast.FunctionDef, scope: Scope, count: int
+) -> Iterator[tuple[Edit, Place, list[ast.expr]]]:
+    """Put a number that right answers reach on their way in place of one of the student's.
+
+    Yields an edit that makes room for it, the place, and what can go there. Earlier places come
+    first, since a wrong value spoils all that is worked out from it.
+    """
+
+    def options(node: ast.expr) -> list[ast.expr]:
+        return [new(ast.Call, name(MILESTONE), [constant(n), node], []) for n in range(count)]
+
+    tried: set[str] = set()
+    for at, statement in enumerate(tree.body):
+        later = {variable for each in tree.body[at + 1 :] for variable in _names(each, ast.Store)}
+        last_set = sorted(_names(statement, ast.Store) - later)
+        for variable in (each for each in last_set if "number" in scope.variables.get(each, ())):
+            if lines := _lines_behind(name(variable), tree, tried):
+                target = altered(name(variable), ctx=ast.Store())
+                setter = new(ast.Assign, [target], name(variable))
+                body = [*tree.body[: at + 1], setter, *tree.body[at + 1 :]]
+                edit = Edit(function, [(Place(tree, "body"), body)], lines, f"`{variable}`", True)
+                yield edit, Place(setter, "value"), options(name(variable))
+        if isinstance(statement, ast.Assign):
+            tried |= {each for each in last_set if scope.variables.get(each) == {"number"}}
+    for place in (p for each in tree.body if isinstance(each, ast.Return) for p in places(each)):
+        if isinstance(getattr(place.holder, "op", None), ast.Div):
+            words = "what it divides by" if place.field == "right" else "the top of the fraction"
+            lines = _lines_behind(place.get(), tree, tried)
+            yield Edit(function, [], lines, words, True), place, options(place.get())
