@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 READY := .venv/.ready
 
-.PHONY: setup demo quick test lint lab lectures bench
+.PHONY: setup demo quick tools test lint lab lectures bench
 
 setup: $(READY)
 
@@ -20,6 +20,10 @@ demo: setup
 
 quick: setup
 	.venv/bin/python -m pytest -n 2 --dist loadgroup -m "not slow and not browser"
+
+# Without these, the tests of JupyterLite and of Colab's library versions are skipped.
+tools: setup
+	.venv/bin/python scripts/fetch_test_tools.py
 
 test: setup
 	.venv/bin/python -m pytest -n 2 --dist loadgroup

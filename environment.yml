@@ -35,4 +35,4 @@ dependencies:
   - pip
   - pip:
       # The course itself, and the few of its dependencies that conda-forge lacks.
-      - --editable .
+      - --editable .[lab]

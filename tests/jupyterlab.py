@@ -122,3 +122,43 @@ def jupyterlab(page, root):
         finally:
             server.terminate()
             server.wait()
+
+
+def tab_from_its_cell_to(control):
+    control.evaluate("control => control.closest('.jp-Cell').focus()")
+    for _ in range(15):
+        control.page.keyboard.press("Tab")
+        if control.evaluate("control => control === document.activeElement"):
+            return
+    pytest.fail("Tab does not reach the control")
+
+
+def keys_that_move(control):
+    # A list is opened first: while it is shut, JupyterLab takes the arrow keys to change cell.
+    return control.evaluate(
+        """control => {
+            if (control.type === "checkbox") return ["Space"];
+            if (control.type === "text") return ["1"];
+            if (control.type === "number") return ["ArrowUp"];
+            if (control.options)
+                return ["Space", control.selectedIndex ? "ArrowUp" : "ArrowDown", "Enter"];
+            // One step of a threshold may pass no item.
+            const room = +control.ariaValueNow < +control.ariaValueMax;
+            return Array(3).fill(room ? "ArrowRight" : "ArrowLeft");
+        }"""
+    )
+
+
+def move_by_keyboard(explorers):
+    """Each explorer's picture must change when keys work its first control."""
+    for explorer in explorers.all():
+        control = explorer.locator("input, select, [role=slider], .ui-slider-handle").first
+        before = explorer.locator("svg.nlpeval").inner_html()
+        tab_from_its_cell_to(control)
+        for key in keys_that_move(control):
+            explorer.page.keyboard.press(key, delay=50)
+        explorer.page.wait_for_function(
+            "([explorer, before]) => explorer.querySelector('svg.nlpeval').innerHTML !== before",
+            arg=[explorer.element_handle(), before],
+            timeout=20_000,
+        )

@@ -57,7 +57,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--check", action="store_true", help="change nothing; exit 1 if release/ is stale")
     add = command("verify", "prove the masters against solutions and wrong answers", unit=False)
     add("unit", metavar="UNIT", nargs="?", help="default: every unit")
-    command("handout", "zip all that a student needs for a unit", out="ZIP")
+    add = command("handout", "zip all that a student needs for a unit", out="ZIP")
+    add("--single", action="store_true", help="two notebooks that work alone; --out is a folder")
     add = command("roster", "read the class list, and settle whose work is whose", unit=False)
     add(
         "file", type=Path, metavar="FILE", nargs="?", help="the LMS's gradebook export or worksheet"
@@ -110,6 +111,9 @@ def _parser() -> argparse.ArgumentParser:
         "lectures", "run the lessons; build the site and the slides", unit=False, out="DIR"
     )
     add("--refresh", action="store_true", help="first save fresh outputs into notebooks/")
+    add("--lab", action="store_true", help="add JupyterLite, to run the notebooks in a browser")
+    add("--assignments", nargs="*", metavar="UNIT", help="with --lab: only these (default: all)")
+    add("--pyodide", type=Path, metavar="PATH", help="with --lab: a local copy of Pyodide")
     add = command("gradescope", "build a Gradescope autograder", out="ZIP")
     add("--timeout", **timeout, help=per_cell)
     return parser

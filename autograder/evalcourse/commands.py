@@ -125,11 +125,16 @@ def verify(unit: str | None) -> int:
     return int(bool(faults))
 
 
-def handout(unit: str, out: Path) -> int:
+def handout(unit: str, out: Path, single: bool = False) -> int:
     from evalcourse.authoring.handout import write_handout
+    from evalcourse.authoring.single import write_singles
 
     with _course() as course:
-        print(*write_handout(course, course.unit(unit), out), f"Wrote {out}.", sep="\n")
+        if single:
+            for each in write_singles(course, course.unit(unit), out):
+                print(*each.notices, f"Wrote {out / each.name}.", sep="\n")
+        else:
+            print(*write_handout(course, course.unit(unit), out), f"Wrote {out}.", sep="\n")
     return 0
 
 
@@ -281,15 +286,30 @@ def report(unit: str, out: Path | None) -> int:
     return 0
 
 
-def lectures(out: Path, refresh: bool) -> int:
+def lectures(
+    out: Path,
+    refresh: bool,
+    lab: bool = False,
+    assignments: list[str] | None = None,
+    pyodide: Path | None = None,
+) -> int:
     from evalcourse import lectures
     from evalcourse.course import lessons
+    from evalcourse.lectures.lab import Lab
 
-    notebooks = Course.at(Path.cwd()).root / "notebooks"
+    if not lab and (assignments is not None or pyodide):
+        raise CourseError("--assignments and --pyodide need --lab.")
+    course = Course.at(Path.cwd())
+    notebooks = course.root / "notebooks"
+    in_browser = Lab.of(course, assignments, pyodide) if lab else None
     notices = lessons.refresh(notebooks) if refresh else []
-    for notice in dict.fromkeys([*notices, *lectures.build(notebooks, out)]):
+    for notice in dict.fromkeys([*notices, *lectures.build(notebooks, out, in_browser)]):
         print(notice)
-    print(f"Open {out / 'index.html'}.")
+    if in_browser:
+        print(f"Assignments on the site: {', '.join(in_browser.assignments) or 'none'}.")
+        print(f"Put {out} on a web host, or try it with: python -m http.server --directory {out}")
+    else:
+        print(f"Open {out / 'index.html'}.")
     return 0
 
 

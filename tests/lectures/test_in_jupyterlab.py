@@ -11,14 +11,13 @@ from playwright.sync_api import expect
 
 from evalcourse.course.lessons import lesson_paths, read_lesson
 from evalcourse.lectures.lesson import is_explorer
-from jupyterlab import chromium, jupyterlab
+from jupyterlab import chromium, jupyterlab, move_by_keyboard
 from nlpeval import corpora
 from sites import brightness
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("lessons-in-jupyterlab")]
 
 LESSONS = lesson_paths(Path(__file__).parents[2] / "notebooks")
-CONTROLS = "input, select, [role=slider]"
 
 
 @pytest.fixture(scope="module")
@@ -46,31 +45,6 @@ def console_errors(lab):
     lab.close_notebook()
 
 
-def tab_from_its_cell_to(control):
-    control.evaluate("control => control.closest('.jp-Cell').focus()")
-    for _ in range(15):
-        control.page.keyboard.press("Tab")
-        if control.evaluate("control => control === document.activeElement"):
-            return
-    pytest.fail("Tab does not reach the control")
-
-
-def keys_that_move(control):
-    # A list is opened first: while it is shut, JupyterLab takes the arrow keys to change cell.
-    return control.evaluate(
-        """control => {
-            if (control.type === "checkbox") return ["Space"];
-            if (control.type === "text") return ["1"];
-            if (control.type === "number") return ["ArrowUp"];
-            if (control.options)
-                return ["Space", control.selectedIndex ? "ArrowUp" : "ArrowDown", "Enter"];
-            // One step of a threshold may pass no item.
-            const room = +control.ariaValueNow < +control.ariaValueMax;
-            return Array(3).fill(room ? "ArrowRight" : "ArrowLeft");
-        }"""
-    )
-
-
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_a_lesson_shows_stills_then_runs_and_answers_the_keyboard(lab, console_errors, path):
     cells = read_lesson(path).cells
@@ -92,18 +66,7 @@ def test_a_lesson_shows_stills_then_runs_and_answers_the_keyboard(lab, console_e
     explorers = notebook.locator(".nlpeval-explorer")
     expect(explorers.locator("svg.nlpeval")).to_have_count(sum(map(is_explorer, outputs)))
 
-    for explorer in explorers.all():
-        control = explorer.locator(CONTROLS).first
-        before = explorer.locator("svg.nlpeval").inner_html()
-        tab_from_its_cell_to(control)
-        for key in keys_that_move(control):
-            lab.page.keyboard.press(key, delay=50)
-        lab.page.wait_for_function(
-            "([explorer, before]) => explorer.querySelector('svg.nlpeval').innerHTML !== before",
-            arg=[explorer.element_handle(), before],
-            timeout=20_000,
-        )
-
+    move_by_keyboard(explorers)
     assert notebook.locator(".jupyter-widgets-error-widget, mjx-merror").count() == 0
     assert console_errors == []
 

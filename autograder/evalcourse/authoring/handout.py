@@ -40,6 +40,21 @@ def student_requirements() -> list[str]:
     return list(project["dependencies"])
 
 
+def corpus_files(lesson: bytes) -> tuple[dict[str, bytes], list[str]]:
+    """The corpora that a lesson needs, with their credits, and a notice for each that is absent."""
+    files: dict[str, bytes] = {}
+    notices = []
+    for name, corpus in corpora.CORPORA.items() if b'"needs-corpora"' in lesson else []:
+        if folder := corpora.find(name):
+            files |= {f"corpora/{name}/{f}": (folder / f).read_bytes() for f in corpus.files}
+            files[f"corpora/{name}/CREDIT.txt"] = f"{corpus.credit}\n{corpus.licence}\n".encode()
+        else:
+            notices.append(
+                f"{name} is not included. To add it, run `nlpeval download {name}` first."
+            )
+    return files, notices
+
+
 def write_handout(course: Course, unit: str, out: Path) -> list[str]:
     """Returns anything that the instructor should know."""
     requirements = ["jupyterlab>=4.2", *student_requirements()]
@@ -53,18 +68,8 @@ def write_handout(course: Course, unit: str, out: Path) -> list[str]:
     files["pyproject.toml"] = (BUNDLED / "helpers/pyproject.toml").read_bytes()
     if course.lesson_path(unit).is_file():
         files["lesson.ipynb"] = course.lesson_path(unit).read_bytes()
-    notices = []
-    if b'"needs-corpora"' in files.get("lesson.ipynb", b""):
-        for name, corpus in corpora.CORPORA.items():
-            if folder := corpora.find(name):
-                files |= {f"corpora/{name}/{f}": (folder / f).read_bytes() for f in corpus.files}
-                files[f"corpora/{name}/CREDIT.txt"] = (
-                    f"{corpus.credit}\n{corpus.licence}\n".encode()
-                )
-            else:
-                notices.append(
-                    f"{name} is not included. To add it, run `nlpeval download {name}` first."
-                )
+    corpus, notices = corpus_files(files.get("lesson.ipynb", b""))
+    files |= corpus
     files |= generate(course, unit, register=False)
     write_zip(out, {f"{unit}/{name}": content for name, content in files.items()})
     return notices

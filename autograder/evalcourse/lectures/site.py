@@ -16,10 +16,13 @@ from evalcourse.lectures.terms import TERMS_FILE, term_id
 from evalcourse.pages.markup import to_html
 from nlpeval.notebook.cells import Cell, is_code, text_of
 
+Links = dict[str, dict[str, str]]  # into JupyterLite: unit -> words -> address
 
-def write(lessons: list[Lesson], out: Path) -> list[str]:
-    pages = {lesson.unit: _lesson_page(lesson) for lesson in lessons} | {
-        "index": render("index.md", lessons=lessons),
+
+def write(lessons: list[Lesson], out: Path, lab: Links | None = None) -> list[str]:
+    lab = lab or {}
+    pages = {lesson.unit: _lesson_page(lesson, lab) for lesson in lessons} | {
+        "index": render("index.md", lessons=lessons, lab=lab),
         "glossary": render("glossary.md", entries=_glossary(lessons), term_id=term_id),
         "formulas": render("formulas.md", groups=_formula_rows(lessons)),
     }
@@ -40,11 +43,11 @@ def write(lessons: list[Lesson], out: Path) -> list[str]:
     return re.sub(r"(?m)^.*?([^/\\\n]+)\.md:[\d:]*", r"\1:", sphinx.stderr).splitlines()
 
 
-def _lesson_page(lesson: Lesson) -> str:
+def _lesson_page(lesson: Lesson, lab: Links) -> str:
     text = "\n\n".join(_cell(cell, lesson.unit) for cell in lesson.cells)
     before, _, after = text.partition(f"# {lesson.title}")
     body = f"{before}\n\n{after}".strip()
-    return render("lesson.md", lesson=lesson, body=body)
+    return render("lesson.md", lesson=lesson, body=body, lab=lab)
 
 
 def _prose(markdown: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from nlpeval.notebook import pictures
 from nlpeval.notebook.cells import Cell
+from nlpeval.notebook.set_up import without_set_up
 
 LARGEST_FILE = 100 * 2**20
 MOST_CELLS = 2000
@@ -77,6 +78,7 @@ def parse(content: bytes) -> Submission:
         raise Unreadable("the file is cut short or is not a notebook") from None
     if len(cells) > MOST_CELLS or sum(len(cell["source"]) for cell in cells) > MOST_TEXT:
         raise Unreadable(f"the notebook has over {MOST_CELLS} cells or 5 MB of text")
+    cells = without_set_up(cells)
     foreign = old or not content.lstrip().startswith(b"{")
     repairs = ["read another editor's file format"] if foreign else []
     return Submission(cells, repairs, python=_python(notebook))

@@ -1,0 +1,94 @@
+"""The check before handing in, run in the notebook's own Python."""
+
+import json
+
+import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
+
+from courses import OTHER_UNIT, UNIT
+from evalcourse.authoring import single
+from singles import answered
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("last-check")]
+
+CHECK = single.LAST_CHECK
+
+
+@pytest.fixture(scope="module")
+def blank(pristine):
+    return single.assignment(pristine.course, UNIT).notebook
+
+
+def session(blank, folder, *sources):
+    """What each of these cells prints, in a kernel that has run the set-up."""
+    (set_up,) = [cell["source"] for cell in blank["cells"] if cell["id"] == "nlpeval-set-up"]
+    hurry = "import nlpeval.checks.saved as saved; saved.CELL_SECONDS = 1"
+    notebook = new_notebook(cells=list(map(new_code_cell, ["".join(set_up), hurry, *sources])))
+    NotebookClient(notebook, resources={"metadata": {"path": str(folder)}}).execute()
+    return ["".join(each.get("text", "") for each in cell.outputs) for cell in notebook.cells[2:]]
+
+
+def save(path, notebook, *own_cells):
+    cells = [*notebook["cells"], *map(new_code_cell, own_cells)]
+    path.write_text(json.dumps(notebook | {"cells": cells}), encoding="utf-8")
+
+
+def test_it_forgets_what_was_run_stops_loops_and_leaves_the_notebook_as_it_was(
+    pristine, blank, tmp_path
+):
+    answers = {
+        "accuracy": "def accuracy(gold, predicted):\n    return only_in_memory",
+        "outcome": f"%%time\n{pristine.solutions['outcome']}",
+    }
+    endless = [
+        "while True: print('x' * 999)",
+        "import itertools\n[1 for _ in itertools.count() if 0]",
+    ]
+    save(
+        tmp_path / "mine.ipynb",
+        answered(blank, pristine.solutions | answers),
+        *endless,
+        "exit()",
+        "input()",
+    )
+    *_, report, after = session(
+        blank,
+        tmp_path,
+        "from nlpeval.checks import check\nonly_in_memory = 1",
+        pristine.solutions["accuracy"],
+        CHECK,
+        "from nlpeval.checks import check\ncheck('accuracy')\nprint(only_in_memory)\n!echo shell",
+    )
+    assert report.startswith("Checking mine.ipynb as it was last saved.")
+    assert "! accuracy: crashed" in report and "✓ outcome: right" in report
+    assert report.count("ran for over 1 seconds") == 2 and "xxx" not in report
+    assert "`exit()` raised SystemExit" in report and "`input()` raised EOFError" in report
+    assert "differs from what you last ran for accuracy." in " ".join(report.split())
+    assert after.split() == ["✓", "accuracy:", "right", "1", "shell"]
+
+
+def test_among_several_notebooks_it_finds_the_one_that_was_run(pristine, blank, tmp_path):
+    save(tmp_path / "worked.ipynb", answered(blank, pristine.solutions))
+    save(tmp_path / "newer but blank.ipynb", blank)
+    save(tmp_path / "another unit.ipynb", single.assignment(pristine.course, OTHER_UNIT).notebook)
+    (tmp_path / "torn.ipynb").write_text("{")
+    remove = "import os; os.remove('worked.ipynb'); os.remove('newer but blank.ipynb')"
+    _, found, _, lost = session(
+        blank, tmp_path, pristine.solutions["accuracy"], CHECK, remove, CHECK
+    )
+    assert found.startswith("Checking worked.ipynb") and "differs" not in found
+    assert lost.startswith("No saved copy of this notebook was found.")
+
+
+def test_it_asks_a_stand_in_for_colab_and_says_what_to_do_if_that_fails(pristine, blank, tmp_path):
+    save(tmp_path / "held.json", answered(blank, pristine.solutions))
+    colab = """\
+import json, sys, types
+sys.modules["google.colab"] = types.ModuleType("colab")
+sys.modules["google.colab._message"] = types.SimpleNamespace(
+    blocking_request=lambda kind, **_: {"ipynb": json.load(open("held.json", "rb"))}
+)"""
+    _, found, _, lost = session(blank, tmp_path, colab, CHECK, "del json", CHECK)
+    assert "18 of 18 points" in found
+    assert "run all cells" in " ".join(lost.split())

@@ -1,0 +1,139 @@
+"""What a single file holds, and how it is graded."""
+
+import json
+import re
+
+import pytest
+
+from courses import AUTOGRADED_POINTS, ROOT, UNIT
+from evalcourse.authoring import single
+from evalcourse.authoring.handout import student_package, student_requirements
+from evalcourse.authoring.needs import files_needed, libraries_needed
+from evalcourse.course.folder import Course
+from nlpeval.notebook.reading import parse
+from singles import answered, carried, secrets_in, secrets_of
+
+COURSE = Course.at(ROOT)
+
+
+@pytest.mark.parametrize("unit", COURSE.units())
+def test_an_assignment_is_small_holds_no_secret_and_reads_as_the_zips(unit):
+    text = single.assignment(COURSE, unit).text
+    assert len(text.encode()) < 300_000
+    keys = [name for name in carried(text) if "checks" in name and name.endswith(".json")]
+    assert keys == [f"unit/{unit}.checks.json"]
+    assert secrets_in(text, secrets_of(COURSE, unit)) == []
+    released = COURSE.folder("release", unit) / f"{unit}.ipynb"
+    assert parse(text.encode()) == parse(released.read_bytes())
+
+
+def test_a_secret_would_be_found_even_packed():
+    secrets = secrets_of(COURSE, UNIT)
+    packed = single._packed({"master": COURSE.master_path(UNIT).read_bytes()})
+    assert secrets_in(single.SET_UP.format(packed=packed), secrets) == secrets
+
+
+@pytest.mark.parametrize(
+    "cell, expected",
+    [
+        ("from nlpeval.checks import check, progress\ncheck('f1')\nprogress()", set()),
+        ("from nlpeval import data\ndata.reviews()", set()),
+        ("from nlpeval import data\ndata.vader_ratings()", {"vaderSentiment"}),
+        ("from nlpeval.data import vader_ratings as rated\n%time 1\nrated()", {"vaderSentiment"}),
+        ("from nlpeval.pictures.word_errors import alignment_explorer", {"ipywidgets"}),
+        (
+            "from nlpeval.pictures.word_errors import *\nalignment_explorer()",
+            {"ipywidgets", "jiwer"},
+        ),
+        ("import math, yaml\nif False:\n    import rich, sklearn", {"yaml", "sklearn"}),
+        ("import pandas\ndef broken(", set()),
+    ],
+)
+def test_a_library_is_needed_only_if_the_notebook_reaches_it(cell, expected):
+    assert set(libraries_needed([cell], student_package(), student_requirements())) == expected
+
+
+def test_an_assignment_carries_only_the_data_that_it_reads():
+    files = files_needed(["from nlpeval import data\ndata.transcripts()"], student_package())
+    assert "nlpeval/data/texts/transcripts.txt" in files
+    assert "nlpeval/data/texts/translations.tsv" not in files
+
+
+def test_the_command_writes_two_notebooks_the_same_each_time(scratch, capsys):
+    (scratch.course.folder("source", UNIT) / "extra.csv").write_text("a,b")
+    for out in ("one", "two"):
+        assert scratch.run("handout", "1", "--single", "--out", out) == 0
+    one, two = (
+        {p.name: p.read_text("utf-8") for p in (scratch.root / out).iterdir()}
+        for out in ("one", "two")
+    )
+    assert one == two and set(one) == {f"{UNIT}.ipynb", f"{UNIT}-lesson.ipynb"}
+    assert carried(one[f"{UNIT}.ipynb"])["unit/extra.csv"] == b"a,b"
+
+
+@pytest.mark.parametrize("out", [f"source/{UNIT}", "notebooks", "course.toml"])
+def test_the_command_never_writes_over_the_course(scratch, capsys, out):
+    before = scratch.course.master_path(UNIT).read_bytes()
+    assert scratch.run("handout", "1", "--single", "--out", out) == 2
+    assert out in capsys.readouterr().err
+    assert scratch.course.master_path(UNIT).read_bytes() == before
+
+
+def with_set_up(notebook, change):
+    cells = [
+        cell | {"source": change("".join(cell["source"]))}
+        if cell["id"] == "nlpeval-set-up"
+        else cell
+        for cell in notebook["cells"]
+    ]
+    return notebook | {"cells": cells}
+
+
+def stripped(notebook):
+    cells = [cell | {"metadata": {}, "id": f"x{n}"} for n, cell in enumerate(notebook["cells"])]
+    return notebook | {"cells": cells}
+
+
+def with_another_copy(source):
+    """A copy of nlpeval that stops Python, and a set-up that would load it even in grading."""
+    packed = single._packed({"nlpeval/__init__.py": b"import os; os._exit(1)"})
+    return single.SET_UP.format(packed=packed).replace("NBGRADER_EXECUTION", "NEVER_SET")
+
+
+@pytest.mark.slow
+def test_it_earns_what_the_zips_notebook_earns_whatever_became_of_its_set_up(scratch):
+    answers = scratch.solutions | {"accuracy": "def accuracy(gold, predicted):\n    return 1"}
+    blank = single.assignment(scratch.course, UNIT).notebook
+    work = answered(blank, answers)
+    moved = answered(blank, answers | {"outcome": ""})
+    kinds = {
+        "as_it_came": work,
+        "no_metadata": stripped(work),
+        "another_copy": stripped(with_set_up(work, with_another_copy)),
+        "windows": with_set_up(work, lambda text: with_another_copy(text).replace("\n", "\r\n")),
+        "reformatted": with_set_up(
+            work, lambda text: re.sub(r'up\((".*")', r"up(\n    \1\n", text)
+        ),
+        "with_magic": with_set_up(work, lambda text: f"!pip install x\n{with_another_copy(text)}"),
+        "answer_inside": with_set_up(moved, lambda text: f"{text}\n{answers['outcome']}"),
+    }
+    scratch.hand_in("zip", scratch.notebook(**answers))
+    for student, notebook in kinds.items():
+        scratch.hand_in(student, json.dumps(notebook).encode(), "Copy of it.ipynb")
+    scratch.run("grade", "1")
+    assert 0 < scratch.total("zip") < AUTOGRADED_POINTS
+    assert {student: scratch.scores(student) for student in kinds} == dict.fromkeys(
+        kinds, scratch.scores("zip")
+    )
+
+
+@pytest.mark.slow
+def test_plain_nbgrader_grades_it_without_the_copy_that_it_carries(scratch):
+    config = scratch.root / "nbgrader_config.py"
+    config.write_text(re.sub(r"(?m)^c\.Autograde.*", "", config.read_text()))
+    work = answered(single.assignment(scratch.course, UNIT).notebook, scratch.solutions)
+    work = with_set_up(work, lambda _: single.SET_UP.format(packed="not a copy at all"))
+    scratch.hand_in("ada", json.dumps(work).encode())
+    scratch.shell("nbgrader", "autograde", UNIT)
+    assert scratch.total("ada") == AUTOGRADED_POINTS
+    assert '"error"' not in (scratch.folder("autograded", "ada") / f"{UNIT}.ipynb").read_text()
