@@ -29,7 +29,8 @@ MISFITS = """() => Reveal.getSlides().flatMap((slide, index) => {
             const over = Math.max(
                 room.top - box.top, box.bottom - room.bottom,
                 room.left + 20 - box.left, box.right - room.right + 20);
-            if (over > 1) faults.add(`overflows by ${Math.round(over)} px`);
+            // In Firefox the box of bold words stands a little outside their line.
+            if (over > (element.matches("strong") ? 2 : 1)) faults.add(`overflows by ${Math.round(over)} px`);
             const lost = element.matches("img") ? element.naturalHeight - box.height : 0;
             if (lost > 1) faults.add(`shrinks a picture by ${Math.round(lost)} px`);
             if (!element.closest("math") && parseFloat(getComputedStyle(element).fontSize) < 20)
