@@ -30,7 +30,8 @@ MISFITS = """() => Reveal.getSlides().flatMap((slide, index) => {
                 room.top - box.top, box.bottom - room.bottom,
                 room.left + 20 - box.left, box.right - room.right + 20);
             // In Firefox the box of bold words stands a little outside their line.
-            if (over > (element.matches("strong") ? 2 : 1)) faults.add(`overflows by ${Math.round(over)} px`);
+            const allowed = element.matches("strong") ? 2 : 1;
+            if (over > allowed) faults.add(`overflows by ${Math.round(over)} px`);
             const lost = element.matches("img") ? element.naturalHeight - box.height : 0;
             if (lost > 1) faults.add(`shrinks a picture by ${Math.round(lost)} px`);
             if (!element.closest("math") && parseFloat(getComputedStyle(element).fontSize) < 20)
