@@ -25,10 +25,8 @@ def _add_test(result: Result, slot: Slot, visible: Trial | None, hidden: Trial |
     score = result.scores[slot.grade_id] = hidden.score if hidden else 0.0
     if (last := hidden or visible) and last.error:
         result.errors[slot.grade_id] = last.error
-    if visible and (verdict := visible.verdict):
-        attempted = verdict.state != "not attempted"
-        told = verdict.evidence, verdict.mistake, verdict.advice, verdict.section
-        result.checks[slot.grade_id] = Check(*told, attempted, verdict.behaviour)
+    if visible and visible.verdict:
+        result.checks[slot.grade_id] = Check.of(visible.verdict)
     elif visible and visible.error and not score:
         result.checks[slot.grade_id] = Check(visible.error)
     elif hidden and (example := hidden.error if hidden.stopped else hidden.example):

@@ -1,13 +1,19 @@
 """What grading one submission yields."""
 
 from dataclasses import dataclass, field
+from typing import Self
+
+from nlpeval.checks.verdicts import Verdict
 
 HIDDEN_ONLY = "hidden only"  # the behaviour of an answer that passes its visible check
 
 
 @dataclass
 class Check:
-    """A failed visible check. All that the student's code says in it is from the visible run."""
+    """Why a test lost marks, as grading.json stores it: a check's verdict, or any other error.
+
+    All that the student's code says in it is from the visible run.
+    """
 
     message: str
     mistake: str = ""
@@ -15,6 +21,11 @@ class Check:
     section: str = ""
     attempted: bool = True
     behaviour: str = ""  # a digest, which answers share if they give the same results
+
+    @classmethod
+    def of(cls, verdict: Verdict) -> Self:
+        told = verdict.evidence, verdict.mistake, verdict.advice, verdict.section
+        return cls(*told, verdict.state != "not attempted", verdict.behaviour)
 
 
 @dataclass
