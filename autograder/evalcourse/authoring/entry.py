@@ -25,8 +25,8 @@ from nlpeval.checks.search.steps import Meter
 from nlpeval.checks.values import Compound, plain, size_of, written
 from nlpeval.notebook.cells import Notebook, defined_names, is_answer, text_of
 
-CHECKED = (3, 2)  # the fewest drawn cases in the check of the main case, and of the edge cases
-FURTHER = (20, 14)  # drawn cases that only explain a failure
+CHECKED = (12, 6)  # the fewest drawn cases in the check of the main case, and of the edge cases
+FURTHER = (11, 10)  # drawn cases that only explain a failure
 FURTHER_IF_SLOW = (7, 2)
 MUTANT_LINES = 50_000
 LONGEST_CASE = 4000  # characters
