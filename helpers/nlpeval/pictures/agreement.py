@@ -79,7 +79,8 @@ def ten_raters_explorer() -> Explorer:
                 dots = shown[word].count(rating)
                 for dot in range(dots):
                     x = 361 + 58 * rating + 10 * (dot % 5 - (min(dots, 5) - 1) / 2)
-                    canvas.circle(x, y + (10 * (dot // 5) - 5) * (dots > 5), 4.2, "blue")
+                    down = 10 * (dot // 5) - 5 if dots > 5 else 0  # two rows of up to five
+                    canvas.circle(x, y + down, 4.2, "blue")
             given = [labels[rating + 4] for rating in shown[word]]
             pairs = sum(given[:place].count(label) for place, label in enumerate(given))
             canvas.text(724, y, f"{pairs} of 45", anchor="end")

@@ -51,7 +51,7 @@ def _draw_lanes(
         canvas.text(714, top + 23, right, size=13, anchor="end", bold=True)
     for place, (score, outcome) in enumerate(zip(scores, outcomes, strict=True)):
         y = 49 if outcome in ("TP", "FN") else 99
-        scatter = 34 * (place * GOLDEN_RATIO % 1 - 0.5) * crowded
+        scatter = 34 * (place * GOLDEN_RATIO % 1 - 0.5) if crowded else 0
         canvas.circle(across(score), y + scatter, 3.5 if crowded else 9, COLOUR[outcome])
     for step in range(11):
         score = lowest + (highest - lowest) * step / 10

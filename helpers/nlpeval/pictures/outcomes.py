@@ -79,7 +79,8 @@ def draw_labelled_table(
         canvas.text(x + 151 + 106 * place, y + 29, column, size=14, anchor="middle", bold=True)
         canvas.text(x + 92, y + 72 + 60 * place, row, size=14, anchor="end", bold=True)
     for (in_gold, selected), outcome in OUTCOME.items():
-        left, top = x + 100 + 106 * (not selected), y + 44 + 60 * (not in_gold)
+        left = x + 100 if selected else x + 206
+        top = y + 44 if in_gold else y + 104
         colour, weight = COLOUR[outcome], 4 if outcome in highlight else 1.2
         dashed = outcome[0] == "F" and outcome not in highlight
         canvas.rect(
@@ -146,4 +147,6 @@ def draw_items(
             )
         if outcome:
             draw_badge(canvas, left + width / 2, y + 95, outcome)
-        left += width + SENTENCE_GAP * (place in sentence_ends)
+        left += width
+        if place in sentence_ends:
+            left += SENTENCE_GAP

@@ -81,8 +81,10 @@ def rules_explorer(
             rules = zip(RULES.values(), ticked, fitting, strict=True)
             new = next((tag for (_, tag), on, fits in rules if on and fits), old)
             pairs[truth, new] += count
-            mended += count * (old != truth == new)
-            broken += count * (old == truth != new)
+            if old != truth and new == truth:
+                mended += count
+            elif old == truth and new != truth:
+                broken += count
         return _errors_picture(pairs, f"The rules mend {mended:,} tags and break {broken:,}.")
 
     ticks = [tick(name, place == 0, width=175) for place, name in enumerate(RULES)]

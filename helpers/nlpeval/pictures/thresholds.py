@@ -61,7 +61,8 @@ def label_scores_picture(scores: Mapping[str, float]) -> Canvas:
         length = max(2, 420 * score / highest)
         canvas.text(100, y, label, anchor="end", bold=wins)
         canvas.rect(112, y - 11, length, 22, "blue" if wins else "line", radius=2)
-        canvas.text(120 + length, y, f"{score:g}" + "   ← the argmax" * wins, bold=wins)
+        caption = f"{score:g}   ← the argmax" if wins else f"{score:g}"
+        canvas.text(120 + length, y, caption, bold=wins)
     return canvas
 
 
@@ -95,7 +96,8 @@ def threshold_explorer() -> Explorer:
         canvas = Canvas(WIDTH, 400, f"Ten reviews, cut at a threshold of {rounded(threshold)}.")
         _draw_ranking(canvas, texts, gold, scores)
         for row, outcome in enumerate(outcomes):
-            draw_badge(canvas, 662 + 40 * (outcome[1] == "N"), 33 + 21 * row, outcome)
+            x = 662 if outcome in ("TP", "FP") else 702
+            draw_badge(canvas, x, 33 + 21 * row, outcome)
         y = 22.5 + 21 * (counts["TP"] + counts["FP"])
         canvas.line([(8, y), (WIDTH - 8, y)], "ink", weight=3)
         draw_scoreboard(canvas, 236, counts, CLASSES, ["precision", "recall", "F1"])
