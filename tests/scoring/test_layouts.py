@@ -251,3 +251,18 @@ def test_fasttext(write):
         report = score(gold, write("out.txt", predicted))
         assert (report.confusions, report.warnings) == ({("pos", "pos"): 1, ("neg", "pos"): 1}, [])
     assert list(report.mistakes()["text"]) == ["dull"]
+
+
+@pytest.mark.parametrize(("row", "number"), [("1\t{word}\t{tag}\t-\tann", 3), ("{tag} {word}", 1)])
+def test_tags_that_are_not_last_are_not_passed_over(write, row, number):
+    x, y, z, wrong = (
+        row.format(word=word, tag=tag)
+        for word, tag in [("x", "B-X"), ("y", "O"), ("z", "B-X"), ("z", "O")]
+    )
+    gold, predicted = (
+        write("gold.txt", f"{x}\n{y}\n\n{z}"),
+        write("run.txt", f"{x}\n{y}\n\n{wrong}"),
+    )
+    with pytest.raises(InputError, match=f"column {number} could hold"):
+        score(gold, predicted)
+    assert score(gold, predicted, gold_column=number, pred_column=number).micro.recall == 0.5

@@ -3,15 +3,26 @@
 import re
 from dataclasses import replace
 
-from nlpeval.scoring import tags
-from nlpeval.scoring.column import TAG, Column, InputError, counted, listed_in, quoted
+from nlpeval.scoring import names, tags
+from nlpeval.scoring.column import (
+    TAG,
+    Column,
+    InputError,
+    counted,
+    listed_in,
+    quoted,
+    starts_of_runs,
+)
 
 SAMPLE_ROWS = 2000
+# Two digits with a comma between them are a decimal number.
+_ZEROS_AND_ONES = re.compile(r"{0}( +{0})+|{0}( *[,;|] *{0}){{2,}}".format(r"[01](\.0*(e\+00)?)?"))
 
 
 def unpack_sentences(column: Column) -> Column:
     """Where each value holds several labels, as in "O B-LOC" or "['O', 'B-LOC']", split it."""
-    if column.nested or not any(re.search(r"[\s,'\"\]]", v) for v in column.labels[:SAMPLE_ROWS]):
+    sample = column.labels[:SAMPLE_ROWS]
+    if column.nested or not any(re.search(r"[\s,;|'\"\]]", value) for value in sample):
         return column
     split = _split_values(set(column.labels))
     if split is None:
@@ -23,6 +34,10 @@ def unpack_sentences(column: Column) -> Column:
 def _split_values(values: set[str]) -> dict[str, list[str]] | None:
     missing = {"": [""]}
     values = values - {""}
+    if values and all(map(_ZEROS_AND_ONES.fullmatch, values)):
+        rows = {value: [cell[0] for cell in re.split("[ ,;|]+", value)] for value in values}
+        if len(set(map(len, rows.values()))) == 1:
+            return rows | missing
     listed = {value: listed_in(value) for value in values}
     # [CLS] and (other) are labels, but ['CLS'], [1] and [] are lists.
     if None not in listed.values() and any(re.search(r"""['",\d]|^..$""", v) for v in values):
@@ -33,6 +48,26 @@ def _split_values(values: set[str]) -> dict[str, list[str]] | None:
         if not tags.are_sentences_of_tags(list(words.values())):
             return None
     return None if all(row == [value] for value, row in words.items()) else words | missing
+
+
+def with_sentences(gold: Column, predicted: Column, warnings: list[str]) -> Column:
+    """The gold. If nothing else ends its tokens' sentences, they end where an id changes."""
+    if any(each.nested or len(each.sentence_starts()) > 1 for each in (gold, predicted)):
+        return gold
+    if "O" not in gold.labels[:SAMPLE_ROWS] and not any(map(names.is_token, gold.fields)):
+        return gold
+    runs = {
+        name: starts
+        for name, values in gold.fields.items()
+        if names.is_id(name) or names.sentence_column([name]) is not None
+        if 1 < len(starts := starts_of_runs(values)) < len(values)
+    }
+    if not runs:
+        return gold
+    name = max(runs, key=lambda name: len(runs[name]))
+    if names.sentence_column([name]) is None:
+        warnings.append(f"{gold.source}: took each change of {quoted([name])} for a new sentence.")
+    return replace(gold, breaks=runs[name])
 
 
 def align(gold: Column, predicted: Column, spans: bool, warnings: list[str]) -> Column:

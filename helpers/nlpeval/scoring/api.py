@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from nlpeval.scoring import doubts, label_sets
-from nlpeval.scoring.alignment import unpack_sentences
+from nlpeval.scoring.alignment import unpack_sentences, with_sentences
 from nlpeval.scoring.column import Column, InputError, quoted
 from nlpeval.scoring.decisions import NO_ENTITY
 from nlpeval.scoring.pairing import pair_rows
@@ -17,6 +17,7 @@ from nlpeval.scoring.tasks import decide
 
 TASKS = ("labels", "spans", "multilabel")
 _SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
+_PADDING = "-100"  # the label that PyTorch's losses skip
 _SEVERAL_FIELDS = re.compile(r"[ ,;|\t]")
 
 
@@ -77,6 +78,8 @@ def score(
     doubts.check_columns(truth, guess, wanted, about_the_files)
     by_position = any(map(doubts.was_taken_by_position, (truth, guess), wanted))
     truth, guess = (_unpacked(column, task) for column in (truth, guess))
+    if task != "multilabel":
+        truth = with_sentences(truth, guess, about_the_files)
 
     decisions = decide(truth, guess, task, strict, exact_labels, warnings)
     pairs = decisions.pairs()
@@ -124,6 +127,8 @@ def _odd_classes(pairs: Counter[tuple[str, str]]) -> list[str]:
         )
     if errors := sorted(filter(_SPREADSHEET_ERROR.fullmatch, in_gold)):
         warnings.append(f"Spreadsheet errors in the gold were scored as classes: {quoted(errors)}.")
+    if _PADDING in in_gold:
+        warnings.append(f"Scored {_PADDING} as a class. If it marks padding, remove those items.")
     if len(in_gold) > 0.8 * pairs.total() and any(map(_SEVERAL_FIELDS.search, in_gold)):
         warnings.append(
             "Nearly every gold label is different, and some hold several words. Each line or "

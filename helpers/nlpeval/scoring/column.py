@@ -118,6 +118,12 @@ def from_records(source: str, records: Iterable[tuple[int, object]], line_word: 
     return column.with_lists(lists, lines)
 
 
+def starts_of_runs(values: Sequence[str]) -> list[int]:
+    """Where each value first stands, or nothing unless equal values all stand together."""
+    starts = [row for row, value in enumerate(values) if not row or value != values[row - 1]]
+    return starts if len(starts) == len(set(values)) else []
+
+
 def listed_in(cell: str) -> list[str] | None:
     """The labels in a list or set as Python, NumPy or JSON writes it; None for any other text."""
     found = _BRACKETED.fullmatch(cell)

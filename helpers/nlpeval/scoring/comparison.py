@@ -187,6 +187,9 @@ def compare(
         low, high = interval(drawn[best] - drawn[rival])
         leads.append(Lead(best, rival, scores[best] - scores[rival], (low, high), low > 0))
     warnings = [f"{name}: {warning}" for name in reports for warning in reports[name].warnings]
+    warnings += [
+        f"{name} makes no mistake. Is it the gold?" for name in ranked if scores[name] == 1
+    ]
     if len(starts) < FEWEST_UNITS_TO_TRUST:
         warnings.append(f"With only {counted(len(starts), unit)}, the intervals are too narrow.")
     usual_name = {"labels": "accuracy", "spans": "entity F1", "multilabel": "micro F1"}[first.task]

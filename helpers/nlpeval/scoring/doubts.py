@@ -20,6 +20,11 @@ def without_unknown_headers(gold: Column, predicted: Column, warnings: list[str]
     columns = [gold, predicted]
     suspects = [column for column in columns if _opens_with_a_stranger(column, columns)]
     rows = {len(column.row_lines) - any(column is each for each in suspects) for column in columns}
+    if not suspects and all(map(_may_be_a_saved_series, columns)):
+        warnings.append(
+            "Both files open with 0, which was scored as an item. If pandas wrote it as a header, "
+            "save them with header=False. If it is an item, --no-header says so."
+        )
     if not suspects or len(rows) > 1:
         return columns
     first = "; ".join(f"{each.place(0)} ({quoted(each.labels[:1])})" for each in suspects)
@@ -34,6 +39,11 @@ def without_unknown_headers(gold: Column, predicted: Column, warnings: list[str]
         column.without_first_row() if any(column is each for each in suspects) else column
         for column in columns
     ]
+
+
+def _may_be_a_saved_series(column: Column) -> bool:
+    is_a_table = column.source.lower().endswith((".csv", ".tsv", ".xlsx"))
+    return is_a_table and column.header is None and not column.fields and column.labels[:1] == ["0"]
 
 
 def _opens_with_a_stranger(column: Column, columns: Sequence[Column]) -> bool:
@@ -79,7 +89,8 @@ def check_columns(
         rivals = [
             name
             for name, values in column.fields.items()
-            if _holds_labels(name, values, labels) and values not in harmless
+            if (_holds_labels(name, values, labels) and values not in harmless)
+            or (column.header is None and _has_the_only_entities(values, labels))
         ]
         if rivals and column.header is None:
             raise InputError(
@@ -114,6 +125,17 @@ def _refuse_a_copy_of_the_gold(gold: Column, predicted: Column) -> None:
             f"{predicted.source}: {predicted.origin} is the same as the gold. Are the predictions "
             f"in {quoted(others)}? Choose the column with --pred-column."
         )
+
+
+def _has_the_only_entities(values: list[str], labels: set[str]) -> bool:
+    """Whether this column has entity tags, and the one that was taken has something else."""
+    sample = set(values[:SAMPLE_ROWS])
+    are_entities = all(map(TAG.fullmatch, sample)) and not any(map(_CHUNK_TAG.fullmatch, sample))
+    return are_entities and "O" in sample and len(sample) > 1 and not _are_mostly_tags(labels)
+
+
+def _are_mostly_tags(labels: set[str]) -> bool:
+    return sum(bool(TAG.fullmatch(label)) for label in labels) > len(labels) / 2
 
 
 def _holds_labels(name: str, values: list[str], labels: set[str]) -> bool:

@@ -21,6 +21,7 @@ _PREDICTED = (
     "preds?|predict|predicted|predictions?|ypred|yhat|hypothesis|hyp",
     "system|systemoutput|model|modeloutput|output|guess",
 )
+_WIDE_TABLE = "If each label has its own column, read the file with pandas and pass the DataFrame."
 HINT = "Name the columns with --gold-column and --pred-column, by header or by number."
 
 
@@ -57,7 +58,8 @@ class Wanted:
                 return found
         # Beside the ids, and perhaps the texts, a file's one other column holds its labels.
         others = [i for i, cell in enumerate(header) if names.may_hold_labels(cell)]
-        if self.own_file and len(others) == 1 and any(map(names.is_id, header)):
+        is_a_series = len(header) == 2 and not header[0]  # pandas gives its index no header
+        if self.own_file and len(others) == 1 and (is_a_series or any(map(names.is_id, header))):
             return others
         return []
 
@@ -102,7 +104,8 @@ def choose(source: str, header: Sequence[str], wanted: Sequence[Wanted]) -> list
             )
         if not found:
             name = quoted([column.choice]) if column.choice else f"of {column.role} labels"
-            raise InputError(f"{source}: found no column {name} among {quoted(header)}. {HINT}")
+            hint = f"{HINT} {_WIDE_TABLE}" if column.may_be_empty else HINT
+            raise InputError(f"{source}: found no column {name} among {quoted(header)}. {hint}")
         positions += found
     return positions
 
@@ -129,7 +132,12 @@ def starts_with_unknown_header(columns: Sequence[Column]) -> bool:
     if len(columns) < 2 or len(columns[0].labels) < 3:
         return False
     first = {column.labels[0].casefold() for column in columns}
-    if len(first) == 1 or any(map(TAG.fullmatch, first)):
+    if len(first) == 1 or any(map(_is_tags_or_a_list, first)):
         return False
     later = {label.casefold() for column in columns for label in set(column.labels[1:])}
     return not first & later
+
+
+def _is_tags_or_a_list(cell: str) -> bool:
+    words = cell.split()
+    return cell.startswith(("[", "{")) or (bool(words) and all(map(TAG.fullmatch, words)))

@@ -10,6 +10,10 @@ from nlpeval.scoring.headers import Wanted, choose
 from nlpeval.scoring.names import plain
 
 MOST_FIELDS = 50  # kept beside the labels
+_RECORDS = (
+    "Give an object for each item, with a key such as gold or pred, as pandas does with "
+    "to_json(orient='records')."
+)
 
 
 def read_json(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
@@ -39,6 +43,9 @@ def read_json(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
                 '{"gold": "pos", "predicted": "neg"}.'
             )
     keys = list(records[0][1])
+    is_one_object = len(records) == 1 and line_word == "line"
+    if is_one_object and not _is_one_item(records[0][1], wanted):
+        raise InputError(f"{source} is one JSON object, with the keys {quoted(keys)}. {_RECORDS}")
     positions = choose(source, keys, wanted)
     fields = {
         key: [
@@ -54,6 +61,13 @@ def read_json(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
         column.header, column.fields = keys[position], fields
         columns.append(column)
     return columns
+
+
+def _is_one_item(record: dict[str, Any], wanted: Sequence[Wanted]) -> bool:
+    """Whether a file's only object is a record, and not a whole table in another layout."""
+    values = list(record.values())
+    found = [column.matches(list(record)) for column in wanted if not column.number]
+    return all(at and not isinstance(values[at[0]], dict) for at in found)
 
 
 def _as_cell(value: Any) -> str:

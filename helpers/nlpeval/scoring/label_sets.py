@@ -102,6 +102,12 @@ def read_sets(
             raise InputError("The gold and the predicted rows of 0 and 1 differ in length.")
         warnings.append("Read each row as a 0 or 1 for each class; the classes count from 0.")
         return _ones(gold), _ones(predicted)
+    for column, other in ((gold, predicted), (predicted, gold)):
+        if are_indicators(column) and any(len(set(r)) < len(r) for r in column.labels_by_row()):
+            raise InputError(
+                f"{column.source} has a 0 or 1 for each class, but {other.source} does not. "
+                "Give both in the same form, and turn probabilities into 0 and 1 first."
+            )
     cells = {label for each in (gold, predicted) if not each.nested for label in each.labels}
     on_spaces = _spaces_separate(cells, warnings)
     parts = {cell: cell.split() if on_spaces else _parts(cell) for cell in cells}
@@ -142,7 +148,7 @@ def with_empty_lines(columns: Sequence[Column]) -> list[Column]:
     """In a file of nothing but labels, an empty line is an item that has none."""
     filled, last_labelled = [], 0
     for column in columns:
-        if column.nested or column.fields or not column.labels:
+        if not _has_bare_lines(column):
             filled.append(column)
             last_labelled = max(last_labelled, len(column.row_lines))
             continue
@@ -158,9 +164,14 @@ def with_empty_lines(columns: Sequence[Column]) -> list[Column]:
         filled.append(Column(column.source, labels, lines, column.origin, column.line_word))
         filled[-1].header = column.header
     for column in filled:
-        if not column.nested and not column.fields:
+        if _has_bare_lines(column):
             column.labels, column.lines = (
                 column.labels[:last_labelled],
                 column.lines[:last_labelled],
             )
     return filled
+
+
+def _has_bare_lines(column: Column) -> bool:
+    is_a_list = column.line_word == "index"
+    return bool(column.labels) and not (column.nested or column.fields or is_a_list)

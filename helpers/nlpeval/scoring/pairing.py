@@ -4,12 +4,14 @@ import re
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 
 from nlpeval.scoring import names
-from nlpeval.scoring.column import Column, InputError, counted, quoted
+from nlpeval.scoring.column import Column, InputError, counted, quoted, starts_of_runs
 
 BY_POSITION = "none"
 MOST_ID_COLUMNS = 8
+NEARLY_ALL = 0.8
 _LIKE_AN_ID = re.compile(r"(?!-?\d*[.,]0*[1-9]\d*$)[^\s\d]*\d\S*")
 _WAYS_OUT = "Name the column of ids with --id-column, or pair by position with --id-column none."
 
@@ -32,6 +34,10 @@ class Key:
         return _is_unique(self.gold) and _is_unique(self.predicted)
 
     @property
+    def settles_the_order(self) -> bool:
+        return (self.is_id or self.has_same_values) and _is_nearly_unique(self.gold)
+
+    @property
     def is_text(self) -> bool:
         return names.is_text(self.name) or (names.is_unnamed(self.name) and not self.is_id)
 
@@ -42,6 +48,9 @@ def pair_rows(
     """The predictions in the gold order. Their `ids` are set if each row has one of its own."""
     if id_column is None:
         keys = _shared_keys(gold, predicted)
+        if not any(key.settles_the_order for key in keys):
+            found = _keys_by_their_values(gold, predicted)
+            keys = [key for key in keys if key.name not in {each.name for each in found}] + found
     elif id_column.casefold() == BY_POSITION:
         return predicted
     else:
@@ -68,7 +77,7 @@ def pair_rows(
             f"({quoted(key.name for key in matching)})."
         )
     elif not ids and not (gold.tokens and predicted.tokens):
-        warnings += _differing_texts(predicted, keys)
+        warnings += _differing_texts(predicted, keys) + _repeated_ids(gold, matching)
     return replace(predicted, ids=ids)
 
 
@@ -108,11 +117,6 @@ def _shared_keys(gold: Column, predicted: Column) -> list[Key]:
             elif key.has_same_values or _is_unique(key.gold):
                 renamed.append(key)
     keys += [key for key in renamed if key.has_same_values] or renamed
-    if ours and theirs and not keys and not with_row_numbers:  # ids may be words, under any names
-        (name, values), their_values = next(iter(ours.items())), next(iter(theirs.values()))
-        first_columns = Key(name, values, their_values, is_id=False)
-        if first_columns.has_same_values and first_columns.is_unique:
-            keys.append(first_columns)
     if with_row_numbers and not any(key.is_id or key.has_same_values for key in keys):
         key, twin = with_row_numbers[0]
         if _numbers_rows(twin, key.predicted):
@@ -123,6 +127,38 @@ def _shared_keys(gold: Column, predicted: Column) -> list[Key]:
             )
         keys.append(key)
     return keys
+
+
+def _keys_by_their_values(gold: Column, predicted: Column) -> list[Key]:
+    """Two columns, under any names, that give the same rows in different orders.
+
+    They need not quite agree: a lost or doubled id is then refused, and not paired by position.
+    """
+    ours, theirs = (_telling_rows_apart(column) for column in (gold, predicted))
+    keys = []
+    for name, values in ours.items():
+        for their_values in theirs.values():
+            shared = (Counter(values) & Counter(their_values)).total()
+            in_place = sum(a == b for a, b in zip(values, their_values, strict=False))
+            if shared > max(in_place, NEARLY_ALL * min(len(values), len(their_values))):
+                key = Key(name, values, their_values, is_id=False)
+                keys.append(key if key.has_same_values else replace(key, is_id=True))
+    return ([key for key in keys if key.has_same_values] or keys)[:1]
+
+
+def _telling_rows_apart(column: Column) -> dict[str, list[str]]:
+    """The fields in which nearly every value is different, without case, spaces or punctuation."""
+    if column.tokens and (len(column.sentence_starts()) > 1 or "O" in column.labels):
+        return {}  # running words
+    distinct = [
+        (name, values)
+        for name, values in _describing(column).items()
+        if _is_nearly_unique(values) and not _numbers_rows(name, values)
+    ]
+    return {
+        name: [names.plain(_respelt(value)) or value for value in values]
+        for name, values in distinct[:MOST_ID_COLUMNS]
+    }
 
 
 def _describing(column: Column) -> dict[str, list[str]]:
@@ -168,24 +204,27 @@ def _is_unique(values: list[str]) -> bool:
     return len(set(values)) == len(values)
 
 
+def _is_nearly_unique(values: list[str]) -> bool:
+    return len(set(values)) > NEARLY_ALL * len(values)
+
+
 def _is_constant(values: list[str]) -> bool:
     return len(values) > 1 and len(set(values)) == 1
 
 
 def _order(gold: Column, predicted: Column, keys: list[Key]) -> list[int]:
     """For each gold row, the predicted row with the same keys."""
+    if whole_sentences := _order_of_sentences(predicted, keys):
+        return whole_sentences
     unused: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
     for row, values in enumerate(zip(*(key.predicted for key in keys), strict=True)):
         unused[values].append(row)
     shown = quoted(key.name for key in keys)
 
-    # A sentence's tokens share its id and keep their order. Other rows with the same keys can
-    # be paired only if it makes no difference which goes with which.
-    by_sentence = names.sentence_column([key.name for key in keys if key.is_id]) is not None
+    # Rows with the same keys can be paired only if it makes no difference which goes with which.
     labels = predicted.labels_by_row()
     for rows in unused.values():
-        are_tokens = by_sentence and not predicted.nested and rows[-1] - rows[0] < len(rows)
-        if not are_tokens and any(labels[row] != labels[rows[0]] for row in rows):
+        if any(labels[row] != labels[rows[0]] for row in rows):
             raise InputError(
                 f"The files are in different orders by {shown}, which cannot tell "
                 f"{predicted.row_place(rows[0])} from {predicted.line_word} "
@@ -203,6 +242,35 @@ def _order(gold: Column, predicted: Column, keys: list[Key]) -> list[int]:
     return order
 
 
+def _order_of_sentences(predicted: Column, keys: list[Key]) -> list[int] | None:
+    """The order, if moving whole sentences is enough: their tokens share an id and stay in turn."""
+    ids = [key for key in keys if key.is_id]
+    at = names.sentence_column([key.name for key in ids])
+    if at is None or predicted.nested or not (starts := starts_of_runs(ids[at].predicted)):
+        return None
+    next_row = {ids[at].predicted[start]: count(start) for start in starts}
+    order = [next(next_row[sentence]) for sentence in ids[at].gold]
+    return order if all(key.gold == [key.predicted[row] for row in order] for key in keys) else None
+
+
+def _repeated_ids(gold: Column, keys: list[Key]) -> list[str]:
+    """Rows that nothing tells apart, as in a table with a row for each label of an item."""
+    are_tokens = "O" in gold.labels or any(map(names.is_token, gold.fields))
+    ids = [key for key in keys if key.is_id]
+    if not ids or are_tokens or names.sentence_column(list(gold.fields)) is not None:
+        return []
+    seen = set()
+    for row, values in enumerate(zip(*(key.gold for key in keys), strict=True)):
+        if values in seen:
+            return [
+                f"{gold.row_place(row)} repeats the id {quoted([ids[0].gold[row]])}. Each row was "
+                "scored as an item, and paired by position. If an item has several labels, put "
+                "them in one cell, as in a|b."
+            ]
+        seen.add(values)
+    return []
+
+
 def _missing_id(gold: Column, predicted: Column, key: Key) -> str:
     sides = (gold, key.gold, predicted, key.predicted), (predicted, key.predicted, gold, key.gold)
     problems = []
@@ -213,7 +281,7 @@ def _missing_id(gold: Column, predicted: Column, key: Key) -> str:
             if spare[name] < 0:
                 problems.append(
                     f"{column.row_place(row)}: the id {quoted([name])} has no row of its own in "
-                    f"{other.source}."
+                    f"{other.source}.{''.join(f' {warning}' for warning in other.warnings)}"
                 )
                 break
     if len(key.gold) == len(key.predicted):

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from nlpeval.scoring import comments, conll, fasttext, headers, tables
-from nlpeval.scoring.column import Column, InputError, from_records, quoted
+from nlpeval.scoring.column import Column, InputError, as_label, from_records, quoted
 from nlpeval.scoring.headers import Wanted
 from nlpeval.scoring.json_lines import read_json
 from nlpeval.text import decoded
@@ -59,7 +60,8 @@ def load_wanted(
     texts = [text for _, text in headerless.values()]
     for column, (name, text) in headerless.items():
         columns[column] = _read_headerless(name, text, column, texts)
-    columns[wanted[0]].warnings += _differing_indexes(gold, predicted)
+    if not all(column.fields for column in columns.values()):
+        columns[wanted[0]].warnings += _differing_indexes(gold, predicted)
     return columns[wanted[0]], columns[wanted[1]]
 
 
@@ -122,6 +124,9 @@ def _one_file(source: Source, wanted: list[Wanted]) -> tuple[Column, Column]:
 
 def _from_values(wanted: Wanted, values: Any) -> Column:
     role = wanted.role
+    index = values.index if hasattr(values, "iloc") else None
+    if hasattr(values, "toarray"):  # a sparse matrix
+        values = values.toarray()
     if wanted.may_be_empty and hasattr(values, "columns"):
         if not values.isin([0, 1]).all(axis=None):
             raise InputError(f"The {role} table must have a column of 0 and 1 for each label.")
@@ -131,13 +136,27 @@ def _from_values(wanted: Wanted, values: Any) -> Column:
         or isinstance(values, Mapping | Set | bytes)
         or hasattr(values, "columns")
     ):
+        hint = " If it has a column for each label, use --task multilabel."
         raise InputError(
             f"The {role} labels must be a path, a list, an array or one column of a table, "
-            f"not a {type(values).__name__}."
+            f"not a {type(values).__name__}.{hint if hasattr(values, 'columns') else ''}"
         )
     if hasattr(values, "tolist"):
         values = values.tolist()
-    return replace(from_records(f"the {role} list", enumerate(values), "index"), header="")
+    # A mistake is reported under the number that `.loc` takes, which need not be its position.
+    numbers = index if index is not None and index.dtype.kind in "iu" else count()
+    column = from_records(f"the {role} list", zip(numbers, values, strict=False), "index")
+    return replace(column, header="", fields={} if index is None else _ids_in(index))
+
+
+def _ids_in(index: Any) -> dict[str, list[str]]:
+    """The levels of a pandas index that hold ids. Unnamed numbers may only count the rows."""
+    levels = map(index.get_level_values, range(index.nlevels))
+    return {
+        str(level.name or "id"): list(map(as_label, level))
+        for level in levels
+        if level.name or level.dtype.kind not in "iu"
+    }
 
 
 def _read(path: Path, source: str, wanted: Sequence[Wanted]) -> list[Column] | str:

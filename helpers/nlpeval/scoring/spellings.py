@@ -9,12 +9,19 @@ from nlpeval.scoring.column import quoted
 # As pandas, NumPy and spreadsheets write a whole number. Not 1.000, which may be a thousand.
 _DECIMAL = re.compile(r"-?\d{1,9}([.,]00?|\.\d+e\+\d\d?|e\+\d\d?)")
 
+# As transformers, PyTorch and LIBSVM write a class's number.
+_DRESSED_NUMBER = re.compile(r"label_(\d+)|tensor\((\d+)\.?(?:, device='[\w:]+')?\)|\+(\d+)")
+_BINARY = {"0": "0", "false": "0", "1": "1", "true": "1"}
+
 
 def merge_spellings(labels: Iterable[str], exact: bool, warnings: list[str]) -> dict[str, str]:
     """Map each label to the first of the spellings that mean the same."""
+    keys = {label: label if exact else _key(label) for label in labels}
+    if not exact and _BINARY.keys() >= set(keys.values()):
+        keys = {label: _BINARY[key] for label, key in keys.items()}
     groups: dict[str, list[str]] = {}
-    for label in dict.fromkeys(labels):
-        groups.setdefault(label if exact else _key(label), []).append(label)
+    for label, key in keys.items():
+        groups.setdefault(key, []).append(label)
     merged = [f"{quoted(group)} as {quoted(group[:1])}" for group in groups.values() if group[1:]]
     if merged:
         more = f"; and {len(merged) - 5:,} more" if len(merged) > 5 else ""
@@ -29,4 +36,6 @@ def _key(label: str) -> str:
     text = text.removeprefix("__label__")
     if _DECIMAL.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
         return str(int(number))
+    if dressed := _DRESSED_NUMBER.fullmatch(text):
+        return dressed[1] or dressed[2] or dressed[3]
     return re.sub(r"(?<=\w)\.$", "", text)

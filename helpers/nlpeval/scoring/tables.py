@@ -18,6 +18,7 @@ MAX_SHEET_COLUMNS = 2_000
 MAX_SHEET_ROWS = 2**20  # as in Excel
 MAX_UNPACKED_BYTES = 256 * 2**20
 SEPARATORS = ("\t", ",", ";", "|", " ")
+SERIES_HEADER = ["", "0"]  # as pandas saves a Series that has no name, with its index
 
 Row = list[str]
 NumberedRows = Iterable[tuple[int, Row]]
@@ -136,7 +137,7 @@ def _header_row(top: list[Row], wanted: Sequence[Wanted]) -> int | None:
     if wanted[0].no_header:
         return None
     naming = [at for at, row in enumerate(top) if all(column.matches(row) for column in wanted)]
-    if len(wanted) == 2:
+    if len(wanted) == 2 or top[:1] == [SERIES_HEADER]:
         return naming[0] if naming else None
     # One name alone may be data: "label" is also a word to tag, and "true" a label.
     for at in naming:
