@@ -101,6 +101,8 @@ def test_no_latex_is_left_undrawn(site):
         for tag in html.select("pre, script, style"):
             tag.decompose()
         assert re.findall(r"\\[a-z]{2,}|\$[A-Za-z\\]\S*", html.get_text(" ")) == [], path.name
+        for pair in html.select("mfrac, msub, msup, mover, munder"):
+            assert len(pair.find_all(recursive=False)) == 2, path.name
 
 
 @pytest.mark.parametrize("name", ["index", "glossary", "formulas", "search", *UNITS])
