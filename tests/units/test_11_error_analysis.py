@@ -132,6 +132,12 @@ def test_slices_in_the_prose():
     assert "0.76 against 0.83, but with 75 reviews" in prose
     words = reviews["text"][reviews["wording"] == "plain"].str.split().str.len()
     assert f"{sum(words > 12)} are plain; of the 130 shortest, {sum(words <= 5)} are" in prose
+    length = reviews["text"].str.split().str.len()
+    gaps = [
+        right["flan"][rows & (length <= 5)].mean() - right["flan"][rows & (length > 12)].mean()
+        for rows in (length > 0, reviews["wording"] == "plain")
+    ]
+    assert "shrinks from {:.2f} to {:.2f}".format(*gaps) in prose
 
 
 def test_only_logistic_shows_a_gap_between_styles():
@@ -140,6 +146,16 @@ def test_only_logistic_shows_a_gap_between_styles():
     assert [n for n in SYSTEMS if stats.fisher_exact(tables[n]).pvalue < 0.05] == ["logistic"]
     casual, rest = tables["logistic"]["negative"] / tables["logistic"].sum(axis=1)
     assert f"{casual:.2f} of casual praise, against {rest:.2f}" in prose
+
+    def gap(first, second, axis):
+        return first.mean(axis) - second.mean(axis)
+
+    for name in SYSTEMS:
+        groups = [group[name].to_numpy() == "negative" for _, group in praise.groupby("style")]
+        result = stats.bootstrap(groups, gap, method="percentile", random_state=0)
+        low, high = result.confidence_interval
+        claim = f"gap is {casual - rest:.2f}, with a 95% interval of {low:.2f} to {high:.2f}"
+        assert claim in prose if name == "logistic" else low < 0 < high
 
 
 def test_the_mix_changes_the_winner():
@@ -166,7 +182,12 @@ def test_behavioural_tests_in_the_prose():
             assert f"{system} fails {failed} of" in alt_at(explorer, test=test, system=system)
     changed = pd.DataFrame(data.site_probes()).query("label_before != label_after")
     assert set(changed.query("test == 'country'")["label_after"]) == {"negative"}
-    assert "8 labels in 100 for flan and 9 for distilbert" in prose
+    for failed, claim in [
+        (8, "8 labels in 100 for flan (95% interval "),
+        (9, "9 for distilbert ("),
+    ]:
+        low, high = stats.binom.interval(0.95, 100, failed / 100)
+        assert f"{claim}{low:.0f} to {high:.0f})" in prose
     assert "31 of the 40 negations, where distilbert fails 1 and flan 5" in prose
 
 
@@ -189,6 +210,7 @@ def test_the_report():
     recall, precision = tp / (tp + fn), tp / (tp + fp)
     assert f"{tp} of {tp + fn} complaints (recall {recall:.2f})" in prose
     assert f"at a precision of {precision:.2f}" in prose
-    assert f"interval is {lead_interval(reviews.index)}" in prose
+    lead = lead_interval(reviews.index)
+    assert f"interval is {lead}" in prose and f"interval of {lead}" in prose
     assert f"misses {sum(~right['flan'][reviews['wording'] == 'sarcastic'])} of 27" in prose
     assert f"share of the reviews, {(tp + fn) / 600:.2f}" in prose

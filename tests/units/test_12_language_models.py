@@ -111,6 +111,7 @@ def test_pass_at_k_agrees_with_counting_every_pick():
             expected = np.mean([any(pick) for pick in combinations(samples, k)])
             assert solution.pass_at_k([samples], k) == pytest.approx(expected)
     assert f"1 - 21/252 = {solution.pass_at_k([[True] * 3 + [False] * 7], 5):.4f}" in prose
+    assert f"{1 - (1 - 3 / 10) ** 5:.4f} in place of 0.9167" in prose
 
 
 @given(st.lists(st.permutations("abcde"), min_size=1, max_size=5))
@@ -189,6 +190,8 @@ def test_the_prompt_moves_the_score_as_the_prose_says(runs):
     assert f"from {rounded(before.mean())} to {rounded(after.mean())}" in prose
     gain = after - before
     assert f"gained {rounded(gain.mean())} (95% interval {interval(gain)})" in prose
+    moves = [abs(score - scores[*key[:2], "forwards"]) for key, score in scores.items()]
+    assert max(moves) == pytest.approx(gain.mean()) and "the most of our six reversals" in prose
     assert "says finance most: 120" in explorer.picture.alt and "*finance* 120 times" in prose
     assert scores[BASE, "command", "forwards"] == scores[BASE, "command", "backwards"]
     base, small = ([s for key, s in scores.items() if key[0] == model] for model in [BASE, SMALL])
@@ -218,6 +221,12 @@ def test_overconfidence_is_claimed_only_where_it_was_measured(runs):
     assert "In eight of the twelve runs, mean confidence is within 0.04" in prose
     worst = excess[BASE, "question", "forwards"]
     assert f"by {rounded(worst.mean())} ({interval(worst)})" in prose
+    bad, good = runs[SMALL, "question", "backwards"], runs[SMALL, "command", "forwards"]
+    scores, sure = (
+        [rounded(run[c].mean()) for run in (bad, good)] for c in ("right", "confidence")
+    )
+    assert "scores {} as under one that scores {}:".format(*scores) in prose
+    assert "mean confidence is {} and {}.".format(*sure) in prose
 
 
 @pytest.mark.parametrize(
@@ -267,6 +276,14 @@ def test_retrieval_scores_in_the_prose(system, row):
     assert f"{row} | {' | '.join(map(rounded, scores))} |" in prose
 
 
+def test_the_embedding_models_lead_has_its_interval():
+    recalls = {"MiniLM": [], "keywords": []}
+    for system, _, relevant, ranking in prompted.searches():
+        recalls[system].append(len(relevant & set(ranking[:5])) / len(relevant))
+    lead = np.subtract(*recalls.values())
+    assert f"recall@5 is {rounded(lead.mean())} (95% interval {interval(lead)})" in prose
+
+
 def test_cricket_is_found_without_its_name():
     assert "precision@6 4/6 = 0.67; recall@6 4/4" in alt(retrieval_explorer(), k=6)
     assert not any("cricket" in text.lower() for text in data.news().texts)
@@ -298,6 +315,8 @@ def test_order_bias_in_the_prose_and_the_picture(model):
     if model == BASE:
         assert f"on {rounded(tp / 200)} of the pairs" in prose
         assert f"falls to {rounded(tn / 200)}" in prose
+        worth = 2 * first - 1  # 1 if right only when the people's word is first, -1 if only second
+        assert f"worth {rounded((tp - tn) / 200)} (95% interval {interval(worth)})" in prose
         assert rows[
             rows["first"].isin(["blocked", "winning"]) & (rows.pair == 18)
         ].picks_first.all()

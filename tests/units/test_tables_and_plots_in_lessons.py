@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import sys
 from types import SimpleNamespace
 
@@ -42,7 +43,7 @@ def test_a_passage_has_a_prompt_and_each_plot_has_alt_text(number):
         assert source.count("plt.subplots") == source.count("with_alt_text(fig")
 
 
-@pytest.mark.parametrize("number", [*WITH_PASSAGES[:-1], "08", "09"])
+@pytest.mark.parametrize("number", sorted(UNITS.keys() - {"10"}))
 def test_explorers_run_without_the_libraries(number, monkeypatch):
     def refuse(name, *_):
         if name in LIBRARIES:
@@ -57,6 +58,22 @@ def test_explorers_run_without_the_libraries(number, monkeypatch):
         with contextlib.suppress(*may_fail):
             exec(source, names)
     assert "pd" not in names and "plt" not in names
+
+
+@pytest.mark.parametrize("number", sorted(UNITS))
+def test_no_table_is_printed_with_padded_fields(number):
+    padded = re.compile(r"print\(f.*\{[^{}]+:[<>^]?[1-9]")
+    assert [source for source in sources(number) if padded.search(source)] == []
+
+
+def test_11_a_plot_names_the_system_that_it_shows():
+    names = {}
+    for source in sources("11"):
+        exec(source.replace('name = "flan"', 'name = "logistic"'), names)
+        if "shares" in names:
+            break
+    assert names["ax"].get_xlabel() == "logistic's label"
+    assert names["found"] == pytest.approx(128 / 282)
 
 
 def test_01_the_crosstab_is_the_contingency_table():

@@ -109,7 +109,8 @@ def mix_explorer() -> Explorer:
         canvas.line([axes.at(percent, 0.5), axes.at(percent, 0.9)], "muted")
         for row, (name, colour) in enumerate(zip(ends, ("blue", "orange"), strict=True)):
             (on_rest, on_hard), y, dashed = ends[name], 44 + 92 * row, colour == "orange"
-            axes.plot([(0, on_rest), (100, on_hard)], colour, dashed)
+            # The lines stop at the slider, or they would answer the lesson's question.
+            axes.plot([(0, on_rest), (percent, overall[name])], colour, dashed)
             axes.mark(percent, overall[name], colour)
             canvas.line([(424, y), (460, y)], colour, weight=2.5, dashed=dashed)
             canvas.text(470, y, name, size=18, bold=True)

@@ -46,7 +46,8 @@ def pass_explorer() -> Explorer:
         axes = Axes(canvas, (484, 14, 236, 250), "k", "mean pass@k", x_ticks=range(1, 11))
         for row, (heat, (name, colour)) in enumerate(TEMPERATURES.items()):
             means, dashed = chances[heat].mean(axis=0), row == 1
-            axes.plot(zip(ks, means, strict=True), colour, dashed=dashed)
+            # The curves stop at the slider, or they would answer the lesson's question.
+            axes.plot(zip(ks[:k], means[:k], strict=True), colour, dashed=dashed)
             axes.mark(k, means[k - 1], colour)
             y, score = 214 + 26 * row, f"{name} {rounded(means[k - 1])}"
             canvas.line([(540, y), (568, y)], colour, weight=2.5, dashed=dashed)
