@@ -169,6 +169,24 @@ def test_slides_follow_the_cell_metadata():
     assert "what to notice" in two.notes
 
 
+def test_what_explains_a_result_goes_into_the_notes_until_the_subject_changes():
+    skipped = {"slideshow": {"slide_type": "skip"}}
+    cells = [
+        prose("# One", "slide"),
+        code("table()", "42"),
+        prose("Try it.", "-"),
+        prose("what to notice", "skip"),
+        prose("## More for readers", "skip"),
+        prose("its second paragraph", "skip"),
+        prose("## Two", "slide"),
+        code("table()", "42"),
+        code("unseen()", "43", **skipped),
+        prose("about the unseen result", "skip"),
+    ]
+    notes = [slide.notes.strip() for slide in cut(Lesson("01", cells))]
+    assert notes == ["<p>what to notice</p>", ""]
+
+
 def test_a_recording_has_every_position_in_order_and_is_the_same_each_time():
     def record():
         controls = {

@@ -95,6 +95,22 @@ def test_a_lesson_is_whole_on_the_site(site, unit):
     assert soup(site / "formulas.html").select(f'tbody:has(a[href="{unit}.html"]) td')
 
 
+def test_no_glossary_term_leads_to_a_recap_or_the_top_of_a_page(site):
+    pages = {f"{unit}.html": soup(site / f"{unit}.html") for unit in UNITS}
+    for link in soup(site / "glossary.html").select("dt a"):
+        name, _, place = link["href"].partition("#")
+        heading = pages[name].find(id=place).find_parent("section").find(["h1", "h2", "h3"])
+        assert heading.name != "h1" and not heading.text.startswith("Recap"), link.text
+
+
+@pytest.mark.parametrize("name", ["11-error-analysis.html", "slides/11-error-analysis.html"])
+def test_a_table_of_sentences_is_aligned_left_and_one_of_numbers_right(site, page, name):
+    visit(page, site / name)
+    for text, side in [("text", "left"), ("The wine was corked", "left"), ("0.805", "right")]:
+        cell = page.locator(".dataframe :is(th, td)", has_text=text).first
+        assert cell.evaluate("cell => getComputedStyle(cell).textAlign") == side
+
+
 def test_no_latex_is_left_undrawn(site):
     for path in site.rglob("*.html"):
         html = soup(path)

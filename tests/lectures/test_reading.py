@@ -69,7 +69,8 @@ def test_after_back_a_list_and_its_picture_agree(site, page):
     [
         ("NER", "07", "Named entity recognition"),
         ("harmonic mean", "03", "That is the harmonic mean"),
-        ("false positive", "01", "a false alarm"),
+        ("false positive", "01", "false positive (FP)"),
+        ("MRR", "12", "mean reciprocal rank"),
     ],
 )
 def test_search_puts_the_definition_first(site, page, query, unit, definition):

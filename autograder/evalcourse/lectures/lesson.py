@@ -9,6 +9,7 @@ from evalcourse.pages.markup import to_html
 from nlpeval.notebook.cells import Cell, is_code, text_of
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_SENTENCE_IN_A_CELL = re.compile(r"<td>[^< ]+ [^< ]+ [^<]")
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,10 @@ def is_explorer(output: dict) -> bool:
 def _html(output: dict) -> str:
     data = {kind: "".join(value) for kind, value in output.get("data", {}).items()}
     if "text/html" in data:
-        return data["text/html"].strip()
+        html = data["text/html"].strip()
+        if _SENTENCE_IN_A_CELL.search(html):  # pandas aligns everything right, as for numbers
+            html = html.replace('class="dataframe"', 'class="dataframe sentences"')
+        return html
     if "text/markdown" in data:
         return to_html(data["text/markdown"], trusted=True)
     text = _COLOUR_CODE.sub("", "".join(output.get("text") or data.get("text/plain", "")))

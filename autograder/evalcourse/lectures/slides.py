@@ -42,11 +42,16 @@ def write(lessons: list[Lesson], out: Path) -> None:
 
 def cut(lesson: Lesson) -> list[Slide]:
     slides: list[Slide] = []
+    after_result = False
     for number, cell in enumerate(lesson.cells, 1):
         settings = cell["metadata"].get("slideshow", {})
         kind = settings.get("slide_type")
-        if kind == "skip" and slides and slides[-1].has_explorer and not is_code(cell):
-            kind = "notes"  # it says what to notice as the picture moves
+        if is_code(cell):
+            after_result = kind != "skip" and bool(cell["outputs"])
+        elif kind in ("slide", "subslide") or text_of(cell).startswith("#"):
+            after_result = False
+        elif kind == "skip" and after_result:
+            kind = "notes"  # it says what to notice in the table or picture
         if kind == "skip" or cell["cell_type"] == "raw":
             continue
         if kind in ("slide", "subslide") or not slides:

@@ -23,20 +23,25 @@ def _mark(page: nodes.document, node: nodes.Element, name: str, queries: list[st
     page += addnodes.index(entries=[("single", query, name, "main", None) for query in queries])
 
 
+def _definition(page: nodes.document, term: str, words: str) -> nodes.Element:
+    """Where the lesson defines a term. `words` is the term without its abbreviation."""
+    names = (anchor(term), anchor(words))
+    bold = [node.parent for node in page.findall(nodes.strong) if anchor(node.astext()) in names]
+    sections = list(page.findall(nodes.section))
+    headed = [each for each in sections[1:] if f"-{names[1]}" in f"-{anchor(each[0].astext())}"]
+    # The last bold one is in the recap, so a heading that names the term is a better place.
+    return [*bold[:-1], *headed, *bold, *sections][0]
+
+
 def _mark_definitions(app: Sphinx, page: nodes.document) -> None:
     terms = json.loads(Path(app.srcdir, TERMS_FILE).read_bytes()).get(app.env.docname)
     if terms is None:
         return
-    # A lesson sets a term in bold where it defines it, and again in its recap.
-    bold = list(page.findall(nodes.strong))
     taken = set()
     for term in terms:
         name, words = term_id(term), re.sub(r" *\(.*\)", "", term)
-        places = [node for node in bold if anchor(node.astext()) in (anchor(term), anchor(words))]
         if name not in taken:
-            _mark(
-                page, places[0].parent if places else page.next_node(nodes.section), name, [words]
-            )
+            _mark(page, _definition(page, term, words), name, [words])
             taken.add(name)
     for paragraph in list(page.findall(nodes.paragraph)):
         for short in _ABBREVIATION.findall(paragraph.astext()):
