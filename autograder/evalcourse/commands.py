@@ -11,7 +11,7 @@ from evalcourse.authoring.key_file import renew_key
 from evalcourse.authoring.master import blueprint_of
 from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course
-from evalcourse.display import print_table, printable
+from evalcourse.display import counted, print_table, printable
 from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.pool import Pool
@@ -155,9 +155,11 @@ def collect(unit: str, source: Path) -> int:
 
     with _course() as course:
         found = collect.collect(course, course.unit(unit), source)
+    # Only Canvas flags late work, so a count of 0 would mislead where lateness comes from times.
+    flagged = f", {len(found.late)} marked late" if found.late else ""
     print(
         f"Read a {found.kind} download: {len(found.new)} new or replaced, "
-        f"{len(found.unchanged)} unchanged, {len(found.late)} marked late."
+        f"{len(found.unchanged)} unchanged{flagged}."
     )
     _say(*found.notices)
     if found.unplaced:
@@ -169,6 +171,7 @@ def collect(unit: str, source: Path) -> int:
 
 
 def grade(unit: str, jobs: int | None, timeout: float, force: bool) -> int:
+    from evalcourse.authoring.verify import unsound_tests
     from evalcourse.marks.batch import grade_unit
 
     with _course() as course:
@@ -178,13 +181,18 @@ def grade(unit: str, jobs: int | None, timeout: float, force: bool) -> int:
         with Pool(course.secrets(), jobs) as pool:
             blueprint = blueprint_of(course, unit)
             regraded, gaps = grade_unit(course, blueprint, pool, timeout, force), pool.gaps()
+            unsound = unsound_tests(course, blueprint, pool, timeout) if regraded else []
         everyone = standings(course, blueprint)
         save_lateness(course, blueprint, everyone)
     print_grading_summary(everyone, regraded, gaps)
-    unapplied = Conversion(course, Autograde).unapplied()
-    for line in unapplied:
-        print(line)
-    return int(bool(unapplied) or any(each.problems for each in everyone))
+    warnings = [*Conversion(course, Autograde).unapplied()]
+    if unsound:
+        warnings.append(
+            f"The master's own solution fails {', '.join(unsound)}, so right answers may have "
+            f"lost marks. Run `evalcourse verify {unit}`, mend the master, and grade again."
+        )
+    _say(*warnings)
+    return int(bool(warnings) or any(each.problems for each in everyone))
 
 
 def marking(unit: str, out: Path, markers: int) -> int:
@@ -194,7 +202,7 @@ def marking(unit: str, out: Path, markers: int) -> int:
         _require_submissions(course, blueprint.unit)
         everyone = standings(course, blueprint)
         sheets = write_marking_sheets(course, blueprint, everyone, out, markers)
-    _say(*(f"Wrote {rows} answers to {path}." for path, rows in sheets.items()))
+    _say(*(f"Wrote {counted(rows, 'answer')} to {path}." for path, rows in sheets.items()))
     if not sheets:
         print("No answer waits for a mark.")
     if unscored := [each for each in everyone if each.handed_in and not each.entry]:
@@ -211,8 +219,8 @@ def marks(unit: str, files: list[Path], overwrite: bool) -> int:
         save_lateness(course, blueprint, everyone)
     waiting = sum(each.status == AWAITING for each in everyone)
     print(
-        f"Saved {done.marks} marks and {done.comments} comments; {done.unchanged} marks were "
-        f"already there. {waiting} submissions still wait for a mark."
+        f"Saved {counted(done.marks, 'mark')} and {counted(done.comments, 'comment')}; "
+        f"{done.unchanged} already there. Still to mark: {counted(waiting, 'submission')}."
     )
     if done.refused:
         print_table(["not saved", "id", "student", "why"], done.refused)
@@ -232,15 +240,15 @@ def feedback(
         solutions = solutions_in(course.master(blueprint.unit)) if show_solutions else None
         pages = write_feedback(course, blueprint, everyone, solutions)
         returned = write_feedback_zip(course, blueprint, everyone, zip, by_member) if zip else None
-    print(
-        f"Wrote {len(pages)} pages: {course.layout.feedback_directory}/STUDENT/{blueprint.unit}/."
-    )
+    folder = f"{course.layout.feedback_directory}/STUDENT/{blueprint.unit}/"
+    print(f"Wrote {counted(len(pages), 'page')}: {folder}.")
     if waiting := sum(each.status == AWAITING for each in everyone):
-        print(f"{waiting} of them say that some marks are still to come.")
+        print(f"On {waiting} of them, some marks are still to come.")
     if unscored := [each for each in everyone if each.status != MISSING and not each.entry]:
         print_table(["no score", "why"], [(each.student, each.problems[0]) for each in unscored])
     if returned:
-        _say(f"Packed {returned.pages} pages in {zip}. {returned.notice}", *returned.warnings)
+        packed = counted(returned.pages, "page")
+        _say(f"Packed {packed} in {zip}. {returned.notice}", *returned.warnings)
         if returned.left_out:
             print_table(["not in the zip", "why"], returned.left_out)
     return int(bool(unscored or (returned and (returned.left_out or returned.warnings))))
@@ -266,14 +274,15 @@ def export(
     else:
         with _course() as course:
             done = term.export_term(course, out)
-    _say(f"Wrote {done.written} scores to {out}. {done.notice}".strip())
+    _say(f"Wrote {counted(done.written, 'score')} to {out}. {done.notice}".strip(), *done.warnings)
     if done.left_blank:
         counts = ", ".join(f"{n} {status}" for status, n in sorted(done.left_blank.items()))
         print(f"Given no score: {counts}.")
     if done.not_in_template:
         print_table(["handed in, but not in the template"], [[s] for s in done.not_in_template])
     _print_doubts(done.doubts)
-    return int(bool(done.not_in_template or done.doubts or done.left_blank.keys() - {MISSING}))
+    unfinished = done.left_blank.keys() - {MISSING}
+    return int(bool(done.not_in_template or done.doubts or done.warnings or unfinished))
 
 
 def report(unit: str, out: Path | None) -> int:

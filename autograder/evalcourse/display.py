@@ -11,6 +11,10 @@ def figure(value: float | None) -> str:
     return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
 def printable(text: str) -> str:
     """File names come from students, and must not steer the terminal."""
     return "".join(character if character.isprintable() else "?" for character in text)

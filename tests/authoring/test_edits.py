@@ -65,6 +65,16 @@ def test_points_wording_and_tests(f1, handout, capsys):
     assert "AssertionError" not in f1.feedback("unsafe")
 
 
+def test_grading_says_when_the_solution_fails_its_own_test(f1, capsys):
+    def change(master):
+        master["cells"][place_of(master, "f1-edge")]["source"] = "assert f1(0, 0) == 1"
+
+    f1 = f1.edit_master(change)
+    f1.hand_in("right", f1.notebook())
+    assert f1.run("grade", f1.unit, "--jobs", "1") == 1
+    assert "The master's own solution fails f1-edge," in capsys.readouterr().out
+
+
 def test_the_numbers_of_an_exercise_worked_by_hand(f1, handout, run_all, capsys):
     f1 = f1.renumber()
     folder, last_years = handout(f1), f1.notebook(idiom_means=OLD_MEANS)

@@ -161,6 +161,15 @@ def test_a_sheet_whose_ids_were_sorted_alone(marking):
     assert marking.said.count("another student's answer") == 2
 
 
+def test_a_partly_sorted_sheet_of_answers_in_another_script(office):
+    hand_in(office, ann="F1 太低", bo="F1 太高")
+    assert office.run("marking", UNIT, "--out", "out") == 0
+    rows = rows_of(office, fill(office, **{"F1 太低": 0, "F1 太高": 2}))
+    rows[1][ID], rows[2][ID] = rows[2][ID], rows[1][ID]
+    assert office.run("marks", UNIT, office.file("mine.csv", table(rows))) == 1
+    assert set(office.scores().values()) == {"awaiting-manual-grading"}
+
+
 def test_the_wrong_unit_or_an_unreadable_file_saves_nothing(marking):
     assert marking.run("marks", OTHER_UNIT, fill(marking, one=2)) == 1
     assert marking.run("marks", UNIT, SHEET, marking.file("notes.csv", "a,b\n")) == 2

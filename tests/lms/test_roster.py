@@ -321,3 +321,39 @@ def test_an_unusable_class_list(tmp_path, content, message):
 )
 def test_names_that_agree(given, listed, agree):
     assert names_agree(given, listed) == agree
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```csv\nid,name\nann,Ann Lee\nbo,\n```\n",
+        "| id | name |\n|---|:--|\n| ann | Ann Lee |\n| bo | |\n",
+        "id,name\nann,Ann Lee\nbo,\n-----,-----\nTotal:,2\n",
+        "id,name\nann,Ann Lee\nbo,\n\nExported on 12 February 2027\n",
+    ],
+)
+def test_a_fence_a_rule_or_a_footer_is_not_a_student(office, text):
+    _, members = read_members(office.root / office.file("list.csv", text))
+    assert [(each.key, each.name) for each in members] == [("ann", "Ann Lee"), ("bo", "")]
+
+
+@pytest.mark.parametrize("title", ["03-f1 (7)", "Week 3: F1 (7)", "F1 (7)"])
+def test_an_old_templates_only_column_is_not_filled_with_another_units_scores(office, title):
+    office.scratch.hand_in("1001", office.work(10))
+    office.grade()
+    template = office.file("old.csv", f"Student,ID,Section,{title}\nAnn Lee,1001,A,17.00\n")
+    options = ("--format", "canvas", "--template", template)
+    assert office.run("export", UNIT, "--out", "out.csv", *options) == 2
+    assert f"looks like {OTHER_UNIT}'s" in office.said
+    assert office.rows(UNIT, *options, "--column", title)[0][title] == "10"
+    assert "changes 1 grade that the template already had" in office.said
+
+
+def test_the_terms_total_names_a_unit_that_was_renamed_after_grading(office):
+    for unit in (UNIT, OTHER_UNIT):
+        office.unit(unit).hand_in("ann", office.work(10, unit=unit))
+        office.grade(unit)
+    assert office.rows("all")[0]["total"] == "20"
+    (office.root / "source" / OTHER_UNIT).rename(office.root / "source" / "03-resit")
+    assert office.run("export", "all", "--out", "out.csv") == 1
+    assert f"{OTHER_UNIT} has work but is no longer in source/" in office.said

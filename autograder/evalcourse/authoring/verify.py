@@ -15,7 +15,7 @@ from evalcourse.course.lessons import read_lesson
 from evalcourse.errors import CourseError
 from evalcourse.files import CATALOGUE
 from evalcourse.grading.blueprint import Blueprint
-from evalcourse.grading.pool import Pool
+from evalcourse.grading.pool import DEFAULT_TIMEOUT, Pool
 from evalcourse.grading.result import Result
 from nlpeval.notebook.cells import is_code, text_of
 from nlpeval.notebook.pieces import Slot
@@ -154,6 +154,14 @@ def _prove(course: Course, unit: str, pool: Pool) -> Proof:
     if not entries:
         proof.notes.append("it has no catalogue entries, so no wrong answer was tried")
     return proof
+
+
+def unsound_tests(course: Course, blueprint: Blueprint, pool: Pool, timeout: float) -> list[str]:
+    """The tests on which the master's own solutions lose marks, as after half an edit."""
+    work = submission_of(blueprint, solutions_in(course.master(blueprint.unit)))
+    ((_, solved),) = pool.grade_all({0: work}, blueprint, max(timeout, DEFAULT_TIMEOUT))
+    tests = [slot for slot in blueprint.slots if slot.is_test and slot.points]
+    return [] if solved.failure else [test.grade_id for test in lost(solved, tests)]
 
 
 def verify(course: Course, unit: str, pool: Pool) -> Proof:

@@ -144,7 +144,10 @@ def update_roster(course: Course, path: Path | None, unit: str | None, pairs: li
     assign_listings(roster, {each: [*theirs.values()] for each, theirs in accounts.items()})
     for latest in [each for each in roster.listings if not any(each is old for old in before)]:
         used = ", ".join(latest.units) or "the next download that it fits"
-        out.notices.append(f"Its {'times' if latest.is_worksheet else 'groups'} apply to {used}.")
+        said = ["times"] if latest.is_worksheet else []
+        if any(line.group for line in latest.lines):
+            said.append("groups")
+        out.notices.append(f"Its {' and '.join(said)} apply to {used}.")
     with course.gradebook() as book:
         students = {student.id: student for student in book.db.query(Student)}
         _keep_existing_ids(roster, new, accounts, set(students))

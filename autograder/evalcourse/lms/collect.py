@@ -1,4 +1,4 @@
-"""From an LMS download to submitted/STUDENT/UNIT/: whose is each file, and where to?."""
+"""From an LMS download to submitted/STUDENT/UNIT/: whose is each file, and where to?"""
 
 from collections import defaultdict
 from pathlib import Path

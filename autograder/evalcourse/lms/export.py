@@ -3,17 +3,18 @@
 import html
 import re
 from collections import Counter
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from evalcourse.course.folder import Course
-from evalcourse.display import figure
+from evalcourse.display import counted, figure
 from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint
-from evalcourse.lms.sheets import Rows, as_text, heading, write_sheet
+from evalcourse.lms.sheets import Rows, as_text, heading, number_in, write_sheet
 from evalcourse.lms.systems import SYSTEMS, System
-from evalcourse.lms.templates import Sheet
+from evalcourse.lms.templates import Sheet, refuse_another_units_column
 from evalcourse.marks.matching import Matcher
 from evalcourse.marks.roster import PARTICIPANT, Member, Roster, listing_of
 from evalcourse.marks.standing import MISSING, UNMATCHED, Standing, by_person
@@ -29,6 +30,7 @@ class Exported:
     not_in_template: list[str]
     notice: str = ""
     doubts: list[tuple[str, str]] = field(default_factory=list)  # (folder, why)
+    warnings: list[str] = field(default_factory=list)
 
 
 def _plain_rows(everyone: list[Standing], blueprint: Blueprint, by_exercise: bool) -> Rows:
@@ -139,7 +141,7 @@ def _fill(
     sheet: Sheet, found: dict[str, Standing], system: System, max_score: float, done: Exported
 ) -> bool:
     """Returns whether the numbers have decimal commas."""
-    commas, excused = _uses_decimal_commas(sheet), []
+    commas, excused, replaced = _uses_decimal_commas(sheet), [], 0
     for student, (row, maximum) in sheet.students.items():
         standing = found.get(student)
         if heading(row[sheet.column]) in system.excused:
@@ -149,10 +151,14 @@ def _fill(
         else:
             share = standing.score / (max_score or 1)
             grade = figure(maximum * (share if system.takes_extra_credit else min(share, 1)))
+            if number_in(row[sheet.column]) not in (None, float(grade)):
+                replaced += 1
             row[sheet.column] = grade.replace(".", ",") if commas else grade
             if sheet.comment_column is not None and (comment := _comments(standing).strip()):
                 row[sheet.comment_column] = _with_comment(row[sheet.comment_column], comment)
             done.written += 1
+    if replaced:
+        sheet.notice += f" This changes {counted(replaced, 'grade')} that the template already had."
     if excused:
         sheet.notice += f" Kept as excused: {', '.join(excused)}."
     return commas
@@ -167,6 +173,7 @@ def export(
     column: str | None = None,
     roster: Roster | None = None,
     by_exercise: bool = False,
+    units: Sequence[str] = (),
 ) -> Exported:
     done = Exported(0, Counter(), [])
     if kind == "csv":
@@ -184,6 +191,8 @@ def export(
         system, title = SYSTEMS[kind], column or blueprint.unit
         if template:
             sheet = system.read_sheet(template, blueprint, column)
+            if not column:
+                refuse_another_units_column(sheet.rows[0][sheet.column], blueprint.unit, units)
             sheet.keep_students_text_as_text()
             found = _from_template(everyone, sheet, roster or Roster(), blueprint.unit, done)
         else:
@@ -210,7 +219,9 @@ def export_unit(
     if template and kind in SYSTEMS and SYSTEMS[kind].id_kind == PARTICIPANT:
         members = SYSTEMS[kind].read_sheet(template, blueprint, column).members
         everyone = standings(course, blueprint, _with_template(roster, members, blueprint.unit)[0])
-    done = export(everyone, blueprint, out, kind, template, column, roster, by_exercise)
+    done = export(
+        everyone, blueprint, out, kind, template, column, roster, by_exercise, course.units()
+    )
     scores = {each.student: each.so_far for each in without_it if each.entry}
     if changed := sum(scores[each.student] != each.so_far for each in everyone if each.entry):
         done.notice += (

@@ -114,7 +114,8 @@ def read_template(
 ) -> tuple[Rows, str]:
     """The rows from the header on, and the separator. `is_header` sees a row and the next one."""
     for rows, separator in _readings(path, workbooks):
-        rows = [row for row in rows if "".join(row).strip()]
+        # A row with no letter or digit is empty, a rule or a code fence.
+        rows = [row for row in rows if any(map(str.isalnum, "".join(row)))]
         for start in range(min(HEADER_WITHIN, len(rows))):
             if is_header(rows[start : start + 2]):
                 rows = [rows[start], *(row for row in rows[start:] if row != rows[start])]

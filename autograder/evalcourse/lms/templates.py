@@ -19,6 +19,7 @@ from evalcourse.marks.roster import Member
 _WHOLE_NAME = ("full name", "name", "student")
 _FIRST_NAME = ("first name", "firstname", "given name")
 _LAST_NAME = ("last name", "lastname", "surname", "family name")
+_TOTAL = re.compile(r"(totals?|sum|count|average|mean)\W*")
 GROUP_HEADINGS = ("group", "group name", "groups", "team", "group code")
 
 
@@ -64,13 +65,31 @@ def maximum_in(cell: str, name: str) -> float:
     return maximum
 
 
+def _words(text: str) -> set[str]:
+    return {word.lstrip("0") for word in re.findall(r"[^\W_]+", text.casefold())}
+
+
 def mentions(title: str, name: str) -> bool:
     """Does the title have every word of the name? "Week 3: F1" mentions 03-f1."""
+    return _words(name) <= _words(title)
 
-    def words(text: str) -> set[str]:
-        return {word.lstrip("0") for word in re.findall(r"[^\W_]+", text.casefold())}
 
-    return words(name) <= words(title)
+def _names_of(unit: str) -> tuple[str, str]:
+    """With its number, and without."""
+    return unit, unit.partition("-")[2] or unit
+
+
+def refuse_another_units_column(title: str, unit: str, units: Iterable[str]) -> None:
+    """An old export may have no column for this unit yet, and only an earlier unit's."""
+
+    def words_in_title(each: str) -> int:
+        return max((len(_words(n)) for n in _names_of(each) if mentions(title, n)), default=0)
+
+    if (likeliest := max([unit, *units], key=words_in_title)) != unit:
+        raise CourseError(
+            f"The column {title!r} looks like {likeliest}'s, not {unit}'s. Download a template "
+            f"that has a column for {unit}, or name this one with --column."
+        )
 
 
 def grade_column(header: list[str], titles: dict[int, str], unit: str, wanted: str | None) -> int:
@@ -78,10 +97,7 @@ def grade_column(header: list[str], titles: dict[int, str], unit: str, wanted: s
     if wanted:
         matches = [n for n in titles if heading(wanted) in map(heading, (header[n], titles[n]))]
     else:
-        named = (
-            [n for n, title in titles.items() if mentions(title, name)]
-            for name in (unit, unit.partition("-")[2] or unit)
-        )
+        named = ([n for n in titles if mentions(titles[n], name)] for name in _names_of(unit))
         matches = next(filter(None, named), list(titles))
     if len(matches) != 1:
         listed = ", ".join(repr(header[n]) for n in titles) or "none"
@@ -89,6 +105,12 @@ def grade_column(header: list[str], titles: dict[int, str], unit: str, wanted: s
             f"Name the column for {unit} with --column. The template's assignments: {listed}."
         )
     return matches[0]
+
+
+def _is_a_footer(member: Member) -> bool:
+    """A note or a total under the list, which starts in the column of the ids."""
+    key = heading(member.key)
+    return not any(map(str.isalpha, member.name)) and bool(" " in key or _TOTAL.fullmatch(key))
 
 
 def members_in(
@@ -114,4 +136,6 @@ def members_in(
         group = "" if group_column is None else row[group_column].strip()
         if ids:
             members.append((Member(ids, name, group), row))
+    if any(member.name for member, _ in members):
+        members = [(member, row) for member, row in members if not _is_a_footer(member)]
     return members

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evalcourse.authoring.master import blueprint_of
 from evalcourse.course.folder import Course
-from evalcourse.display import figure
+from evalcourse.display import counted, figure
 from evalcourse.errors import CourseError
 from evalcourse.lms.export import Exported
 from evalcourse.lms.sheets import write_sheet
@@ -22,8 +22,20 @@ def _row_key(standing: Standing, roster: Roster) -> tuple[str, str]:
     return standing.student, ""
 
 
+def _former_units(course: Course) -> list[str]:
+    """Those that have work, but have since been renamed or removed in source/."""
+    with course.gradebook() as book:
+        names = {assignment.name for assignment in book.assignments}
+    return sorted(filter(course.students, names.difference(course.units())))
+
+
 def export_term(course: Course, out: Path) -> Exported:
     roster, done = Roster.read(course.root), Exported(0, Counter(), [])
+    done.warnings = [
+        f"{unit} has work but is no longer in source/, so it is not counted. Put it back under "
+        "that name to count it."
+        for unit in _former_units(course)
+    ]
     maxima: dict[str, float] = {}  # of the units that count: those that anyone has handed in
     students: dict[tuple[str, str], dict[str, Standing]] = {}
     for unit in filter(course.students, course.units()):
@@ -33,7 +45,7 @@ def export_term(course: Course, out: Path) -> Exported:
         for each in by_person(everyone):
             students.setdefault(_row_key(each, roster), {})[unit] = each
     if not maxima:
-        raise CourseError("Nothing has been handed in yet.")
+        raise CourseError(" ".join(done.warnings) or "Nothing has been handed in yet.")
     if not roster.people and len(maxima) > 1 and any(account for _, account in students):
         why = "Moodle numbers them afresh for each unit; run `evalcourse roster` to join their rows"
         done.doubts.append(("all", why))
@@ -54,5 +66,5 @@ def export_term(course: Course, out: Path) -> Exported:
         done.written += len(scores)
         done.left_blank.update(lacking.values())
     write_sheet(out, rows)
-    done.notice = f"It has {len(rows) - 1} students and counts {', '.join(maxima)}."
+    done.notice = f"It has {counted(len(rows) - 1, 'student')} and counts {', '.join(maxima)}."
     return done

@@ -87,9 +87,10 @@ def _score(typed: str, points: float) -> float:
     return abs(score)  # not -0
 
 
-def _gist(text: str) -> str:
-    """What survives of an answer when a spreadsheet saves it in another encoding."""
-    return "".join(re.findall("[A-Za-z0-9]", text[:2000]))
+def _gists(text: str) -> tuple[str, str]:
+    """An answer's letters and digits, and those that survive a save in another encoding."""
+    letters = "".join(filter(str.isalnum, text[:2000]))
+    return letters, letters.encode("ascii", "ignore").decode()
 
 
 class _Clerk:
@@ -121,7 +122,7 @@ class _Clerk:
             )
             for key in by_key.keys() & cells.keys()
         }
-        self.gists = {_gist(answer.text) for answer in answers.values()} - {""}
+        self.gists = {gist for answer in answers.values() for gist in _gists(answer.text)} - {""}
         for key, rows in by_key.items():
             if key not in cells:
                 why = f"it is not an answer in {self.blueprint.unit}" if key else "its id is gone"
@@ -150,8 +151,7 @@ class _Clerk:
         versions = {version_of(standing, slot, answer, whole) for whole in (False, True)}
         if row.id.lower().partition("-")[2] not in versions:
             raise _Refused("the answer, or its points, has changed since; mark it in a new sheet")
-        shown = _gist(row.answer)
-        if shown != _gist(answer.text) and shown in self.gists:
+        if not self.gists.isdisjoint({*_gists(row.answer)} - {*_gists(answer.text)}):
             raise _Refused("the row shows another student's answer; were only some columns sorted?")
         return _score(row.mark, slot.points or 0) if row.mark else None
 
