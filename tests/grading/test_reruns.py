@@ -106,7 +106,7 @@ def test_a_cell_added_after_grading_is_refused_plainly(scratch, capsys):
 
     scratch.edit_master(rename)
     assert scratch.run("grade", "1") == 2
-    assert "Cannot add or remove cells" in capsys.readouterr().err
+    assert "Put back accuracy-edge." in capsys.readouterr().err
     assert scratch.total("a") == AUTOGRADED_POINTS
 
 
