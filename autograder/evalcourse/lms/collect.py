@@ -6,8 +6,9 @@ from pathlib import Path
 from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
 from evalcourse.files import write_atomically
+from evalcourse.lms.collected import Collected
 from evalcourse.lms.download import BadArchive, Upload, uploads_in
-from evalcourse.lms.filing import Collected, Filer
+from evalcourse.lms.filing import Filer
 from evalcourse.lms.names import Owner
 from evalcourse.lms.systems import PLAIN, System, recognise
 from evalcourse.marks.matching import (
