@@ -91,6 +91,21 @@ def test_a_missing_row_is_named():
     assert difference.advice.endswith("is 1, not 2. The row (food, 2, 0.5) is missing.")
 
 
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda t: t.groupby("topic"), "groupby only splits the rows"),
+        (lambda t: t.groupby("topic")["items"], "groupby only splits the rows"),
+        (lambda t: t.reset_index().groupby("topic"), "groupby only splits the rows"),
+        (lambda t: t.rolling(2), "should be a DataFrame"),
+        (lambda t: t.reset_index(), "not have the column 'index'. reset_index() keeps"),
+    ],
+)
+def test_a_slip_with_pandas_is_named(spoil, words):
+    (difference,) = SLICES.differences(plain(spoil(frame())))
+    assert words in difference.advice
+
+
 def test_every_kind_of_missing_value_is_one():
     gaps = pd.DataFrame({"a": [np.nan], "b": [None], "c": pd.array([pd.NA], "Int64")})
     assert plain(gaps) == Table(["a", "b", "c"], [[None, None, None]])
@@ -150,6 +165,8 @@ def decorated(ax):
         {"data": decorated},
         {"data": lambda ax: ax.step(X[::-1], Y[::-1], where="post")},
         {"data": lambda ax: ax.scatter(X, Y)},
+        {"data": lambda ax: ax.fill_between(X, Y)},
+        {"data": lambda ax: ax.plot([0, *X, 1], [1, *Y, 0.3])},
         {"data": lambda ax: ax.stairs(Y, [0, *X])},
         {"data": lambda ax: ax.bar(X, Y, width=0.1)},
         {"data": lambda ax: [ax.plot(x, y, "o") for x, y in zip(X, Y, strict=True)]},
@@ -176,6 +193,8 @@ def test_a_curve_in_another_style_is_the_same(style):
         ({"data": lambda ax: ax.plot(X, Y, alpha=0)}, "wrong-points"),
         ({"data": lambda ax: ax.plot(np.array(X) * 100, np.array(Y) * 100)}, "percent"),
         ({"data": lambda ax: ax.plot(X, Y, X, [0.9, 0.5, 0.1])}, "extra-data"),
+        ({"data": lambda ax: ax.plot([0.1, *X], [0.2, *Y])}, "extra-data"),
+        ({"data": lambda ax: ax.fill_between(X, [0.9, 0.5, 0.1])}, "wrong-points"),
         ({"baseline": lambda ax: None}, "no-reference-line"),
         ({"baseline": lambda ax: ax.axvline(0.3)}, "no-reference-line"),
         ({"baseline": lambda ax: ax.axhline(0.5)}, "wrong-reference-line"),
@@ -213,6 +232,12 @@ def one_at_a_time(ax):
     ax.axvline(0.5)
 
 
+def in_bands(ax):
+    ax.scatter(NAMES, VALUES)
+    for place, (low, high) in enumerate(zip(LOW, HIGH, strict=True)):
+        ax.fill_between([place - 0.2, place + 0.2], low, high)
+
+
 @pytest.mark.parametrize(
     ("axis", "draw"),
     [
@@ -224,6 +249,7 @@ def one_at_a_time(ax):
         ("y", lambda ax: (ax.bar(NAMES, HIGH - LOW, bottom=LOW), ax.plot(NAMES, VALUES, "o"))),
         ("y", lambda ax: pd.Series(VALUES, NAMES).plot.bar(yerr=ERRORS, ax=ax)),
         ("x", one_at_a_time),
+        ("y", in_bands),
     ],
 )
 def test_intervals_in_another_style_or_on_their_side_are_the_same(axis, draw):
@@ -240,6 +266,7 @@ def test_intervals_in_another_style_or_on_their_side_are_the_same(axis, draw):
         (lambda ax: ax.bar(NAMES, VALUES, yerr=[LOW, HIGH]), ["wrong-interval"]),
         (lambda ax: ax.bar(range(3), VALUES, yerr=ERRORS), ["names-missing"]),
         (lambda ax: ax.vlines(NAMES, LOW, HIGH), ["wrong-points"]),
+        (lambda ax: (ax.bar(NAMES, VALUES, yerr=ERRORS), ax.set_xlim(0, 1)), ["out-of-view"]),
         (lambda ax: ax.bar(NAMES[::-1], VALUES, yerr=ERRORS), ["wrong-points", "wrong-interval"]),
     ],
 )

@@ -378,6 +378,16 @@ def _(table: Frame, n: int) -> Frame:
     return wrong_rows(with_confidence(table)).nlargest(n, "score")
 
 
+@confident_mistakes.wrong(
+    "if-on-a-column",
+    "`if` and `and` want one True or False, but a column has one for each row. To choose row by "
+    "row, use column.where(condition, other); to join two conditions, use &.",
+)
+def _(table: Frame, n: int) -> Frame:
+    confidence = table["score"] if table["predicted"] == "negative" else 1 - table["score"]
+    return wrong_rows(table.assign(confidence=confidence)).nlargest(n, "confidence")
+
+
 @confident_mistakes.right
 def _(table: Frame, n: int) -> Frame:
     return wrong_rows(with_confidence(table)).nlargest(n, "confidence").reset_index(drop=True)
@@ -535,6 +545,22 @@ def _(curve: Frame, table: Frame, target: str) -> Any:
 )
 def _(curve: Frame, table: Frame, target: str) -> Any:
     return pr_axes(curve["recall"], curve["precision"], None)
+
+
+@plot_pr_curve.wrong(
+    "curve-on-another-figure",
+    "This Axes has the baseline but no curve. curve.plot(...) starts a figure of its own, unless "
+    "you give it ax=ax.",
+)
+def _(curve: Frame, table: Frame, target: str) -> Any:
+    return pr_axes([], [], (table["gold"] == target).mean())
+
+
+@plot_pr_curve.wrong(
+    "baseline-counts-rows", "That line is at the number of the target's rows. Draw their share."
+)
+def _(curve: Frame, table: Frame, target: str) -> Any:
+    return pr_axes(curve["recall"], curve["precision"], (table["gold"] == target).sum())
 
 
 @plot_pr_curve.wrong(

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PathCollection, QuadMesh
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection, QuadMesh
 from matplotlib.container import BarContainer
 from matplotlib.figure import FigureBase
 from matplotlib.patches import StepPatch
@@ -53,7 +53,8 @@ def plot_of(drawing: Any) -> Plot | Other:
     on_its_side = _are_names(ticks["y"]) and not _are_names(ticks["x"])
     x, y = "yx" if on_its_side else "xy"
     names = ticks[x] if _are_names(ticks[x]) else {}
-    series, straights = _sorted_out(strokes, names, on_its_side)
+    series, straights, areas = _sorted_out(strokes, names, on_its_side)
+    low, high = sorted(limits[x])
     sides = {"x": getattr(ax, f"{x}axis"), "y": getattr(ax, f"{y}axis")}
     automatic = {"x": ax.get_autoscalex_on(), "y": ax.get_autoscaley_on()}
     return Plot(
@@ -66,15 +67,18 @@ def plot_of(drawing: Any) -> Plot | Other:
         names=list(names.values()),
         automatic="".join(ours for ours, theirs in (("x", x), ("y", y)) if automatic[theirs]),
         not_linear="".join(name for name, axis in sides.items() if axis.get_scale() != "linear"),
+        areas=areas,
+        cut_off=[name for place, name in names.items() if not low <= round(place, DIGITS) <= high],
     )
 
 
 def _sorted_out(
     strokes: list[tuple[str, Any]], names: Ticks, on_its_side: bool
-) -> tuple[list[Any], list[Any]]:
-    """The series and the straights, with each x given its name."""
+) -> tuple[list[Any], list[Any], list[Any]]:
+    """The series, the straights and the areas, with each x given its name."""
     series: list[Any] = []
     straights: list[Any] = []
+    areas: list[Any] = []
     for kind, vertices in strokes:
         pairs = [_rounded(pair[::-1] if on_its_side else pair) for pair in vertices]
         pairs = [pair for pair in pairs if all(map(math.isfinite, pair))]
@@ -82,7 +86,9 @@ def _sorted_out(
         if not points:
             continue
         level, upright = (len({point[side] for point in points}) == 1 for side in (1, 0))
-        if kind == "reference" and level:
+        if kind == "area":
+            areas.append(points)
+        elif kind == "reference" and level:
             straights.append([(0.0, pairs[0][1]), (1.0, pairs[0][1])])
         elif kind == "reference":
             if not names and not upright:
@@ -91,11 +97,11 @@ def _sorted_out(
             straights.append(points)
         else:
             series.append(points)
-    return series, straights
+    return series, straights, areas
 
 
 def _strokes(ax: Any) -> Iterator[tuple[str, Any]]:
-    """Each visible run of vertices, as marks, a bare line, or a reference across the whole plot."""
+    """Each visible run of vertices, as marks, a bare line, an area or a reference line."""
     for line in filter(_seen, ax.lines):
         vertices, marked = line.get_xydata(), str(line.get_marker()) not in NOTHING
         if line.get_transform() is not ax.transData:
@@ -107,6 +113,8 @@ def _strokes(ax: Any) -> Iterator[tuple[str, Any]]:
             yield "marks", np.ma.filled(collection.get_offsets(), np.nan)
         elif isinstance(collection, LineCollection):
             yield from (("line", segment) for segment in collection.get_segments())
+        elif isinstance(collection, PolyCollection) and collection.get_transform() == ax.transData:
+            yield from (("area", path.vertices) for path in collection.get_paths())
     for patch in filter(_seen, ax.patches):
         if isinstance(patch, StepPatch):
             heights, edges, _ = patch.get_data()

@@ -1,7 +1,8 @@
 """What a plot shows, whatever its style, and how one plot differs from another.
 
-Bars, dots, steps and lines are all points. Titles, legends, notes, extra reference lines and one or
-two extra points are decoration. A further series of data is not.
+Bars, dots, steps and lines are all points. Titles, legends, notes, extra reference lines, one or
+two lone points and a curve's run to the edge are decoration. A further series of data is not.
+A filled area may show what is asked for, and is otherwise decoration too.
 """
 
 import math
@@ -36,6 +37,8 @@ class Plot(Compound):
     names: Sequence[str] = field(default_factory=list)
     automatic: str = ""  # the axes whose limits matplotlib chose; no such limits are asked for
     not_linear: str = ""
+    areas: Sequence[Sequence[Point]] = field(default_factory=list)  # their outlines
+    cut_off: Sequence[str] = field(default_factory=list)  # the names that lie beyond the limits
 
     @property
     def strokes(self) -> list[Sequence[Point]]:
@@ -44,6 +47,7 @@ class Plot(Compound):
     def lines(self) -> list[str]:
         lines = [f"the points {_points(series)}" for series in self.series[:MOST_SHOWN]]
         lines += [_straight(*ends) for ends in self.straights[:MOST_SHOWN]]
+        lines += [f"an area with the corners {_points(area)}" for area in self.areas[:MOST_SHOWN]]
         if self.cells:
             lines.append(f"the cells {_points(self.cells)}")
         return list(dict.fromkeys(lines)) or ["no points, lines, bars or cells"]
@@ -51,7 +55,7 @@ class Plot(Compound):
     def differences(self, got: Any) -> Iterator[Difference]:
         if not isinstance(got, Plot):
             yield Difference("wrong-type", "Return the Axes that you drew on: end with return ax.")
-        elif not (got.strokes or got.cells):
+        elif not (got.strokes or got.cells or (got.areas and self.strokes)):
             yield Difference("empty-plot", "Nothing is drawn on the Axes that it returned.")
         else:
             yield from self._data_differences(got)
@@ -66,17 +70,21 @@ class Plot(Compound):
             yield Difference("names-missing", f"No tick on either axis says {unnamed[0]!r}.")
             return
         renamed = {label: _meant(label, names) for label in got.names}
-        strokes = [[(renamed.get(x, x), y) for x, y in stroke] for stroke in got.strokes]
-        drawn = [point for stroke in strokes for point in stroke]
+        strokes, areas = (
+            [[(renamed.get(x, x), y) for x, y in stroke] for stroke in kind]
+            for kind in (got.strokes, got.areas)
+        )
+        marks = strokes + areas
+        drawn = [point for stroke in marks for point in stroke]
         wanted = [point for series in self.series for point in series]
         if absent := [point for point in wanted if not _among(point, drawn)]:
             yield _why_absent(absent[0], wanted, drawn)
-        lacking = [ends for ends in self.straights if not any(_traces(s, *ends) for s in strokes)]
+        lacking = [ends for ends in self.straights if not any(_traces(s, *ends) for s in marks)]
         if lacking:
-            yield _why_lacking(lacking[0], strokes)
+            yield _why_lacking(lacking[0], marks)
         if not absent and not lacking:
             for stroke in filter(self._is_data, strokes):
-                if extra := [point for point in stroke if not _among(point, ours)]:
+                if extra := [point for point in self._inner(stroke) if not _among(point, ours)]:
                     said = f"It also shows data that was not asked for: {_points(extra)}."
                     yield Difference("extra-data", said)
                     break
@@ -84,6 +92,14 @@ class Plot(Compound):
         shown = [point for point in wanted + intervals if self._in_view(point)]
         if cut := [point for point in shown if _among(point, drawn) and not got._in_view(point)]:
             yield Difference("out-of-view", f"The limits cut off the point {_points(cut[:1])}.")
+        elif lost := [name for name in got.cut_off if renamed.get(name) in names]:
+            advice = "Set limits only on the axis with the numbers."
+            yield Difference("out-of-view", f"The limits cut off {lost[0]!r}. {advice}")
+
+    def _inner(self, stroke: Sequence[Point]) -> Sequence[Point]:
+        """Less an end at the edge of the plot: scikit-learn starts a PR curve at (0, 1)."""
+        first, last = (any(_near(stroke[n][0], x) for x in self.x_limits) for n in (0, -1))
+        return stroke[first : len(stroke) - last]
 
     def _in_view(self, point: Point) -> bool:
         return all(
@@ -152,7 +168,7 @@ def _why_lacking(straight: Sequence[Point], strokes: Sequence[Sequence[Point]]) 
         if interval and not level and all(_near(x, start[0]) for x, _ in stroke):
             return Difference(f"wrong-{kind}", f"It shows {_straight(*ends)}, not {asked}.")
         if not interval and level and len({x for x, _ in stroke}) > 1:
-            said = f"It shows a level line at {ends[0][1]:.4g}, but not {asked}."
+            said = f"It shows a level line at {ends[0][1]:.4g}, not {asked}."
             return Difference(f"wrong-{kind}", said)
     return Difference(f"no-{kind}", f"It does not show {asked}.")
 

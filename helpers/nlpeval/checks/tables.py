@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from nlpeval.checks.values import Compound, Difference, is_number, same, written
+from nlpeval.checks.values import Compound, Difference, Other, is_number, same, written
 
 MOST_ROWS_SHOWN = 12
 MOST_COLUMNS_SHOWN = 8
@@ -23,8 +23,10 @@ class Table(Compound):
     index: int = 0
 
     @classmethod
-    def of(cls, frame: Any) -> "Table":
+    def of(cls, frame: Any) -> "Table | Other":
         """An unnamed index of whole numbers only counts the rows, and is left out."""
+        if not hasattr(type(frame), "items"):  # groups and windows have two dimensions too
+            return Other(type(frame).__name__)
         labels = frame.index
         counts_rows = labels.names == [None] and labels.inferred_type in ("integer", "empty")
         levels = [] if counts_rows else list(range(labels.nlevels))
@@ -63,15 +65,20 @@ class Table(Compound):
             advice = "The answer should be a DataFrame."
             if isinstance(got, dict | list):
                 advice += " pd.DataFrame(...) makes one, and so does a Series' .reset_index()."
+            elif isinstance(got, Other) and got.kind.endswith("GroupBy"):
+                advice += " groupby only splits the rows. Sum up each group, as .agg(...) does."
             yield Difference("wrong-type", advice)
             return
         places = self._places_in(got)
         missing = [name for name, place in zip(self.columns, places, strict=True) if place is None]
         extra = [got.columns[p] for p in range(got.index, len(got.columns)) if p not in places]
         if missing:
-            yield Difference("missing-column", f"It lacks these columns: {_listed(missing)}.")
+            yield Difference("missing-column", f"It lacks {_columns(missing)}.")
         if extra:
-            yield Difference("extra-column", f"It should not have the columns {_listed(extra)}.")
+            said = f"It should not have {_columns(extra)}."
+            if "index" in extra:
+                said += " reset_index() keeps the old row numbers, unless you say drop=True."
+            yield Difference("extra-column", said)
         if not missing:
             rows = [[row[place] for place in places if place is not None] for row in got.rows]
             yield from self._row_differences(rows)
@@ -131,6 +138,10 @@ def _column_differences(column: Any, pairs: list[tuple[Any, Any]]) -> Iterator[D
 
 def _sort_key(row: list[Any]) -> str:
     return written([float(c) if type(c) is int and abs(c) < 1e15 else c for c in row], 6)
+
+
+def _columns(names: list[Any]) -> str:
+    return f"the {'column' if len(names) == 1 else 'columns'} {_listed(names)}"
 
 
 def _listed(names: list[Any]) -> str:
