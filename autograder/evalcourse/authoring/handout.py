@@ -1,22 +1,29 @@
 """One zip with all that a student needs for a unit."""
 
+import json
 import tomllib
 from pathlib import Path
 
 import nlpeval
 from evalcourse.authoring.release import generate
 from evalcourse.course.folder import Course
+from evalcourse.course.lessons import read_lesson
+from evalcourse.course.references import with_pictures
 from evalcourse.files import BUNDLED, package_files, write_zip
 from nlpeval import corpora
 
 README = """\
 # {unit}
 
-1. In a terminal in this folder, install what you need. Use Python 3.11 or newer, and one of:
+1. In a terminal in this folder, install what you need. Use Python 3.11 or newer:
 
+       python3 -m venv ../nlpeval-env
+       source ../nlpeval-env/bin/activate
        python -m pip install -r requirements.txt
-       conda env create -f environment.yml && conda activate nlpeval
 
+   On Windows, begin with `py -m venv ../nlpeval-env` and `..\\nlpeval-env\\Scripts\\activate`.
+   With conda, run `conda env create -f environment.yml` and `conda activate nlpeval` instead.
+   In each new terminal, run the `activate` line again.
 2. Start `jupyter lab`. Work through `lesson.ipynb`, then `{notebook}`.
    Keep them in this folder: they use the `nlpeval` folder and `{unit}.checks.json` beside them.
 3. Save, then see what your saved file does when it is run from the top:
@@ -66,10 +73,14 @@ def write_handout(course: Course, unit: str, out: Path) -> list[str]:
     }
     files = {name: text.encode() for name, text in texts.items()} | student_package()
     files["pyproject.toml"] = (BUNDLED / "helpers/pyproject.toml").read_bytes()
-    if course.lesson_path(unit).is_file():
-        files["lesson.ipynb"] = course.lesson_path(unit).read_bytes()
+    lost: list[str] = []
+    if (path := course.lesson_path(unit)).is_file():
+        lesson = read_lesson(path)
+        cells, lost = with_pictures(lesson["cells"], path)
+        text = json.dumps({**lesson, "cells": cells}, indent=1, ensure_ascii=False)
+        files["lesson.ipynb"] = text.encode()
     corpus, notices = corpus_files(files.get("lesson.ipynb", b""))
     files |= corpus
     files |= generate(course, unit, register=False)
     write_zip(out, {f"{unit}/{name}": content for name, content in files.items()})
-    return notices
+    return notices + lost
