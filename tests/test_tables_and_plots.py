@@ -277,6 +277,12 @@ def test_wrong_intervals_are_explained(draw, named):
     assert faults(ax, INTERVALS) == named
 
 
+def test_the_caps_of_an_interval_are_not_described_as_points():
+    ax = Figure().subplots()
+    ax.bar(NAMES, VALUES, yerr=ERRORS, capsize=4)
+    assert plain(ax).lines() == INTERVALS.lines()
+
+
 @pytest.mark.parametrize(
     ("draw", "shift", "named"),
     [

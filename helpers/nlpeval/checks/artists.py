@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection, QuadMesh
-from matplotlib.container import BarContainer
+from matplotlib.container import BarContainer, ErrorbarContainer
 from matplotlib.figure import FigureBase
 from matplotlib.patches import StepPatch
 
@@ -102,7 +102,8 @@ def _sorted_out(
 
 def _strokes(ax: Any) -> Iterator[tuple[str, Any]]:
     """Each visible run of vertices, as marks, a bare line, an area or a reference line."""
-    for line in filter(_seen, ax.lines):
+    caps = {cap for each in ax.containers if isinstance(each, ErrorbarContainer) for cap in each[1]}
+    for line in (line for line in ax.lines if _seen(line) and line not in caps):
         vertices, marked = line.get_xydata(), str(line.get_marker()) not in NOTHING
         if line.get_transform() is not ax.transData:
             yield "reference", (line.get_transform() - ax.transData).transform(vertices)
