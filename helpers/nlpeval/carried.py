@@ -11,6 +11,7 @@ from typing import Any
 
 from nlpeval.checks.key_files import SUFFIX, read_key, use_key
 from nlpeval.checks.running import check_running
+from nlpeval.notebook.flood import ration_output
 
 FOLDER = Path(__file__).parents[1]
 
@@ -35,6 +36,8 @@ async def _install(requirement: str) -> str:
 
 async def start(namespace: dict[str, Any]) -> None:
     """Install what is missing, and make the checks use the key that the notebook carries."""
+    if sys.platform == "emscripten":
+        ration_output(namespace["get_ipython"]())
     lacking = []
     for module, requirement in json.loads((FOLDER / "libraries.json").read_bytes()).items():
         if not find_spec(module):

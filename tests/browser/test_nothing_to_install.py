@@ -142,8 +142,9 @@ def test_a_student_goes_from_the_site_to_a_mark_and_loses_nothing_on_the_way(lab
     expect(run(lab, "f1-main")).to_contain_text("✓ f1")
 
     # An endless loop, then no saving: the student leaves, and the site is rebuilt meanwhile.
-    run(lab, "idiom_means", "while True: pass")
-    wait_until_saved(lab, "while True: pass")
+    endless = run(lab, "idiom_means", "while True: print(1)")
+    expect(endless).to_contain_text("The rest of this cell's output is not shown")
+    wait_until_saved(lab, "while True: print(1)")
     lab.page.on("dialog", lambda dialog: dialog.accept())
     lab.page.goto("about:blank")
     course.edit_master(lambda master: master["cells"][0]["source"].append("\nRevised."))

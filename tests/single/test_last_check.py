@@ -68,6 +68,11 @@ def test_it_forgets_what_was_run_stops_loops_and_leaves_the_notebook_as_it_was(
     assert after.split() == ["✓", "accuracy:", "right", "1", "shell"]
 
 
+def test_without_the_set_up_it_says_that_nothing_was_checked(blank, tmp_path):
+    _, said = session(blank, tmp_path, "%reset -f", CHECK)
+    assert said.startswith("Nothing was checked. Run the Set up cell")
+
+
 def test_among_several_notebooks_it_finds_the_one_that_was_run(pristine, blank, tmp_path):
     save(tmp_path / "worked.ipynb", answered(blank, pristine.solutions))
     save(tmp_path / "newer but blank.ipynb", blank)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import zipfile
 
 import pytest
 
@@ -79,6 +80,20 @@ def test_the_command_never_writes_over_the_course(scratch, capsys, out):
     assert scratch.course.master_path(UNIT).read_bytes() == before
 
 
+def test_a_lecturers_picture_travels_in_the_zip_and_in_the_single_file(scratch, capsys):
+    path = scratch.course.lesson_path(UNIT)
+    lesson = json.loads(path.read_bytes())
+    lesson["cells"][0]["source"] = "# Cats\n\n![a cat](cat.png) ![a dog](dog.png)"
+    path.write_text(json.dumps(lesson))
+    path.with_name("cat.png").write_bytes(b"cat")
+    scratch.run("handout", "1", "--out", "h.zip")
+    scratch.run("handout", "1", "--single", "--out", "one")
+    assert "".join(capsys.readouterr()).count("the picture dog.png is left out") == 2
+    zipped = zipfile.Path(scratch.root / "h.zip", f"{UNIT}/lesson.ipynb")
+    for handed in (zipped, scratch.root / "one" / f"{UNIT}-lesson.ipynb"):
+        assert b"data:image/png;base64,Y2F0" in handed.read_bytes()
+
+
 def with_set_up(notebook, change):
     cells = [
         cell | {"source": change("".join(cell["source"]))}
@@ -136,4 +151,5 @@ def test_plain_nbgrader_grades_it_without_the_copy_that_it_carries(scratch):
     scratch.hand_in("ada", json.dumps(work).encode())
     scratch.shell("nbgrader", "autograde", UNIT)
     assert scratch.total("ada") == AUTOGRADED_POINTS
-    assert '"error"' not in (scratch.folder("autograded", "ada") / f"{UNIT}.ipynb").read_text()
+    graded = (scratch.folder("autograded", "ada") / f"{UNIT}.ipynb").read_text("utf-8")
+    assert '"error"' not in graded and json.loads(graded)["cells"][-1]["outputs"] == []

@@ -25,9 +25,11 @@ SET_UP = """\
 # @title Set up: run this cell first
 # It unpacks nlpeval, the course's helpers, into a temporary folder. The grader uses its own copy.
 async def _nlpeval_set_up(packed):
-    import base64, importlib, io, os, sys, tempfile, zipfile, zlib
+    import asyncio, base64, importlib, io, os, sys, tempfile, zipfile, zlib
 
-    if "NBGRADER_EXECUTION" not in os.environ:
+    if "NBGRADER_EXECUTION" in os.environ:
+        globals()["_nlpeval_check"] = lambda: asyncio.sleep(0)
+    else:
         folder = tempfile.mkdtemp(prefix="nlpeval-")
         zipfile.ZipFile(io.BytesIO(zlib.decompress(base64.b64decode(packed)))).extractall(folder)
         for name in [name for name in sys.modules if name.split(".")[0] == "nlpeval"]:
@@ -40,7 +42,15 @@ await _nlpeval_set_up("{packed}")"""
 LAST_CHECK = """\
 # Before you hand in: save, then run this cell. It runs your notebook afresh, as the grader will.
 if "_nlpeval_check" in globals():
-    await _nlpeval_check()"""
+    await _nlpeval_check()
+else:
+    print("Nothing was checked. Run the Set up cell, near the top, and then this one again.")"""
+# A folded cell looks like a comment, and a saved "Ready" like a cell that has been run.
+REMINDER = """\
+<!-- _nlpeval_notice -->
+> **Each time you open this notebook or restart it,** click the folded **Set up** cell below and \
+press Shift+Enter. Then run the cell under it.
+"""
 # Folded in JupyterLab and VS Code, and in Colab.
 FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
 
@@ -80,6 +90,10 @@ def _code_cell(name: str, source: str, **metadata: object) -> Cell:
     }
 
 
+def notice_cell(name: str, source: str) -> Cell:
+    return {"cell_type": "markdown", "id": name, "metadata": {"editable": False}, "source": source}
+
+
 def _code(notebook: Notebook) -> list[str]:
     return [text_of(cell) for cell in notebook["cells"] if is_code(cell)]
 
@@ -90,7 +104,8 @@ def _carrying(name: str, notebook: Notebook, files: dict[str, bytes]) -> Single:
     files = files | {"libraries.json": json.dumps(libraries).encode()}
     cells = list(notebook["cells"])
     set_up = _code_cell("nlpeval-set-up", SET_UP.format(packed=_packed(files)), **FOLDED)
-    cells.insert(next((n for n, cell in enumerate(cells) if is_code(cell)), len(cells)), set_up)
+    first = next((n for n, cell in enumerate(cells) if is_code(cell)), len(cells))
+    cells[first:first] = [notice_cell("nlpeval-reminder", REMINDER), set_up]
     return Single(name, {**notebook, "cells": cells, "nbformat_minor": 5}, libraries, [])
 
 

@@ -89,8 +89,7 @@ class Lab:
 
 def _for_browser(original: single.Single) -> str:
     cells, metadata = original.notebook["cells"], original.notebook["metadata"]
-    notice = {"cell_type": "markdown", "id": "in-the-browser", "metadata": {"editable": False}}
-    notice["source"] = render("in_browser.md")
+    notice = single.notice_cell("in-the-browser", render("in_browser.md"))
     changes = {"cells": [notice, *cells], "metadata": {**metadata, "kernelspec": KERNEL}}
     return original._replace(notebook=original.notebook | changes).text
 

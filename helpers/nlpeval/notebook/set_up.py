@@ -11,6 +11,7 @@ _ADDED = re.compile(
     r"""^async def _nlpeval_set_up\(.*(?:\n(?:[ \t].*|\r?$))*"""
     r"""|^await _nlpeval_set_up\([^()]*+\)"""
     r"""|^if ["']_nlpeval_check["'] in globals\(\):\s+await _nlpeval_check\(\)"""
+    r"""(?:\s+else:\s+print\([^()]*+\))?"""
     r"""|^<!-- _nlpeval_notice -->\s*(?:>.*\n?)*""",
     re.MULTILINE,
 )
