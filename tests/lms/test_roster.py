@@ -9,6 +9,7 @@ from openpyxl import Workbook
 from courses import OTHER_UNIT, UNIT
 from evalcourse.errors import CourseError
 from evalcourse.lms.class_list import read_members
+from evalcourse.marks.records import Origin
 from evalcourse.marks.roster import names_agree
 from lms_models import (
     CLASS,
@@ -357,3 +358,14 @@ def test_the_terms_total_names_a_unit_that_was_renamed_after_grading(office):
     (office.root / "source" / OTHER_UNIT).rename(office.root / "source" / "03-resit")
     assert office.run("export", "all", "--out", "out.csv") == 1
     assert f"{OTHER_UNIT} has work but is no longer in source/" in office.said
+
+
+def test_another_member_hands_in_again_for_a_canvas_group(office):
+    groups = "name,canvas_user_id,group_name\nAnn Lee,1001,Red\nBo Chen,1002,Red\n"
+    assert office.run("roster", office.file("groups.csv", groups)) == 0
+    downloads = {"red_1001_5001_hw.ipynb": 10, "red_1002_5002_hw-1.ipynb": 14}
+    for name in [*downloads, "red_1001_5001_hw.ipynb"]:  # and then the old download again
+        assert office.run("collect", UNIT, office.file(name, office.work(downloads[name]))) == 0
+    office.grade()
+    assert office.scores() == {"1001": "14", "1002": "14"}
+    assert Origin.read(office.scratch.folder("submitted", "group-Red")).account == "1002"

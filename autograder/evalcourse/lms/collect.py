@@ -19,7 +19,7 @@ from evalcourse.marks.matching import (
     accounts_in,
     assign_listings,
 )
-from evalcourse.marks.roster import BRIGHTSPACE, PARTICIPANT, Roster, safe_name
+from evalcourse.marks.roster import BRIGHTSPACE, CANVAS, PARTICIPANT, Roster, safe_name
 
 Files = list[tuple[Owner, Upload]]
 
@@ -81,6 +81,8 @@ class _Folders:
         folder = self.of_people.get(_who(match), "")
         if folder and not (account.kind and self.present[folder].kind):
             return folder
+        if folder and match.group and account.kind == self.present[folder].kind == CANVAS:
+            return folder  # Canvas files a group's work under whichever member sent it last
         choices = [own, safe_name(f"{own}-{account.name}")]
         if account.kind in (PARTICIPANT, BRIGHTSPACE) and own in self.people:
             del choices[0]  # the same number, but of another kind
