@@ -369,3 +369,5 @@ def test_another_member_hands_in_again_for_a_canvas_group(office):
     office.grade()
     assert office.scores() == {"1001": "14", "1002": "14"}
     assert Origin.read(office.scratch.folder("submitted", "group-Red")).account == "1002"
+    assert office.run("report", UNIT, "--out", "report.html") == 0
+    assert "a group counts as one student" in (office.root / "report.html").read_text("utf-8")
