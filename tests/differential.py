@@ -3,7 +3,8 @@
     python tests/differential.py 500
 
 The kernel's side uses none of the grader's repairs. It runs the student's cells as they stand, with
-each test after the cell that calls its check and again at the end; an exercise keeps the better.
+each test after the cell that calls its check, after any later cell that defines its answer again,
+and at the end. An exercise keeps the best.
 """
 
 import shutil
@@ -58,13 +59,18 @@ def untidy(blueprint, seed):
 
 def marks_in_jupyter(notebook, blueprint):
     tests = [slot for slot in blueprint.slots if slot.is_test]
-    steps = [(None, SETUP)]
-    for text in map(text_of, filter(is_code, notebook["cells"])):
+    steps, met = [(None, SETUP)], set()
+
+    def run(when, some):
+        steps.extend(((when, test.grade_id), f"_test({test.text!r})") for test in some)
+
+    for place, text in enumerate(map(text_of, filter(is_code, notebook["cells"]))):
         steps.append((None, text))
-        steps += [
-            ((0, t.grade_id), f"_test({t.text!r})") for t in tests if t.visible.strip() in text
-        ]
-    steps += [((1, test.grade_id), f"_test({test.text!r})") for test in tests]
+        run(place, [t for t in tests if t.exercise in met and f"def {t.exercise}(" in text])
+        called = [test for test in tests if test.visible.strip() in text]
+        run("in place", called)
+        met.update(test.exercise for test in called)
+    run("at the end", tests)
     with tempfile.TemporaryDirectory() as home:
         folder = Path(home, "unit")
         folder.mkdir()
@@ -81,7 +87,7 @@ def marks_in_jupyter(notebook, blueprint):
         own = [test for test in tests if test.exercise == exercise]
         tries = [
             {t.grade_id: t.points if (when, t.grade_id) in passed else 0 for t in own}
-            for when in (0, 1)
+            for when in {step[0] for step, _ in steps if step}
         ]
         marks |= max(tries, key=lambda each: sum(each.values()))
     return marks
