@@ -323,3 +323,16 @@ def test_answers_written_from_the_handouts_alone(benchmark):
         if surprise or (answer["right"] and not answer["passed"]) or answer["expect"] not in said:
             faults.append((answer["exercise"], answer["cause"], said))
     assert faults == []
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ('return table.groupby("nowhere").size()', "no such key or column"),
+        ("return table.group_by(by)", "name after the dot"),
+        ('return 1 if table["gold"] == table["predicted"] else 0', "a whole column"),
+        ("print(*range(50), sep='\\n')", "It printed: 0 1 2 3 4 5 ... It prints, but returns"),
+    ],
+)
+def test_the_usual_stumbles_with_a_table_are_put_into_words(told, body, words):
+    assert words in told("slice_scores", f"def slice_scores(table, by):\n    {body}")

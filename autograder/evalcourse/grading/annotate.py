@@ -36,8 +36,10 @@ def _output(kind: str, text: str) -> dict[str, Any]:
         return {"output_type": "stream", "name": kind, "text": text}
     if kind == "error":
         return {"output_type": "error", "ename": "Error", "evalue": "", "traceback": [text]}
-    mime = "image/png" if kind == "png" and _BASE64.fullmatch(text) else "text/plain"
-    return {"output_type": "display_data", "metadata": {}, "data": {mime: text}}
+    if kind == "png" and _BASE64.fullmatch(text):
+        described = {"alt": "A figure that the student's code drew."}
+        return {"output_type": "display_data", "metadata": described, "data": {"image/png": text}}
+    return {"output_type": "display_data", "metadata": {}, "data": {"text/plain": text}}
 
 
 def _test_outputs(piece: Piece, slot: Slot, execution: Execution) -> list[dict[str, Any]]:

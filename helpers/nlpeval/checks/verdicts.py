@@ -15,6 +15,7 @@ from nlpeval.checks.wording import wrapped as wrapped
 
 State = Literal["right", "not attempted", "crashed", "not yet"]
 SIGNS = {"right": "✓", "not attempted": "○", "crashed": "!", "not yet": "✗"}
+MOST_LINES_SHOWN = 6  # of what the answer printed, so that the advice stays in view
 CHANGES_ARGUMENT = (
     "The result is right, but it changes what it was given, which the caller still needs. "
     "Build a new value, and leave the argument as it was."
@@ -58,8 +59,10 @@ def _explained(
     title: str, key: Key, function: Any, edge_cases: bool, outcomes: dict[int, Outcome]
 ) -> Verdict:
     got, seen, findings = diagnose(key, function, edge_cases, outcomes)
-    if got.printed.strip():
-        seen += f"\nIt printed: {got.printed.strip()}"
+    if printed := got.printed.strip().splitlines():
+        if len(printed) > MOST_LINES_SHOWN:
+            printed[MOST_LINES_SHOWN:] = ["..."]
+        seen += "\nIt printed: " + "\n".join(printed)
     advice = "\n".join(each.advice for each in findings)
     return Verdict(
         title,

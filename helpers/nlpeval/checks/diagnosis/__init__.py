@@ -84,7 +84,7 @@ def diagnose(key: Key, function: Any, edge_cases: bool, seen: dict[int, Outcome]
             if len(cases) == MOST_CASES_SHOWN:
                 break
             cases.append(next(number for number in failing if number in finding.cases))
-            lead = f"Also, {about(cases[-1])}\n"
+            lead = f"Another case: {about(cases[-1])}\n"
         advice = lead + finding.advice.replace("{got}", shown(outcomes[cases[-1]].value))
         told.append(Finding(finding.name, advice, finding.cases, finding.section))
     return Diagnosis(outcomes[cases[0]], about(cases[0]), told)

@@ -31,7 +31,7 @@ CRASHES = {
     ),
     "KeyError": (
         "missing-key",
-        "The dict has no such key. Is it spelt alike, and has it been put there yet?",
+        "There is no such key or column. Is it spelt alike, and has it been put there yet?",
     ),
     "IndexError": (
         "past-the-end",
@@ -71,7 +71,17 @@ CRASHES = {
         "unpacking",
         "The number of names on the left is not the number of values that they are given.",
     ),
-    "TypeError|AttributeError": ("", "A value there is of another type than the code assumes."),
+    "ValueError: The truth value of": (
+        "many-truth-values",
+        "`if`, `and`, `or` and `not` need one True or False, and were given a whole column of "
+        "them. Combine columns with &, | and ~, or reduce one with .any() or .all().",
+    ),
+    "AttributeError": (
+        "",
+        "The name after the dot is not one that this value has. Check the name, and the value's "
+        "type.",
+    ),
+    "TypeError": ("", "A value there is of another type than the code assumes."),
 }
 
 

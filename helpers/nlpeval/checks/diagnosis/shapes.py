@@ -22,7 +22,7 @@ KINDS = {
     frozenset: "a set",
 }
 MOST_DIFFERENCES = 4
-PRINTS = Finding("prints-instead", "It prints the answer. Use return, so that the caller gets it.")
+PRINTS = Finding("prints-instead", "It prints, but returns nothing. Use return for the answer.")
 NO_RETURN = Finding("no-return", "It returned nothing. Does every path end in a return?")
 
 
