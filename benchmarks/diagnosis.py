@@ -12,7 +12,8 @@ An answer has the fields unit, exercise, source, right, kind, cause and lines. `
     input        it gives only a failing input, or says nothing false and nothing of the cause
     false        it asserts a cause that is not true; one worded as a possibility is not asserted
 
-`--count` totals those labels.
+An answer with two faults also gets `both`, which is true if each is named or pointed to. `--count`
+totals the labels.
 """
 
 import argparse
@@ -90,7 +91,8 @@ def checked(answer: Answer) -> Answer:
     message = printed.getvalue()
     passed = len(re.findall("(?m)^✓", message)) == len(parts)
     named = {int(number) for number in re.findall(r"[Ll]ine\s+(\d+),", message)}
-    return answer | {
+    # A label is of the message that its reader saw.
+    return {field: answer[field] for field in answer if field not in ("label", "both")} | {
         "message": message,
         "passed": passed,
         "loses_marks": not passed or loses_marks(answer, namespace),
@@ -131,6 +133,8 @@ def count(told: list[Answer]) -> None:
         n, total = rows[row], rows[row].total()
         share = (n["cause"] + n["line"]) / total
         print(f"{row:16}{total:8}", *(f"{n[label]:7}" for label in LABELS), f"{share:15.1%}")
+    if twos := [answer["both"] for answer in wrong if "both" in answer]:
+        print(f"{len(twos)} answers have two faults: {sum(twos)} were told of both")
 
 
 def main() -> None:
