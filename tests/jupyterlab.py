@@ -26,7 +26,9 @@ def chromium(width=1280, height=900):
     if not program:
         pytest.skip("needs chromium on PATH, or CHROMIUM set to a browser")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        # Chromium puts a socket in TMPDIR, and stops if a test has made that path too long.
+        environment = {name: value for name, value in os.environ.items() if name != "TMPDIR"}
+        browser = playwright.chromium.launch(executable_path=program, env=environment)
         page = browser.new_page(viewport={"width": width, "height": height})
         page.set_default_timeout(PATIENCE_MS)
         yield page

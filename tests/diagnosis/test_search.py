@@ -99,10 +99,12 @@ def f1(precision, recall):
 
 
 def test_a_cause_that_could_not_be_confirmed_is_only_a_possibility(told):
-    source = (
-        "import os\ndef f1(precision, recall):\n    os.sep\n    return (precision + recall) / 2"
-    )
-    assert "This may be the cause: 0.5 is the arithmetic mean" in told("f1", source)
+    """Code that uses os is not copied, so the check has only its own cases to go by."""
+    source = """import os
+def join_predictions(gold, predictions):
+    os.sep
+    return gold.merge(predictions, on="id", validate="one_to_one")"""
+    assert "This may be the cause: A plain merge drops" in told("join_predictions", source)
 
 
 def test_the_same_answer_takes_the_same_steps_and_is_searched_once(notebook, monkeypatch):

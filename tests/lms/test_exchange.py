@@ -1,6 +1,7 @@
 """Release Feedback, where not all the work came through nbgrader's exchange."""
 
 from contextlib import chdir
+from logging import Logger
 
 from nbgrader.apps.api import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
@@ -25,7 +26,8 @@ def test_a_renamed_notebook_is_fetched_though_another_came_by_email(office, tmp_
     config = office.course.config
     config.Exchange.cache = str(tmp_path / "cache")
     (office.root / "exchange/nlp-evaluation").mkdir(parents=True)
-    formgrader = NbGraderAPI(CourseDirectory(config=config), config=config)
+    # The default logger is shared, and other tests' applications configure it.
+    formgrader = NbGraderAPI(CourseDirectory(config=config), config=config, log=Logger("own"))
     released = formgrader.release_feedback(UNIT)
     assert released["success"], released
     assert "did not come through the exchange: emailed." in released["log"]
