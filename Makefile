@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 READY := .venv/.ready
 
-.PHONY: setup demo quick tools test lint lab lectures bench
+.PHONY: setup demo quick tools test test-all lint lab lectures bench
 
 setup: $(READY)
 
@@ -26,6 +26,9 @@ tools: setup
 	.venv/bin/python scripts/fetch_test_tools.py
 
 test: setup
+	.venv/bin/python -m pytest -n 2 --dist loadgroup -m "not exhaustive"
+
+test-all: setup
 	.venv/bin/python -m pytest -n 2 --dist loadgroup
 
 lint: setup

@@ -1,4 +1,5 @@
 import os
+import re
 import sys
 import sysconfig
 import venv
@@ -26,6 +27,9 @@ MARKED_BY_FIXTURE = {
     "slow": {"attempts", "benchmark_run", "fresh", "graded", "site", "wheel_python"},
 }
 
+# The first has every kind of control, and the other needs the most libraries.
+SAMPLE = ("01", "12")
+
 # Checks that run in this process use the checkout's keys, as if each lay beside its notebook.
 KEY_FILES = sorted(Path(__file__).parents[1].glob(f"source/*/*{SUFFIX}"))
 use_key(*KEY_FILES)
@@ -36,6 +40,9 @@ def pytest_collection_modifyitems(items):
         for mark, fixtures in MARKED_BY_FIXTURE.items():
             if not fixtures.isdisjoint(item.fixturenames):
                 item.add_marker(mark)
+        unit = re.search(r"\[(\d\d)-", item.name)
+        if item.get_closest_marker("sampled") and unit and unit[1] not in SAMPLE:
+            item.add_marker("exhaustive")
 
 
 @pytest.fixture(autouse=True)

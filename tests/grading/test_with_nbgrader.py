@@ -18,23 +18,20 @@ from evalcourse.simulation.students import simulated_notebooks
 pytestmark = pytest.mark.slow
 
 
-def test_plain_nbgrader_gives_every_master_the_same_scores_cell_by_cell(tmp_path):
-    units = Course.at(ROOT).units()
-    stock = init(tmp_path / "stock").root
-    for unit in units:
-        scratch = Scratch(stock, unit)
-        scratch.hand_in("solutions", scratch.notebook())
-        scratch.hand_in("mixed", next(simulated_notebooks(scratch.blueprint, seed=1)))
-    ours = scratch.copy(tmp_path / "ours").root
-    (stock / "nbgrader_config.py").write_text("")
-    scratch.shell("nbgrader", "autograde", "*")
-    for unit in units:
-        theirs, mine = Scratch(stock, unit), Scratch(ours, unit)
-        assert mine.run("grade", unit) == 0
-        points = {slot.grade_id: slot.points for slot in mine.blueprint.slots if slot.is_test}
-        assert theirs.scores("solutions") == mine.scores("solutions") == points | {"written": 0}
-        assert theirs.scores("mixed") == mine.scores("mixed")
-        assert mine.total("mixed") < mine.total("solutions")
+@pytest.mark.sampled
+@pytest.mark.parametrize("unit", Course.at(ROOT).units())
+def test_plain_nbgrader_gives_a_master_the_same_scores_cell_by_cell(tmp_path, unit):
+    theirs = Scratch(init(tmp_path / "stock", [unit]).root, unit)
+    theirs.hand_in("solutions", theirs.notebook())
+    theirs.hand_in("mixed", next(simulated_notebooks(theirs.blueprint, seed=1)))
+    mine = theirs.copy(tmp_path / "ours")
+    (theirs.root / "nbgrader_config.py").write_text("")
+    theirs.shell("nbgrader", "autograde", unit)
+    assert mine.run("grade", unit) == 0
+    points = {slot.grade_id: slot.points for slot in mine.blueprint.slots if slot.is_test}
+    assert theirs.scores("solutions") == mine.scores("solutions") == points | {"written": 0}
+    assert theirs.scores("mixed") == mine.scores("mixed")
+    assert mine.total("mixed") < mine.total("solutions")
 
 
 def test_nbgrader_autograde_gets_the_repairs_and_the_confinement(scratch):

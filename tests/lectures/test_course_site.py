@@ -121,6 +121,7 @@ def test_no_latex_is_left_undrawn(site):
             assert len(pair.find_all(recursive=False)) == 2, path.name
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", ["index", "glossary", "formulas", "search", *UNITS])
 def test_a_page_is_accessible_and_fits_the_window(site, page, name):
     visit(page, site / f"{name}.html")

@@ -53,6 +53,7 @@ def visit(firefox, path, query=""):
     firefox.execute_script("return Promise.all([...document.fonts].map(font => font.load()))")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("unit", UNITS)
 def test_a_lesson_fits_and_its_explorers_move(site, firefox, unit):
     visit(firefox, site / f"{unit}.html")
@@ -63,6 +64,7 @@ def test_a_lesson_fits_and_its_explorers_move(site, firefox, unit):
     assert [each for each in outcomes if not (each["moved"] and each["back"])] == []
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("unit", UNITS)
 def test_every_slide_fits(site, firefox, unit):
     visit(firefox, site / "slides" / f"{unit}.html")

@@ -45,6 +45,7 @@ def console_errors(lab):
     lab.close_notebook()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_a_lesson_shows_stills_then_runs_and_answers_the_keyboard(lab, console_errors, path):
     cells = read_lesson(path).cells

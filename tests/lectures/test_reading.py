@@ -20,6 +20,7 @@ UNREADABLE = """() => [...document.querySelectorAll("article :is(img, math, tabl
     })"""
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", ["formulas", *UNITS])
 def test_a_page_reads_on_a_phone(site, phone, name):
     visit(phone, site / f"{name}.html")

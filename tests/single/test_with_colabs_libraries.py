@@ -66,6 +66,7 @@ def run(notebook, folder):
     return {name: "".join(o.get("text", "") for o in each) for name, each in outputs.items()}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("unit", COURSE.units())
 def test_an_assignment_passes_its_checks_and_its_check_before_handing_in(folder, unit):
     notebook = answered(single.assignment(COURSE, unit).notebook, Scratch(ROOT, unit).solutions)
@@ -76,6 +77,7 @@ def test_an_assignment_passes_its_checks_and_its_check_before_handing_in(folder,
     assert [path.name for path in folder.iterdir()] == ["Copy of mine (2).ipynb"]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("unit", COURSE.units())
 def test_a_lesson_prints_what_it_prints_here(folder, unit, monkeypatch):
     lesson = single.lesson(COURSE, unit)
