@@ -28,6 +28,7 @@ from nlpeval.checks.values import leaves, same, size_of
 
 ONE_WORD, QUICK, THOROUGH = range(3)  # how hard to look
 STEPS = 200_000  # for each stage of a search
+STEPS_A_LIBRARY_CALL = 4  # as its lines are not counted
 STEPS_A_TRY = 30  # what copying the arguments and comparing the result are worth
 MOST_LINES_A_TRY = 6000
 MOST_WAYS = 3
@@ -77,6 +78,7 @@ class Search:
         self.sizes = {f: sum(1 for _ in places(tree)) for f, tree in replica.trees.items()}
         replica.namespace.update(edits.MEANS | {MILESTONE: self._milestone, "print": _silent})
         replica.meter.lines = MOST_LINES_A_TRY
+        replica.meter.steps_a_library_call = STEPS_A_LIBRARY_CALL
         self.before = [_share_right(replica.call(c.arguments), c.want) for c in needed[:FEW]]
 
     def _milestone(self, number: int, otherwise: Any) -> Any:

@@ -40,11 +40,11 @@ def is_vast(value: Any) -> bool:
 
 
 class Meter:
-    """A step is a line run in the namespace, or a call anywhere. `lines` limits each run."""
+    """Steps are lines run in the namespace, and calls anywhere. `lines` limits each run."""
 
     def __init__(self, namespace: dict[str, Any], lines: int, watch_sizes: bool = True) -> None:
         self.namespace, self.lines, self.watch_sizes = namespace, lines, watch_sizes
-        self.spent = 0
+        self.spent, self.steps_a_library_call = 0, 1
         self.listener: Callable[[FrameType], None] | None = None
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
@@ -62,10 +62,11 @@ class Meter:
             return on_line
 
         def on_call(frame: FrameType, event: Any, argument: object) -> Any:
-            self.spent += 1
+            own = frame.f_globals is self.namespace
+            self.spent += 1 if own else self.steps_a_library_call
             if outer:
                 outer(frame, event, argument)
-            return on_line if frame.f_globals is self.namespace else None
+            return on_line if own else None
 
         sys.settrace(on_call)
         try:
