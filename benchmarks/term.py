@@ -17,6 +17,7 @@ from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
+from statistics import mean
 from typing import Any, cast
 
 from openpyxl import load_workbook
@@ -130,7 +131,11 @@ def benchmark(small: int, large: int) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         samples = graded_samples(Path(scratch, "samples"))
         run_term(Path(scratch, "warm-up"), 5, samples)
-        few, many = (run_term(Path(scratch, str(n)), n, samples) for n in (small, large))
+        # The small class takes a fraction of a second, so one run of it is mostly noise.
+        sizes = enumerate((small, small, large, small, small))
+        runs = [run_term(Path(scratch, str(turn)), size, samples) for turn, size in sizes]
+    many = runs.pop(2)
+    few = {name: mean(run[name] for run in runs) for name in many}
     ratios = {name: many[name] / few[name] for name in few}
     print_table(
         ["command", f"CPU s, {small}", f"CPU s, {large}", "ratio"],
