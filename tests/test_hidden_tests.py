@@ -17,6 +17,8 @@ from nlpeval.checks.calls import run_cases
 from nlpeval.checks.key import entries, key_for
 from nlpeval.checks.values import plain, written
 
+pytestmark = pytest.mark.slow
+
 BENCHMARK = Path(__file__).parents[1] / "benchmarks" / "mutants.py"
 MUTANTS = runpy.run_path(str(BENCHMARK))
 TASKS = list(MUTANTS["tasks"]())
