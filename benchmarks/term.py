@@ -6,6 +6,7 @@ answer of their own. Start-up is left out of the times, as it would flatter the 
 """
 
 import argparse
+import gc
 import io
 import json
 import sys
@@ -101,10 +102,14 @@ def run_term(folder: Path, size: int, samples: Samples) -> dict[str, float]:
     course, seconds = init(folder, UNITS), dict[str, float]()
 
     def timed(name: str, arguments: str) -> None:
+        # A command's own process would not sweep what this one has gathered before it.
+        gc.collect()
+        gc.freeze()
         said, start = io.StringIO(), time.process_time()
         with chdir(course.root), redirect_stdout(said), redirect_stderr(said):
             status = main([name.split()[0], *arguments.split()])
         seconds[name] = seconds.get(name, 0) + time.process_time() - start
+        gc.unfreeze()
         if status:
             sys.exit(f"{name} ended with {status}:\n{said.getvalue()[:2000]}")
 
