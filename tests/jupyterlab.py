@@ -29,9 +29,9 @@ def chromium(width=1280, height=900):
         # Chromium puts a socket in TMPDIR, and stops if a test has made that path too long.
         environment = {name: value for name, value in os.environ.items() if name != "TMPDIR"}
         browser = playwright.chromium.launch(executable_path=program, env=environment)
-        page = browser.new_page(viewport={"width": width, "height": height})
-        page.set_default_timeout(PATIENCE_MS)
-        yield page
+        context = browser.new_context(viewport={"width": width, "height": height})
+        context.set_default_timeout(PATIENCE_MS)
+        yield context.new_page()
         browser.close()
 
 

@@ -105,12 +105,16 @@ def cell(lab, name):
     return lab.page.locator(".jp-NotebookPanel:visible .jp-Cell.jp-mod-active")
 
 
+def type_in(lab, name, typed):
+    cell(lab, name).locator(".cm-content").click()
+    lab.page.keyboard.press("ControlOrMeta+a")
+    lab.page.keyboard.insert_text(typed)
+
+
 def run(lab, name, typed=None):
     target = cell(lab, name)
     if typed:
-        target.locator(".cm-content").click()
-        lab.page.keyboard.press("ControlOrMeta+a")
-        lab.page.keyboard.insert_text(typed)
+        type_in(lab, name, typed)
     else:
         target.focus()
     lab.page.keyboard.press("Control+Enter")
@@ -131,6 +135,13 @@ def wait_until_saved(lab, text):
             return
         lab.page.wait_for_timeout(500)
     pytest.fail("the notebook was not saved by itself")
+
+
+def download(lab):
+    lab.page.get_by_role("menuitem", name="File", exact=True).click()
+    with lab.page.expect_download() as arriving:
+        lab.page.get_by_role("menuitem", name="Download").click()
+    return arriving.value.path().read_bytes()
 
 
 def test_a_student_goes_from_the_site_to_a_mark_and_loses_nothing_on_the_way(lab, course, tmp_path):
@@ -170,13 +181,55 @@ def test_a_student_goes_from_the_site_to_a_mark_and_loses_nothing_on_the_way(lab
     run(lab, "idiom_means", 'def idiom_means():\n    return {"mean": 0.6, "f1": 0.53}')
     expect(run(lab, "idiom_means-main")).to_contain_text("✓ idiom_means")
 
-    lab.page.get_by_role("menuitem", name="File", exact=True).click()
-    with lab.page.expect_download() as download:
-        lab.page.get_by_role("menuitem", name="Download").click()
-    course.hand_in("ada", download.value.path().read_bytes())
+    course.hand_in("ada", download(lab))
     assert course.run("grade", "3") == 0  # so nothing is held: the notice is not taken for prose
     earned = {name: score for name, score in course.scores("ada").items() if score}
     assert earned == {"idiom_means-main": 2, "f1-main": 2, "f1-edge": 1}
+
+
+def slow_down_storage(lab):
+    """Each write now ends after the next autosave is due."""
+    lab.page.evaluate(
+        """() => {
+            const contents = jupyterapp.serviceManager.contents;
+            const save = contents.save.bind(contents);
+            contents.save = async (...given) => {
+                const saved = await save(...given);
+                await new Promise(resolve => setTimeout(resolve, 3000));
+                return saved;
+            };
+        }"""
+    )
+
+
+def test_a_slow_save_is_not_taken_for_a_change_by_someone_else(lab):
+    follow(lab, OTHER_UNIT, "Do the assignment")
+    slow_down_storage(lab)
+    lab.page.wait_for_timeout(1000)  # JupyterLab overlooks writes that are half a second apart
+    type_in(lab, "f1", WRONG)
+    lab.page.keyboard.press("ControlOrMeta+s")
+    wait_until_saved(lab, "recall) / 2")
+    lab.page.keyboard.press("ControlOrMeta+s")
+    lab.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+    assert lab.page.locator(".jp-Dialog").count() == 0
+
+    # A download that waits for its turn has what was typed during the save before it.
+    type_in(lab, "f1", RIGHT)
+    assert b"recall or 1" in download(lab)
+
+
+def test_work_saved_in_another_tab_is_not_overwritten_unasked(lab):
+    follow(lab, OTHER_UNIT, "Do the assignment")
+    type_in(lab, "f1", WRONG)
+    wait_until_saved(lab, "recall) / 2")
+    other = Lab(lab.page.context.new_page(), lab.address, token="", root=None)
+    follow(other, OTHER_UNIT, "Do the assignment")
+    type_in(other, "f1", RIGHT)
+    wait_until_saved(other, "recall or 1")
+    other.page.close()
+    lab.page.evaluate("jupyterapp.shell.currentWidget.context.model.dirty = true")
+    expect(lab.page.locator(".jp-Dialog")).to_contain_text("File Changed")
+    wait_until_saved(lab, "recall or 1")
 
 
 def test_a_lesson_runs_and_says_which_library_it_could_not_get(lab):

@@ -84,6 +84,7 @@ class Lab:
             if self.pyodide:
                 _copy_runtime(self.pyodide, project / "static" / "pyodide")
             _build(project, out)
+        _add_script(out / "lab" / "index.html", render("saving.js"))
         return [notice for each in notebooks for notice in each.notices]
 
 
@@ -92,6 +93,11 @@ def _for_browser(original: single.Single) -> str:
     notice = single.notice_cell("in-the-browser", render("in_browser.md"))
     changes = {"cells": [notice, *cells], "metadata": {**metadata, "kernelspec": KERNEL}}
     return original._replace(notebook=original.notebook | changes).text
+
+
+def _add_script(page: Path, script: str) -> None:
+    html = page.read_text(encoding="utf-8")
+    page.write_text(html.replace("</body>", f"<script>{script}</script></body>"), encoding="utf-8")
 
 
 def _runtime_in(folder: Path, given: Path) -> Path:
