@@ -11,13 +11,14 @@ from evalcourse.authoring.key_file import renew_key
 from evalcourse.authoring.master import blueprint_of
 from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course
-from evalcourse.display import counted, print_table, printable
+from evalcourse.display import print_table, printable
 from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.pool import Pool
 from evalcourse.marks.standing import AWAITING, MISSING
 from evalcourse.marks.standings import save_lateness, standings
 from evalcourse.marks.summary import print_grading_summary
+from nlpeval.text import counted
 
 HOW_TO_SETTLE = "With a class list, say whose it is: `evalcourse roster --match WORK=STUDENT`."
 
@@ -171,7 +172,7 @@ def collect(unit: str, source: Path) -> int:
 
 
 def grade(unit: str, jobs: int | None, timeout: float, force: bool) -> int:
-    from evalcourse.authoring.verify import unsound_tests
+    from evalcourse.authoring.verify import solution_fault
     from evalcourse.marks.batch import grade_unit
 
     with _course() as course:
@@ -181,15 +182,15 @@ def grade(unit: str, jobs: int | None, timeout: float, force: bool) -> int:
         with Pool(course.secrets(), jobs) as pool:
             blueprint = blueprint_of(course, unit)
             regraded, gaps = grade_unit(course, blueprint, pool, timeout, force), pool.gaps()
-            unsound = unsound_tests(course, blueprint, pool, timeout) if regraded else []
+            fault = solution_fault(course, blueprint, pool, timeout)
         everyone = standings(course, blueprint)
         save_lateness(course, blueprint, everyone)
     print_grading_summary(everyone, regraded, gaps)
     warnings = [*Conversion(course, Autograde).unapplied()]
-    if unsound:
+    if fault:
         warnings.append(
-            f"The master's own solution fails {', '.join(unsound)}, so right answers may have "
-            f"lost marks. Run `evalcourse verify {unit}`, mend the master, and grade again."
+            f"The master's own solution {fault}, so right answers may have lost marks. "
+            f"Run `evalcourse verify {unit}`, mend the master, and grade again."
         )
     _say(*warnings)
     return int(bool(warnings) or any(each.problems for each in everyone))

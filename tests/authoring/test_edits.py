@@ -8,6 +8,8 @@ import pytest
 
 from courses import AUTOGRADED_POINTS, OTHER_UNIT, UNIT, Scratch, graded_cell, place_of
 from evalcourse.files import contents
+from evalcourse.grading.pool import Pool
+from evalcourse.grading.result import Result
 from nlpeval.notebook.cells import grade_id
 
 pytestmark = pytest.mark.slow
@@ -71,8 +73,17 @@ def test_grading_says_when_the_solution_fails_its_own_test(f1, capsys):
 
     f1 = f1.edit_master(change)
     f1.hand_in("right", f1.notebook())
+    for _ in ("with work to grade", "with none left"):
+        assert f1.run("grade", f1.unit, "--jobs", "1") == 1
+        assert "The master's own solution fails f1-edge," in capsys.readouterr().out
+
+
+def test_grading_says_when_the_solution_cannot_be_graded(f1, capsys, monkeypatch):
+    f1.hand_in("right", f1.notebook())
+    assert f1.run("grade", f1.unit, "--jobs", "1") == 0
+    monkeypatch.setattr(Pool, "_grade", lambda *_: Result(failure="the disk is full"))
     assert f1.run("grade", f1.unit, "--jobs", "1") == 1
-    assert "The master's own solution fails f1-edge," in capsys.readouterr().out
+    assert "own solution could not be graded (the disk is full)" in capsys.readouterr().out
 
 
 def test_the_numbers_of_an_exercise_worked_by_hand(f1, handout, run_all, capsys):

@@ -156,12 +156,14 @@ def _prove(course: Course, unit: str, pool: Pool) -> Proof:
     return proof
 
 
-def unsound_tests(course: Course, blueprint: Blueprint, pool: Pool, timeout: float) -> list[str]:
-    """The tests on which the master's own solutions lose marks, as after half an edit."""
+def solution_fault(course: Course, blueprint: Blueprint, pool: Pool, timeout: float) -> str:
+    """Why the master's own solutions miss full marks, as after half an edit. Else empty."""
     work = submission_of(blueprint, solutions_in(course.master(blueprint.unit)))
     ((_, solved),) = pool.grade_all({0: work}, blueprint, max(timeout, DEFAULT_TIMEOUT))
-    tests = [slot for slot in blueprint.slots if slot.is_test and slot.points]
-    return [] if solved.failure else [test.grade_id for test in lost(solved, tests)]
+    if solved.failure:
+        return f"could not be graded ({solved.failure})"
+    failed = lost(solved, [slot for slot in blueprint.slots if slot.is_test and slot.points])
+    return f"fails {', '.join(test.grade_id for test in failed)}" if failed else ""
 
 
 def verify(course: Course, unit: str, pool: Pool) -> Proof:
