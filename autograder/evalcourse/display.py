@@ -11,10 +11,6 @@ def figure(value: float | None) -> str:
     return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
 def printable(text: str) -> str:
     """File names come from students, and must not steer the terminal."""
     return "".join(character if character.isprintable() else "?" for character in text)
@@ -28,7 +24,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     console = Console()
     if not console.is_terminal:
-        console.width = 200  # so that a log keeps each row on a line
+        console.width = 100_000  # so that a log keeps each row on a line
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))

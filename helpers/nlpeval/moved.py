@@ -22,6 +22,7 @@ MOVED = {
     "nlpeval.checks.saved:Cell": "nlpeval.moved:SavedCell",
     "nlpeval.checks.saved:LARGEST_FILE": "nlpeval.notebook.reading:LARGEST_FILE",
     "nlpeval.checks.saved:Part": "nlpeval.moved:Part",
+    "nlpeval.scoring.column:counted": "nlpeval.text:counted",
 }
 # Released types that nothing here uses.
 SavedCell = namedtuple("SavedCell", "is_code text is_test")

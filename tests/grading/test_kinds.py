@@ -384,8 +384,7 @@ def test_library_call_is_named_by_the_visible_check(graded):
 def test_run_is_quiet_and_leaves_submitted_alone(graded):
     assert graded.done.returncode == 1
     assert [line.split()[0] for line in graded.done.stderr.splitlines()] == ["Grading"]
-    # The heading is indented, and so is the rest of a long list of names.
-    assert {line.split()[0] for line in graded.done.stdout.splitlines() if line[0] != " "} <= {
+    assert {line.split()[0] for line in graded.done.stdout.splitlines()[1:]} <= {
         "graded",
         "repaired",
         "needs",

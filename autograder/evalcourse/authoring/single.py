@@ -143,15 +143,15 @@ def _other_lesson(unit: str, heading: str) -> str:
 
 
 def write_singles(course: Course, unit: str, out: Path) -> list[Single]:
-    singles = [assignment(course, unit)]
-    if course.lesson_path(unit).is_file():
-        singles.append(lesson(course, unit))
     ours = [course.folder(step, ".") for step in ("source", "release", "submitted")]
     ours.append(course.lesson_path(unit).parent)
     if any(out.resolve().is_relative_to(folder.resolve()) for folder in ours):
         raise CourseError(f"{out} holds the course's own notebooks. Choose another folder.")
     if out.is_file():
         raise CourseError(f"{out} is a file. With --single, --out names a folder.")
+    singles = [assignment(course, unit)]
+    if course.lesson_path(unit).is_file():
+        singles.append(lesson(course, unit))
     for single in singles:
         write_atomically(out / single.name, single.text)
     return singles

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from evalcourse.course.folder import Course
-from evalcourse.display import counted, figure
+from evalcourse.display import figure
 from evalcourse.errors import CourseError
 from evalcourse.grading.blueprint import Blueprint
 from evalcourse.lms.sheets import Rows, as_text, heading, number_in, write_sheet
@@ -19,6 +19,7 @@ from evalcourse.marks.matching import Matcher
 from evalcourse.marks.roster import PARTICIPANT, Member, Roster, listing_of
 from evalcourse.marks.standing import MISSING, UNMATCHED, Standing, by_person
 from evalcourse.marks.standings import standings
+from nlpeval.text import counted
 
 PLAIN = "student name status score max_score marked_so_far late late_penalty comments note"
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from evalcourse.authoring.master import blueprint_of
 from evalcourse.course.folder import Course
-from evalcourse.display import counted, figure
+from evalcourse.display import figure
 from evalcourse.errors import CourseError
 from evalcourse.lms.export import Exported
 from evalcourse.lms.sheets import write_sheet
 from evalcourse.marks.roster import PARTICIPANT, Roster
 from evalcourse.marks.standing import MISSING, Standing, by_person
 from evalcourse.marks.standings import standings
+from nlpeval.text import counted
 
 
 def _row_key(standing: Standing, roster: Roster) -> tuple[str, str]:

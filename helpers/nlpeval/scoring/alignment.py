@@ -4,15 +4,8 @@ import re
 from dataclasses import replace
 
 from nlpeval.scoring import names, tags
-from nlpeval.scoring.column import (
-    TAG,
-    Column,
-    InputError,
-    counted,
-    listed_in,
-    quoted,
-    starts_of_runs,
-)
+from nlpeval.scoring.column import TAG, Column, InputError, listed_in, quoted, starts_of_runs
+from nlpeval.text import counted
 
 SAMPLE_ROWS = 2000
 # Two digits with a comma between them are a decimal number.
@@ -54,7 +47,7 @@ def with_sentences(gold: Column, predicted: Column, warnings: list[str]) -> Colu
     """The gold. If nothing else ends its tokens' sentences, they end where an id changes."""
     if any(each.nested or len(each.sentence_starts()) > 1 for each in (gold, predicted)):
         return gold
-    if "O" not in gold.labels[:SAMPLE_ROWS] and not any(map(names.is_token, gold.fields)):
+    if not gold.has_tokens_for_items():
         return gold
     runs = {
         name: starts

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 
+from nlpeval.scoring import names
+
 TAG = re.compile(r"O|([BIESLU])[-_](\S+)", re.IGNORECASE)
 # A bare # is not enough, because tweets have tokens that start with one.
 COMMENT = re.compile(r"-DOCSTART-|# ?[\w.]+( id)? = \S|# (newdoc|newpar)$")
@@ -49,6 +51,9 @@ class Column:
 
     def row_place(self, row: int) -> str:
         return f"{self.source}, {self.line_word} {self.row_lines[row]}"
+
+    def has_tokens_for_items(self) -> bool:
+        return "O" in self.labels or any(map(names.is_token, self.fields))
 
     def labels_by_row(self) -> list[list[str]]:
         if not self.nested:
@@ -153,10 +158,6 @@ def quoted(texts: Iterable[str], limit: int = 8) -> str:
     shown = [repr(text if len(text) <= 40 else text[:40] + "...") for text in texts]
     more = f" and {len(shown) - limit:,} more" if len(shown) > limit else ""
     return ", ".join(shown[:limit]) + more
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
 
 
 def for_notebook(message: str) -> str:

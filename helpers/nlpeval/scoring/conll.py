@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from nlpeval.scoring import comments, tags
-from nlpeval.scoring.column import COMMENT, TAG, Column, InputError, counted
+from nlpeval.scoring.column import COMMENT, TAG, Column, InputError
 from nlpeval.scoring.headers import Wanted, by_position, choose
+from nlpeval.text import counted
 
 CONLLU_FIELDS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 SAMPLE_CHARACTERS = 200_000

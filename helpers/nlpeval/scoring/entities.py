@@ -7,10 +7,11 @@ nervaluate reads only B- and I-. The tests hold this against seqeval on random t
 from collections import Counter
 from collections.abc import Collection
 
-from nlpeval.scoring.column import TAG, Column, InputError, counted, quoted
+from nlpeval.scoring.column import TAG, Column, InputError, quoted
 from nlpeval.scoring.decisions import NO_ENTITY, Decisions
 from nlpeval.scoring.spellings import merge_spellings
 from nlpeval.scoring.tags import UNTYPED
+from nlpeval.text import counted
 
 _BILOU_TO_BIOES = str.maketrans("LU", "ES")
 

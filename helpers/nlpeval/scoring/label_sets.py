@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from nlpeval.scoring import names, tags
-from nlpeval.scoring.column import TAG, Column, InputError, counted, listed_in, quoted
+from nlpeval.scoring.column import TAG, Column, InputError, listed_in, quoted
+from nlpeval.text import counted
 
 _SEPARATOR = re.compile(r"[,;|]")
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+")

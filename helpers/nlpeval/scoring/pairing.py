@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import count
 
 from nlpeval.scoring import names
-from nlpeval.scoring.column import Column, InputError, counted, quoted, starts_of_runs
+from nlpeval.scoring.column import Column, InputError, quoted, starts_of_runs
+from nlpeval.text import counted
 
 BY_POSITION = "none"
 MOST_ID_COLUMNS = 8
@@ -255,9 +256,12 @@ def _order_of_sentences(predicted: Column, keys: list[Key]) -> list[int] | None:
 
 def _repeated_ids(gold: Column, keys: list[Key]) -> list[str]:
     """Rows that nothing tells apart, as in a table with a row for each label of an item."""
-    are_tokens = "O" in gold.labels or any(map(names.is_token, gold.fields))
     ids = [key for key in keys if key.is_id]
-    if not ids or are_tokens or names.sentence_column(list(gold.fields)) is not None:
+    if (
+        not ids
+        or gold.has_tokens_for_items()
+        or names.sentence_column(list(gold.fields)) is not None
+    ):
         return []
     seen = set()
     for row, values in enumerate(zip(*(key.gold for key in keys), strict=True)):

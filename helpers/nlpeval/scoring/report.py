@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from nlpeval.plots import with_alt_text
 from nlpeval.scoring import display, figures
-from nlpeval.scoring.column import counted
 from nlpeval.scoring.decisions import NO_ENTITY, NO_ENTITY_SHOWN, Decisions
+from nlpeval.text import counted
 
 if TYPE_CHECKING:
     import pandas as pd

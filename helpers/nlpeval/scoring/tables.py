@@ -10,8 +10,9 @@ from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from nlpeval.scoring import names
-from nlpeval.scoring.column import COMMENT, TAG, Column, InputError, as_label, counted, quoted
+from nlpeval.scoring.column import COMMENT, TAG, Column, InputError, as_label, quoted
 from nlpeval.scoring.headers import HINT, Wanted, by_position, choose
+from nlpeval.text import counted
 
 HEADER_SEARCH_ROWS = 100
 MAX_SHEET_COLUMNS = 2_000
