@@ -16,9 +16,9 @@ from random import Random
 
 import psutil
 
-from evalcourse.authoring.master import blueprint_of
 from evalcourse.authoring.scaffold import init
 from evalcourse.course.folder import CONFIG, Course
+from evalcourse.course.master import blueprint_of
 from evalcourse.simulation.damage import DAMAGES, saved
 from evalcourse.simulation.oddities import HEAVY, lines_above_an_answer
 from evalcourse.simulation.students import simulated_notebooks

@@ -14,8 +14,8 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from evalcourse.authoring.answers import solutions_in
 from evalcourse.authoring.mutants import mutants_of
+from evalcourse.course.answers import solutions_in
 from nlpeval.checks.key_files import SUFFIX, use_key
 from nlpeval.notebook.cells import grade_id, is_test, text_of
 

@@ -23,16 +23,16 @@ from typing import Any, cast
 
 from openpyxl import load_workbook
 
-from evalcourse.authoring.master import blueprint_of
 from evalcourse.authoring.scaffold import init
+from evalcourse.batch import grade_unit
 from evalcourse.cli import main
 from evalcourse.course.folder import Course
+from evalcourse.course.master import blueprint_of
 from evalcourse.display import print_table
 from evalcourse.files import write_zip
 from evalcourse.grading.pool import Pool
 from evalcourse.grading.result import Result
 from evalcourse.lms.sheets import write_rows
-from evalcourse.marks.batch import grade_unit
 from evalcourse.simulation.damage import saved
 from evalcourse.simulation.students import simulated_notebooks
 from nlpeval.notebook.reading import parse

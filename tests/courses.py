@@ -12,10 +12,10 @@ from pathlib import Path
 
 from nbformat.v4 import new_code_cell
 
-from evalcourse.authoring.answers import answered, solutions_in
-from evalcourse.authoring.master import blueprint_of
 from evalcourse.cli import main
+from evalcourse.course.answers import answered, solutions_in
 from evalcourse.course.folder import Course
+from evalcourse.course.master import blueprint_of
 from evalcourse.simulation.damage import saved
 from nlpeval.notebook.cells import grade_id, text_of
 

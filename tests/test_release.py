@@ -12,10 +12,10 @@ from contextlib import chdir
 import pytest
 
 from courses import ROOT, UNIT, Scratch, place_of
-from evalcourse.authoring.answers import solutions_in
 from evalcourse.authoring.release import release
 from evalcourse.catalogue import exercises
 from evalcourse.cli import main
+from evalcourse.course.answers import solutions_in
 from evalcourse.course.folder import Course
 from nlpeval import corpora
 from nlpeval.notebook.cells import is_code, squeezed, text_of

@@ -8,15 +8,15 @@ from nbgrader.converters import Autograde
 from sqlalchemy.exc import DatabaseError
 
 from evalcourse.authoring.key_file import renew_key
-from evalcourse.authoring.master import blueprint_of
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course
+from evalcourse.course.master import blueprint_of
 from evalcourse.display import print_table, printable
 from evalcourse.errors import CourseError
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.pool import Pool
-from evalcourse.marks.standing import AWAITING, MISSING
-from evalcourse.marks.standings import save_lateness, standings
+from evalcourse.marks.scores import save_lateness, standings
+from evalcourse.marks.standing import Status
 from evalcourse.marks.summary import print_grading_summary
 from nlpeval.text import counted
 
@@ -173,7 +173,7 @@ def collect(unit: str, source: Path) -> int:
 
 def grade(unit: str, jobs: int | None, timeout: float, force: bool) -> int:
     from evalcourse.authoring.verify import solution_fault
-    from evalcourse.marks.batch import grade_unit
+    from evalcourse.batch import grade_unit
 
     with _course() as course:
         unit = course.unit(unit)
@@ -197,7 +197,7 @@ def grade(unit: str, jobs: int | None, timeout: float, force: bool) -> int:
 
 
 def marking(unit: str, out: Path, markers: int) -> int:
-    from evalcourse.marking.sheets import write_marking_sheets
+    from evalcourse.written_answers.sheets import write_marking_sheets
 
     with _unit(unit) as (course, blueprint):
         _require_submissions(course, blueprint.unit)
@@ -212,13 +212,13 @@ def marking(unit: str, out: Path, markers: int) -> int:
 
 
 def marks(unit: str, files: list[Path], overwrite: bool) -> int:
-    from evalcourse.marking.entering import enter_marks
+    from evalcourse.written_answers.entering import enter_marks
 
     with _unit(unit) as (course, blueprint):
         done = enter_marks(course, blueprint, files, overwrite)
         everyone = standings(course, blueprint)
         save_lateness(course, blueprint, everyone)
-    waiting = sum(each.status == AWAITING for each in everyone)
+    waiting = sum(each.status == Status.AWAITING for each in everyone)
     print(
         f"Saved {counted(done.marks, 'mark')} and {counted(done.comments, 'comment')}; "
         f"{done.unchanged} already there. Still to mark: {counted(waiting, 'submission')}."
@@ -231,7 +231,7 @@ def marks(unit: str, files: list[Path], overwrite: bool) -> int:
 def feedback(
     unit: str, show_solutions: bool, zip: Path | None = None, by_member: bool = False
 ) -> int:
-    from evalcourse.authoring.answers import solutions_in
+    from evalcourse.course.answers import solutions_in
     from evalcourse.lms.returns import write_feedback_zip
     from evalcourse.pages.feedback import write_feedback
 
@@ -243,9 +243,9 @@ def feedback(
         returned = write_feedback_zip(course, blueprint, everyone, zip, by_member) if zip else None
     folder = f"{course.layout.feedback_directory}/STUDENT/{blueprint.unit}/"
     print(f"Wrote {counted(len(pages), 'page')}: {folder}.")
-    if waiting := sum(each.status == AWAITING for each in everyone):
+    if waiting := sum(each.status == Status.AWAITING for each in everyone):
         print(f"On {waiting} of them, some marks are still to come.")
-    if unscored := [each for each in everyone if each.status != MISSING and not each.entry]:
+    if unscored := [each for each in everyone if each.status != Status.MISSING and not each.entry]:
         print_table(["no score", "why"], [(each.student, each.problems[0]) for each in unscored])
     if returned:
         packed = counted(returned.pages, "page")
@@ -282,7 +282,7 @@ def export(
     if done.not_in_template:
         print_table(["handed in, but not in the template"], [[s] for s in done.not_in_template])
     _print_doubts(done.doubts)
-    unfinished = done.left_blank.keys() - {MISSING}
+    unfinished = done.left_blank.keys() - {Status.MISSING}
     return int(bool(done.not_in_template or done.doubts or done.warnings or unfinished))
 
 

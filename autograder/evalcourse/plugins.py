@@ -11,14 +11,14 @@ from typing import Any, NoReturn, cast
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 
-from evalcourse.authoring.master import blueprint_of
+from evalcourse.batch import grade_unit
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course
+from evalcourse.course.master import blueprint_of
 from evalcourse.errors import CourseError
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.pool import DEFAULT_TIMEOUT, Pool, default_jobs
-from evalcourse.marks.batch import grade_unit
-from evalcourse.marks.standings import CHANGED, save_lateness, standings
+from evalcourse.marks.scores import CHANGED, save_lateness, standings
 from evalcourse.pages.feedback import write_feedback
 
 UNKNOWN_NBGRADER = (

@@ -7,8 +7,8 @@ import pytest
 
 from courses import ENVIRONMENT, OTHER_UNIT, ROOT, UNIT, Scratch, place_of
 from evalcourse.authoring.key_file import is_fresh, key_path, new_key
-from evalcourse.authoring.master import blueprint_of
 from evalcourse.course.folder import Course
+from evalcourse.course.master import blueprint_of
 from evalcourse.simulation.damage import code_cell
 from nlpeval.checks import key_files
 from nlpeval.checks.key_files import NoKey, find_key, keys_in

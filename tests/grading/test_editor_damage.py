@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from courses import ROOT, Scratch
-from evalcourse.authoring.answers import answered
 from evalcourse.catalogue import exercises
+from evalcourse.course.answers import answered
 from evalcourse.grading.pool import Pool
 from evalcourse.simulation.damage import DAMAGES, saved
 from nlpeval.notebook.reading import parse

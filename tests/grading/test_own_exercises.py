@@ -5,7 +5,7 @@ import pytest
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from courses import Scratch, graded_cell
-from evalcourse.authoring.answers import answered
+from evalcourse.course.answers import answered
 from evalcourse.simulation.damage import strip_ids, strip_metadata
 
 pytestmark = pytest.mark.slow

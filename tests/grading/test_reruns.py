@@ -13,7 +13,7 @@ from courses import AUTOGRADED_POINTS, ENVIRONMENT, UNIT, place_of
 from evalcourse.marks import batch
 from evalcourse.marks.gradebook import UnitBook
 from evalcourse.marks.records import Record, timestamp_in
-from evalcourse.marks.standings import standings
+from evalcourse.marks.scores import standings
 from evalcourse.simulation.students import simulated_notebooks
 
 pytestmark = pytest.mark.slow

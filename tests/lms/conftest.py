@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from courses import UNIT, Scratch
+from evalcourse.batch import grade_unit
 from evalcourse.grading.result import Result
-from evalcourse.marks.batch import grade_unit
 from evalcourse.simulation.damage import saved
 from lms_models import records
 from nlpeval.notebook.cells import grade_id, text_of

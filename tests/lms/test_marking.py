@@ -8,9 +8,9 @@ import pytest
 from openpyxl import load_workbook
 
 from courses import OTHER_UNIT, UNIT
-from evalcourse.marking.entering import _Refused, _score
-from evalcourse.marking.similar import alike
 from evalcourse.marks.records import Origin
+from evalcourse.written_answers.entering import _Refused, _score
+from evalcourse.written_answers.similar import alike
 from lms_models import table
 
 SHEET = f"out/{UNIT}-marker-1.xlsx"

@@ -12,7 +12,7 @@ from evalcourse.errors import CourseError
 from evalcourse.lms.export import export
 from evalcourse.marks.gradebook import Entry, Mark
 from evalcourse.marks.records import Record
-from evalcourse.marks.standing import AWAITING, GRADED, MISSING, UNREADABLE, Standing
+from evalcourse.marks.standing import Standing, Status
 
 
 def standing(student, status, points=None, name=""):
@@ -21,11 +21,11 @@ def standing(student, status, points=None, name=""):
 
 
 CLASS = [
-    standing("1000", GRADED, 12.5),
-    standing("1002", GRADED, 0),
-    standing("1003", AWAITING, 18),
-    standing("1004", UNREADABLE),
-    standing("1005", MISSING),
+    standing("1000", Status.GRADED, 12.5),
+    standing("1002", Status.GRADED, 0),
+    standing("1003", Status.AWAITING, 18),
+    standing("1004", Status.UNREADABLE),
+    standing("1005", Status.MISSING),
 ]
 NAMES = ["Müller, Zoë", "Doe, Jo", "O’Neil, Al", "Kim, Bo", "Lee, Ana"]
 CANVAS = [
@@ -107,7 +107,7 @@ SAVED_AS = {
 def test_only_final_scores_are_filled_in_scaled_and_nothing_else_changes(fill, kind, save):
     assert fill(kind, SAVED_AS[save](TEMPLATES[kind][0])) == filled(kind)
     assert fill.result.written == 2
-    assert fill.result.left_blank == {AWAITING: 1, UNREADABLE: 1, MISSING: 1}
+    assert fill.result.left_blank == {Status.AWAITING: 1, Status.UNREADABLE: 1, Status.MISSING: 1}
 
 
 @pytest.mark.parametrize("kind", TEMPLATES)
@@ -170,7 +170,7 @@ def test_a_template_without_a_maximum_gets_the_units_points(fill):
 
 def test_canvas_with_split_names_and_students_known_by_login(fill):
     rows = [["LastName", "FirstName", *CANVAS[0][1:]], *([r[0], "", *r[1:]] for r in CANVAS[1:])]
-    assert fill("canvas", rows, everyone=[standing("login1", GRADED, 10)])[4][7] == "25"
+    assert fill("canvas", rows, everyone=[standing("login1", Status.GRADED, 10)])[4][7] == "25"
 
 
 def test_a_grade_already_in_the_template_stays_where_we_have_none(fill):
@@ -188,7 +188,7 @@ def test_an_excused_student_stays_excused_and_other_cells_stay_as_they_were(fill
 
 
 def test_comments_reach_the_comment_column_as_text_after_what_is_there(fill):
-    everyone = [standing("1000", GRADED, 1), standing("1002", GRADED, 2)]
+    everyone = [standing("1000", Status.GRADED, 1), standing("1002", Status.GRADED, 2)]
     for each in everyone:
         each.entry.comments["written"] = "- <b>P</b>\nSay why."
     rows, ours = each_cell(MOODLE, str), "&#45; &lt;b&gt;P&lt;/b&gt;<br>Say why."
@@ -216,7 +216,7 @@ def test_blackboard_refuses_a_column_of_percentages(fill):
 
 
 def test_extra_credit_is_capped_only_for_moodle(fill):
-    star = [standing("1000", GRADED, 22)]
+    star = [standing("1000", Status.GRADED, 22)]
     assert fill("moodle", MOODLE, everyone=star)[1][4] == "50"
     assert fill("canvas", CANVAS, everyone=star)[3][6] == "55"
 
@@ -264,5 +264,7 @@ def test_a_name_like_a_formula_stays_text(fill, pristine, tmp_path, name):
     rows = each_cell(CANVAS, lambda cell: name if cell == "Doe, Jo" else cell)
     assert fill("canvas", rows)[4][0] == f"'{name}"
     for kind in ("csv", "canvas"):
-        export([standing("1", GRADED, 1, name)], pristine.blueprint, tmp_path / "new.csv", kind)
+        export(
+            [standing("1", Status.GRADED, 1, name)], pristine.blueprint, tmp_path / "new.csv", kind
+        )
         assert f"'{name}," in (tmp_path / "new.csv").read_text()

@@ -3,7 +3,7 @@
 from bs4 import BeautifulSoup
 
 from courses import OTHER_UNIT, UNIT
-from evalcourse.marks.standings import standings
+from evalcourse.marks.scores import standings
 
 
 def report(course, unit=UNIT):

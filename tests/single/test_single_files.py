@@ -8,9 +8,9 @@ import pytest
 
 from courses import AUTOGRADED_POINTS, ROOT, UNIT
 from evalcourse.authoring import single
-from evalcourse.authoring.handout import student_package, student_requirements
 from evalcourse.authoring.needs import files_needed, libraries_needed
 from evalcourse.course.folder import Course
+from evalcourse.course.student_side import student_package, student_requirements
 from nlpeval.notebook.reading import parse
 from singles import answered, carried, secrets_in, secrets_of
 

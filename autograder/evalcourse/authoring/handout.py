@@ -1,15 +1,14 @@
 """One zip with all that a student needs for a unit."""
 
 import json
-import tomllib
 from pathlib import Path
 
-import nlpeval
 from evalcourse.authoring.release import generate
 from evalcourse.course.folder import Course
 from evalcourse.course.lessons import read_lesson
 from evalcourse.course.references import with_pictures
-from evalcourse.files import BUNDLED, package_files, write_zip
+from evalcourse.course.student_side import student_package, student_requirements
+from evalcourse.files import BUNDLED, write_zip
 from nlpeval import corpora
 
 README = """\
@@ -34,17 +33,6 @@ README = """\
 
 To use `nlpeval` in your own projects, run `python -m pip install .` here.
 """
-
-
-def student_package() -> dict[str, bytes]:
-    """nlpeval without its frozen keys: a unit's own key goes beside its notebook."""
-    files = package_files(nlpeval)
-    return {name: files[name] for name in files if not name.startswith("nlpeval/checks/keys/")}
-
-
-def student_requirements() -> list[str]:
-    project = tomllib.loads((BUNDLED / "helpers/pyproject.toml").read_text("utf-8"))["project"]
-    return list(project["dependencies"])
 
 
 def corpus_files(lesson: bytes) -> tuple[dict[str, bytes], list[str]]:

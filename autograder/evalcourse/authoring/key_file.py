@@ -8,12 +8,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from evalcourse.authoring.master import blueprint_of, other_files
 from evalcourse.catalogue import file_of
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
+from evalcourse.course.master import blueprint_of, other_files
 from evalcourse.errors import CourseError
 from evalcourse.files import is_litter, write_atomically
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.launch import ONE_THREAD, python_command
 from nlpeval.checks.key_files import FORMAT, SUFFIX
 from nlpeval.notebook.cells import Notebook, grading_data, text_of

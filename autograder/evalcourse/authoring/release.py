@@ -13,12 +13,12 @@ from nbgrader.coursedir import CourseDirectory
 
 from evalcourse.authoring.generate_button import SETTING, WithKey
 from evalcourse.authoring.key_file import is_fresh, needs_key, renew_key, renew_key_of
-from evalcourse.authoring.master import blueprint_of
 from evalcourse.authoring.objectives import PAGE, renew_page
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import CONFIG, Course
+from evalcourse.course.master import blueprint_of
 from evalcourse.errors import CourseError
 from evalcourse.files import contents
-from evalcourse.grading.blueprint import Blueprint
 from nlpeval.notebook.cells import grade_id
 
 

@@ -8,12 +8,13 @@ from base64 import b64encode
 from pathlib import Path
 from typing import NamedTuple
 
-from evalcourse.authoring.handout import corpus_files, student_package, student_requirements
+from evalcourse.authoring.handout import corpus_files
 from evalcourse.authoring.needs import files_needed, libraries_needed
 from evalcourse.authoring.release import generate
 from evalcourse.course.folder import Course
 from evalcourse.course.lessons import read_lesson
 from evalcourse.course.references import relinked, with_pictures
+from evalcourse.course.student_side import student_package, student_requirements
 from evalcourse.errors import CourseError
 from evalcourse.files import write_atomically
 from nlpeval.notebook.cells import Cell, Notebook, is_code, text_of

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from evalcourse.authoring.answers import answered, solutions_in
 from evalcourse.authoring.key_file import renew_key, surprises
-from evalcourse.authoring.master import blueprint_of
 from evalcourse.catalogue import Answer, Exercise, belongs_to, exercises, files_of
+from evalcourse.course.answers import answered, solutions_in
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.course.lessons import read_lesson
+from evalcourse.course.master import blueprint_of
 from evalcourse.errors import CourseError
 from evalcourse.files import CATALOGUE
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.pool import DEFAULT_TIMEOUT, Pool
 from evalcourse.grading.result import Result
 from nlpeval.notebook.cells import is_code, text_of

@@ -1,1 +1,1 @@
-"""A course folder: its layout, its settings and its lessons."""
+"""A course folder, and what a unit is: its master, its blueprint and its digest."""

@@ -5,9 +5,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 import evalcourse
-from evalcourse.authoring.handout import student_package, student_requirements
+from evalcourse.course.blueprint import Blueprint
+from evalcourse.course.student_side import student_package, student_requirements
 from evalcourse.files import package_files, write_zip
-from evalcourse.grading.blueprint import Blueprint
 
 SETUP = """\
 #!/usr/bin/env bash
@@ -33,6 +33,10 @@ root=$(cd "$(dirname "$0")" && pwd)
 cd "$root/source"
 PATH="$root/venv/bin:$PATH" exec python3 -m evalcourse.gradescope.run "$root"
 """
+SHIPPED = (
+    *("__init__.py", "moved.py", "errors.py", "files.py"),
+    *("course/__init__.py", "course/blueprint.py", "grading/", "sandbox/", "gradescope/"),
+)
 GRADER_NEEDS = ["ipython>=8,<10", "matplotlib>=3.8", "psutil>=5.9", "pyseccomp>=0.1.2"]
 
 
@@ -47,18 +51,8 @@ def write_autograder(blueprint: Blueprint, timeout: float, out: Path) -> None:
         "requirements.txt": "\n".join([*GRADER_NEEDS, *student_requirements()]) + "\n",
         "unit.json": json.dumps({"blueprint": described, "timeout": timeout}),
     }
-    needed = [
-        "__init__.py",
-        "moved.py",
-        "errors.py",
-        "files.py",
-        "grading",
-        "sandbox",
-        "gradescope",
-    ]
     files = {name: text.encode() for name, text in texts.items()} | student_package()
-    files |= {
-        n: content for n, content in package_files(evalcourse).items() if n.split("/")[1] in needed
-    }
+    ours = package_files(evalcourse).items()
+    files |= {name: content for name, content in ours if name.split("/", 1)[1].startswith(SHIPPED)}
     files |= {f"files/{name}": Path(path).read_bytes() for name, path in blueprint.files.items()}
     write_zip(out, files, programs=("setup.sh", "run_autograder"))

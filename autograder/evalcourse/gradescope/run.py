@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from evalcourse.grading.blueprint import Blueprint
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.grading.pool import Pool
 from evalcourse.grading.result import Result
 from nlpeval.notebook.pieces import Slot

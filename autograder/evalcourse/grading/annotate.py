@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from evalcourse.grading.blueprint import Blueprint
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.grading.execute import Execution
 from nlpeval.notebook.cells import Cell, grade_id
 from nlpeval.notebook.pictures import INLINE, attached, put_in

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from evalcourse.grading.blueprint import Blueprint
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.grading.launch import Launcher, libraries_in
 from evalcourse.grading.remote import STALLED, TOO_SLOW, Stopped, StudentProcess
 from evalcourse.grading.testing import Namespace, Trial, run_test

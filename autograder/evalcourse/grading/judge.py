@@ -3,8 +3,8 @@
 from hashlib import sha256
 from pathlib import Path
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.grading.annotate import autograded_notebook
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.doubts import doubts_about
 from evalcourse.grading.execute import Execution
 from evalcourse.grading.launch import Launcher

@@ -13,8 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.errors import CourseError
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.launch import ONE_THREAD, python_command
 from evalcourse.grading.result import Result
 from nlpeval.notebook.reading import Submission

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.files import MOST_FILES, files_in
-from evalcourse.grading.blueprint import Blueprint
 from nlpeval.checks.key_files import SUFFIX
 from nlpeval.notebook.cells import Cell, signature, squeezed
 from nlpeval.notebook.reading import Submission, Unreadable, read

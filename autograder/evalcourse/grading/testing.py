@@ -12,7 +12,7 @@ from functools import cache
 from types import CodeType
 from typing import Any
 
-from evalcourse.grading.blueprint import Blueprint
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.grading.remote import GRACE, TOO_SLOW, Stopped, StudentProcess
 from nlpeval.checks import CheckFailed
 from nlpeval.checks.failures import failure_of

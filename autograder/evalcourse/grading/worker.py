@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.errors import CourseError
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.judge import grade, grade_folder
 from evalcourse.grading.launch import ForkingLauncher, Launcher, NotStarted
 from evalcourse.grading.result import Result

@@ -8,17 +8,17 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.display import figure
 from evalcourse.errors import CourseError
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.lms.sheets import Rows, as_text, heading, number_in, write_sheet
 from evalcourse.lms.systems import SYSTEMS, System
 from evalcourse.lms.templates import Sheet, refuse_another_units_column
 from evalcourse.marks.matching import Matcher
 from evalcourse.marks.roster import PARTICIPANT, Member, Roster, listing_of
-from evalcourse.marks.standing import MISSING, UNMATCHED, Standing, by_person
-from evalcourse.marks.standings import standings
+from evalcourse.marks.scores import standings
+from evalcourse.marks.standing import Standing, Status, by_person
 from nlpeval.text import counted
 
 PLAIN = "student name status score max_score marked_so_far late late_penalty comments note"
@@ -114,7 +114,7 @@ def _from_template(
         )
     for match in matches.values():
         for person in (each for each in match.candidates if each.id in rows):
-            found.setdefault(rows[person.id], Standing.without_work(person, UNMATCHED))
+            found.setdefault(rows[person.id], Standing.without_work(person, Status.UNMATCHED))
     return found
 
 
@@ -148,7 +148,7 @@ def _fill(
         if heading(row[sheet.column]) in system.excused:
             excused.append(student)
         elif not standing or standing.score is None:
-            done.left_blank[standing.status if standing else MISSING] += 1
+            done.left_blank[standing.status if standing else Status.MISSING] += 1
         else:
             share = standing.score / (max_score or 1)
             grade = figure(maximum * (share if system.takes_extra_credit else min(share, 1)))

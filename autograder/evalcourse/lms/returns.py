@@ -4,15 +4,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
 from evalcourse.files import write_zip
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.lms.systems import PLAIN, SYSTEMS
 from evalcourse.lms.systems.system import CannotReturn, Page
 from evalcourse.marks.records import Origin
 from evalcourse.marks.roster import ANONYMOUS, CANVAS
-from evalcourse.marks.standing import UNREADABLE, Standing
+from evalcourse.marks.standing import Standing, Status
 
 
 @dataclass
@@ -41,7 +41,7 @@ def write_feedback_zip(
         path = course.folder("feedback", unit, each.student) / f"{blueprint.notebook}.html"
         origin = Origin.read(course.folder("submitted", unit, each.student))
         try:
-            if not each.entry and each.status != UNREADABLE:
+            if not each.entry and each.status != Status.UNREADABLE:
                 raise CannotReturn("it has not been graded in its present form")
             if used and by_kind.get(each.account.kind) is not system:
                 raise CannotReturn(f"it did not come from {system.name}; send {path} yourself")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from hashlib import sha256
 
-from evalcourse.authoring.answers import solutions_in
+from evalcourse.course.answers import solutions_in
 from evalcourse.course.folder import Course
 from evalcourse.files import files_in
 from evalcourse.grading.submission import HANDOUT_FOLDERS, is_handed_out, may_be_notebook, unit_of

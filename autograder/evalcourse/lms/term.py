@@ -3,15 +3,15 @@
 from collections import Counter
 from pathlib import Path
 
-from evalcourse.authoring.master import blueprint_of
 from evalcourse.course.folder import Course
+from evalcourse.course.master import blueprint_of
 from evalcourse.display import figure
 from evalcourse.errors import CourseError
 from evalcourse.lms.export import Exported
 from evalcourse.lms.sheets import write_sheet
 from evalcourse.marks.roster import PARTICIPANT, Roster
-from evalcourse.marks.standing import MISSING, Standing, by_person
-from evalcourse.marks.standings import standings
+from evalcourse.marks.scores import standings
+from evalcourse.marks.standing import Standing, Status, by_person
 from nlpeval.text import counted
 
 
@@ -56,7 +56,9 @@ def export_term(course: Course, out: Path) -> Exported:
     for (student, _), theirs in sorted(students.items()):
         scores = {unit: each.score for unit, each in theirs.items() if each.score is not None}
         lacking = {
-            u: theirs[u].status if u in theirs else MISSING for u in maxima if u not in scores
+            u: theirs[u].status if u in theirs else Status.MISSING
+            for u in maxima
+            if u not in scores
         }
         earned = sum(round(score, 2) for score in scores.values())  # as the columns add up
         name = next(filter(None, (each.name for each in theirs.values())), "")

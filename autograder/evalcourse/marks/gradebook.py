@@ -13,7 +13,7 @@ from nbgrader import api
 from nbgrader.api import Comment, Grade, Student, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import bindparam, insert, select, update
 
-from evalcourse.grading.blueprint import Blueprint
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.grading.result import Result
 
 

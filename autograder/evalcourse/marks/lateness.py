@@ -5,11 +5,11 @@ from pathlib import Path
 
 from nbgrader.preprocessors import AssignLatePenalties
 
-from evalcourse.authoring.master import SILENT
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
+from evalcourse.course.master import SILENT
 from evalcourse.course.settings import DAY, in_utc
 from evalcourse.files import write_atomically
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.marks.gradebook import Entry, UnitBook
 from evalcourse.marks.records import Origin, timestamp_in
 from evalcourse.marks.roster import LASTING, Timing

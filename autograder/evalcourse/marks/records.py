@@ -4,24 +4,18 @@ import json
 import re
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
-from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
 from nbgrader.utils import parse_utc
 
-from evalcourse.authoring.master import other_files
-from evalcourse.course.folder import Course
+from evalcourse.course.digests import digest_of
 from evalcourse.files import files_in, write_atomically
 from evalcourse.grading.result import Check
-from nlpeval.checks.key_files import SUFFIX, key_of_unit
-from nlpeval.notebook.cells import grading_data, points, text_of
-from nlpeval.notebook.reading import LARGEST_FILE
 
 ORIGIN, RECORD, TIMESTAMP = "lms.json", "grading.json", "timestamp.txt"
 # nbgrader's exchange needs these beside the feedback in order to return it.
 RECEIPTS = (TIMESTAMP, "submission_secret.txt")
-BY_CONTENT = "content:"  # a master's digest without this is of its bytes, as in format 1
 # Format 1 kept this among a record's problems, where nobody could clear it.
 _NOW_A_HOLD = "changed after it was marked by hand"
 
@@ -80,36 +74,9 @@ class Record:
         write_atomically(folder / RECORD, json.dumps(vars(self), default=vars))
 
 
-def _digest(files: dict[str, Path]) -> str:
-    digest = sha256()
-    for name, path in files.items():
-        try:
-            content = path.read_bytes() if path.stat().st_size <= LARGEST_FILE else b"too large"
-        except OSError:
-            content = b"unreadable"
-        digest.update(ascii(name).encode() + sha256(content).digest())
-    return digest.hexdigest()
-
-
 def submission_digest(folder: Path) -> str:
     paths = [path for path in files_in(folder) if path.name not in (ORIGIN, *RECEIPTS)]
-    return _digest({path.relative_to(folder).as_posix(): path for path in paths})
-
-
-def master_digest(course: Course, unit: str) -> str:
-    """Saving the master again, or running it, does not change this."""
-    roles = ("grade_id", "grade", "solution", "locked", "task")
-    cells = [
-        [cell["cell_type"], text_of(cell), cell.get("attachments") or None, points(cell)]
-        + [grading_data(cell).get(role) or None for role in roles]
-        for cell in course.master(unit)["cells"]
-        if text_of(cell).strip() or grading_data(cell)
-    ]
-    others = other_files(course, unit).items()
-    files = _digest({name: Path(path) for name, path in others if not name.endswith(SUFFIX)})
-    checks = key_of_unit(course.folder("source", unit), unit)
-    content = json.dumps([cells, files, checks.exercises if checks else {}], sort_keys=True)
-    return BY_CONTENT + sha256(content.encode()).hexdigest()
+    return digest_of({path.relative_to(folder).as_posix(): path for path in paths})
 
 
 def timestamp_in(folder: Path) -> datetime | None:

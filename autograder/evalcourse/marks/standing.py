@@ -1,23 +1,33 @@
 """One student's status and score in a unit."""
 
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 
 from evalcourse.marks.gradebook import Entry
 from evalcourse.marks.matching import Account, Match
 from evalcourse.marks.records import Record
 from evalcourse.marks.roster import Person
 
-GRADED, AWAITING = "graded", "awaiting-manual-grading"
-MISSING, UNGRADED, UNREADABLE, STALE = "missing", "not-graded", "unreadable", "stale"
-UNMATCHED = "unmatched"  # it is not settled whose work this is
 HELD = "held: "
+
+
+class Status(StrEnum):
+    """As the plain export writes it. Only `graded` has a score, so a 0 is always an earned one."""
+
+    GRADED = "graded"
+    AWAITING = "awaiting-manual-grading"
+    MISSING = "missing"
+    UNGRADED = "not-graded"
+    UNREADABLE = "unreadable"
+    STALE = "stale"
+    UNMATCHED = "unmatched"  # it is not settled whose work this is
 
 
 @dataclass
 class Standing:
     student: str
     name: str
-    status: str
+    status: Status
     record: Record
     entry: Entry | None = None  # only while its marks are for the present submission and master
     late: bool = False
@@ -27,7 +37,7 @@ class Standing:
     sender: Account | None = None
 
     @classmethod
-    def without_work(cls, person: Person, status: str = MISSING) -> "Standing":
+    def without_work(cls, person: Person, status: Status = Status.MISSING) -> "Standing":
         return cls(person.id, person.name, status, Record(), match=Match([person]))
 
     @property
@@ -36,7 +46,7 @@ class Standing:
 
     @property
     def handed_in(self) -> bool:
-        return self.status not in (MISSING, UNMATCHED) or self.sender is not None
+        return self.status not in (Status.MISSING, Status.UNMATCHED) or self.sender is not None
 
     @property
     def so_far(self) -> float | None:
@@ -45,7 +55,7 @@ class Standing:
     @property
     def score(self) -> float | None:
         """Only a final score is a score."""
-        return self.so_far if self.status == GRADED else None
+        return self.so_far if self.status == Status.GRADED else None
 
 
 def by_person(everyone: list[Standing]) -> list[Standing]:
@@ -59,12 +69,12 @@ def by_person(everyone: list[Standing]) -> list[Standing]:
                 replace(each, student=person.id, name=person.name or each.name, match=own)
             )
         if not match.people:
-            people.append(replace(each, status=UNMATCHED) if match.candidates else each)
+            people.append(replace(each, status=Status.UNMATCHED) if match.candidates else each)
     present = {each.student for each in people}
     for each in everyone:
         for person in each.match.candidates:
             if person.id not in present:
                 present.add(person.id)
-                people.append(Standing.without_work(person, UNMATCHED))
+                people.append(Standing.without_work(person, Status.UNMATCHED))
                 people[-1].problems = [f"the work in {each.student} may be theirs"]
     return sorted(people, key=lambda each: each.student)

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from nbgrader.converters import GenerateFeedback
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course
 from evalcourse.files import write_atomically
 from evalcourse.grading import result
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.result import Check
 from evalcourse.marks.gradebook import Entry
 from evalcourse.marks.records import copy_receipts
-from evalcourse.marks.standing import MISSING, UNREADABLE, Standing
+from evalcourse.marks.standing import Standing, Status
 from evalcourse.pages import reasons
 from evalcourse.pages.reasons import headline, why_no_check
 from evalcourse.pages.render import LessonSections, Task, tasks_of, templates, title_of
@@ -125,7 +125,7 @@ def write_feedback(
     lesson, tasks, pages = LessonSections(course, unit), tasks_of(blueprint), []
     conversion = Conversion(course, GenerateFeedback)
     for standing in everyone:
-        if standing.status == MISSING:
+        if standing.status == Status.MISSING:
             continue
         conversion.before(unit, standing.student)
         exercises = _exercises(course, blueprint, tasks, standing)
@@ -134,7 +134,7 @@ def write_feedback(
             title=title_of(blueprint),
             max_score=blueprint.max_score,
             standing=standing,
-            failure=standing.record.failure if standing.status == UNREADABLE else "",
+            failure=standing.record.failure if standing.status == Status.UNREADABLE else "",
             exercises=exercises,
             lesson=lesson,
             sections=[section for section in lesson.sections if section in to_reread],

@@ -8,10 +8,10 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.course.lessons import anchor, read_lesson
 from evalcourse.display import figure
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.marks.gradebook import Entry
 from evalcourse.pages.markup import MATHS_CSS, to_html
 from nlpeval.checks.key_files import key_of_unit

@@ -9,16 +9,16 @@ from textwrap import shorten
 
 from markupsafe import Markup
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.display import figure
 from evalcourse.files import write_atomically
-from evalcourse.grading.blueprint import Blueprint
-from evalcourse.marking.similar import alike_in_unit
 from evalcourse.marks.gradebook import Entry
 from evalcourse.marks.standing import Standing
 from evalcourse.pages.render import LessonSections, Task, tasks_of, templates, title_of
 from evalcourse.pages.reteach import topics
 from evalcourse.pages.work import work_of
+from evalcourse.written_answers.similar import alike_in_unit
 from nlpeval.canvas import Axes, Canvas
 
 MOST_MISTAKES = 5  # groups shown for each lesson section

@@ -9,9 +9,9 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.grading.annotate import JOINER
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.result import Check
 from evalcourse.marks.standing import Standing
 from evalcourse.pages.markup import to_html

@@ -3,10 +3,10 @@
 from pathlib import Path
 from random import Random
 
-from evalcourse.authoring.answers import answered
 from evalcourse.catalogue import exercises
+from evalcourse.course.answers import answered
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.files import write_zip
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.lms.sheets import write_sheet
 from evalcourse.simulation import oddities
 from evalcourse.simulation.damage import DAMAGES, code_cell, saved

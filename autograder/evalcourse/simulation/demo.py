@@ -7,12 +7,12 @@ from pathlib import Path
 
 from openpyxl import load_workbook
 
-from evalcourse.authoring.master import blueprint_of
 from evalcourse.authoring.scaffold import init
+from evalcourse.course.master import blueprint_of
 from evalcourse.display import figure, print_table
-from evalcourse.marking.sheets import COLUMNS
-from evalcourse.marks.standings import standings
+from evalcourse.marks.scores import standings
 from evalcourse.simulation.canvas import ALIKE, CLASS_SIZE, write_canvas_files, written_answer
+from evalcourse.written_answers.sheets import COLUMNS
 
 UNIT = "03-f1"
 LEFT_UNMARKED = len(ALIKE)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from random import Random
 
-from evalcourse.authoring.answers import answered
 from evalcourse.catalogue import exercises
-from evalcourse.grading.blueprint import Blueprint
+from evalcourse.course.answers import answered
+from evalcourse.course.blueprint import Blueprint
 from nlpeval.notebook.cells import Notebook
 
 WRITTEN = (

@@ -6,8 +6,8 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.errors import CourseError
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.lms.download import BadArchive, Upload
 from evalcourse.lms.names import Owner, composed, explains, version_at
 from evalcourse.lms.sheets import Rows, as_text, column_named, heading, write_rows

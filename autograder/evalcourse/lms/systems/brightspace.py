@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.errors import CourseError
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.lms.download import Upload
 from evalcourse.lms.names import Owner, Parts, composed, explains, version_at
 from evalcourse.lms.sheets import Rows, as_text, column_named, heading, write_rows

@@ -7,8 +7,8 @@ from itertools import takewhile
 from pathlib import Path, PurePath
 from statistics import median
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.display import figure
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.lms.download import Upload
 from evalcourse.lms.names import Owner, composed, explains, is_work
 from evalcourse.lms.page_as_notebook import as_notebook

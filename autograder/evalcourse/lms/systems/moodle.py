@@ -6,8 +6,8 @@ A worksheet's headings are in the site's language, so columns are also known by 
 import re
 from pathlib import Path
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.errors import CourseError
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.lms.download import Upload
 from evalcourse.lms.names import Owner, Parts, composed, explains
 from evalcourse.lms.sheets import Rows, column_named, heading, number_in, read_template, spare_id_in

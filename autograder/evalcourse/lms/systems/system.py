@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.errors import CourseError
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.lms.download import Upload
 from evalcourse.lms.names import Owner
 from evalcourse.lms.sheets import Rows, read_template, write_rows

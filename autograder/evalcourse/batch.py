@@ -17,11 +17,11 @@ from rich.console import Console
 from rich.progress import track
 
 from evalcourse.authoring.release import register_if_changed
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course
 from evalcourse.files import write_atomically
 from evalcourse.grading.annotate import with_holds
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.grading.pool import DEFAULT_TIMEOUT, Pool
 from evalcourse.grading.result import Result
 from evalcourse.marks.freshness import Freshness

@@ -7,15 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from evalcourse.course.blueprint import Blueprint, Slot
 from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
 from evalcourse.files import write_atomically
-from evalcourse.grading.blueprint import Blueprint, Slot
 from evalcourse.lms.sheets import Rows, column_named, number_in, read_template
-from evalcourse.marking.answers import Answer, answers_of, cell_key, version_of
 from evalcourse.marks.gradebook import Entry, UnitBook
+from evalcourse.marks.scores import standings
 from evalcourse.marks.standing import Standing
-from evalcourse.marks.standings import standings
+from evalcourse.written_answers.answers import Answer, answers_of, cell_key, version_of
 
 _MARK = ("mark", "marks", "score", "points", "grade")
 _COMMENT = ("comment", "comments", "feedback")

@@ -6,10 +6,10 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from heapq import nsmallest
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
-from evalcourse.grading.blueprint import Blueprint
-from evalcourse.marking.answers import answers_of, question_of
 from evalcourse.marks.standing import Standing
+from evalcourse.written_answers.answers import answers_of, question_of
 
 FEWEST_WORDS = 15  # shorter answers are often alike by chance
 ALIKE = 0.5  # the share of their three-word phrases that two answers have in common

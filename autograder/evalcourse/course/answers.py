@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 
-from evalcourse.grading.blueprint import Blueprint
+from evalcourse.course.blueprint import Blueprint
 from nlpeval.notebook.cells import (
     Cell,
     Notebook,

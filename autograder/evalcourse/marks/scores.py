@@ -1,7 +1,7 @@
-"""Where each student stands in a unit: the gradebook, the records and the late policy together."""
+"""The one place that works out each student's status and score. Every output reads it."""
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
-from evalcourse.grading.blueprint import Blueprint
 from evalcourse.marks.freshness import Freshness
 from evalcourse.marks.gradebook import UnitBook
 from evalcourse.marks.holds import open_holds
@@ -9,16 +9,7 @@ from evalcourse.marks.lateness import Lateness
 from evalcourse.marks.matching import ONE_UNIT_ID, Matcher, account_of
 from evalcourse.marks.records import Origin, Record
 from evalcourse.marks.roster import Roster
-from evalcourse.marks.standing import (
-    AWAITING,
-    GRADED,
-    HELD,
-    MISSING,
-    STALE,
-    UNGRADED,
-    UNREADABLE,
-    Standing,
-)
+from evalcourse.marks.standing import HELD, Standing, Status
 
 CHANGED = "new or changed since the last `evalcourse grade`"
 
@@ -41,19 +32,22 @@ def standings(course: Course, blueprint: Blueprint, roster: Roster | None = None
         record = Record.read(course.folder("autograded", unit, student))
         listed_name = match.group or (match.people[0].name if match.people else "")
         name = listed_name or origin.name or book.names.get(student, "")
-        standing = Standing(student, name, UNGRADED, record or Record(), late=origin.late)
+        standing = Standing(student, name, Status.UNGRADED, record or Record(), late=origin.late)
         standing.match, standing.sender = match, accounts[student]
         changed = student in handed_in and not freshness.is_current(student, record)
         if record and record.failure and not changed:
-            standing.status = STALE if entry else UNREADABLE
+            standing.status = Status.STALE if entry else Status.UNREADABLE
             note = "; the earlier score is stale" if entry else ""
             standing.problems = [record.failure + note]
         elif changed or not entry or entry.marks.keys() != points.keys():
-            standing.status, standing.problems = STALE if entry else UNGRADED, [CHANGED]
+            standing.status, standing.problems = (
+                Status.STALE if entry else Status.UNGRADED,
+                [CHANGED],
+            )
         else:
             standing.entry, standing.holds = entry, open_holds(entry, standing.record, points)
             unmarked = any(mark.score is None for mark in entry.marks.values())
-            standing.status = AWAITING if unmarked or standing.holds else GRADED
+            standing.status = Status.AWAITING if unmarked or standing.holds else Status.GRADED
             reasons = [HELD + why for why in dict.fromkeys(standing.holds.values())]
             standing.problems = [*standing.record.problems, *reasons]
             if student in handed_in:
@@ -84,7 +78,7 @@ def _absentees(
 
     others = {*filter(is_a_student, in_gradebook), *extended} - {each.student for each in present}
     absent += [
-        Standing(each, in_gradebook.get(each, ""), MISSING, Record())
+        Standing(each, in_gradebook.get(each, ""), Status.MISSING, Record())
         for each in others
         if not index.known_as(each)
     ]

@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass
 from hashlib import sha256
 
+from evalcourse.course.blueprint import Blueprint, Slot
 from evalcourse.course.folder import Course
 from evalcourse.grading.annotate import JOINER
-from evalcourse.grading.blueprint import Blueprint, Slot
 from evalcourse.marks.gradebook import Entry
 from evalcourse.marks.standing import Standing
 from nlpeval.notebook.cells import grade_id, text_of

@@ -12,9 +12,9 @@ from IPython.core.inputtransformer2 import TransformerManager
 from nbgrader import preprocessors
 from nbgrader.utils import find_all_files
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
-from evalcourse.grading.blueprint import Blueprint
 from nlpeval.notebook import cells
 from nlpeval.notebook.pieces import Slot
 

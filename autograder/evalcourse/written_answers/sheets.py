@@ -12,12 +12,13 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from evalcourse.authoring.answers import solutions_in
+from evalcourse.course.answers import solutions_in
+from evalcourse.course.blueprint import Blueprint, Slot
 from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
 from evalcourse.files import replacing
-from evalcourse.grading.blueprint import Blueprint, Slot
-from evalcourse.marking.answers import (
+from evalcourse.marks.standing import Standing
+from evalcourse.written_answers.answers import (
     PICTURE,
     Answer,
     answers_of,
@@ -25,7 +26,6 @@ from evalcourse.marking.answers import (
     question_of,
     version_of,
 )
-from evalcourse.marks.standing import Standing
 
 # Heading: width in characters
 COLUMNS = {
