@@ -1,0 +1,72 @@
+"""Read a course's questions from autograder/questions/."""
+
+import sys
+import traceback
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+from evalcourse.catalogue import belongs_to, files_of
+from evalcourse.errors import CourseError
+from evalcourse.questions.variant import About
+from evalcourse.questions.writing import Draw, Template
+
+QUESTIONS = "autograder/questions"
+
+
+@dataclass(frozen=True)
+class Question:
+    about: About
+    function: Draw
+    path: Path
+
+
+def located(error: BaseException, path: Path) -> str:
+    """An error in a question file, with the last of that file's lines that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    line = {frame.filename: frame.lineno for frame in frames}.get(str(path))
+    place = f"{QUESTIONS}/{path.name}, line {line or getattr(error, 'lineno', None) or 1}"
+    return f"{place}: {type(error).__name__}: {getattr(error, 'msg', error)}"
+
+
+def _question(name: str, template: Template, unit: str, path: Path) -> Question:
+    about = About(
+        id=f"{unit.partition('-')[0]}-{name.replace('_', '-')}",
+        unit=unit,
+        objective=template.objective,
+        section=template.section,
+        points=template.points,
+        minutes=template.minutes,
+        skill=template.skill,
+    )
+    return Question(about, template.draw, path)
+
+
+@cache
+def _read(unit: str, path: Path, source: bytes) -> list[Question]:
+    """The source is an argument so that an edited file is read again."""
+    module = sys.modules[f"questions:{path}"] = ModuleType(f"questions:{path}")
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:  # it is the instructor's Python
+        raise CourseError(located(error, path)) from None
+    return [
+        _question(name, each, unit, path)
+        for name, each in vars(module).items()
+        if isinstance(each, Template)
+    ]
+
+
+def load(root: Path, units: Iterable[str]) -> list[Question]:
+    """These units' questions in the course folder `root`, in order. A unit may have none."""
+    found: list[Question] = []
+    for unit in units:
+        paths = [path for path in files_of(root / QUESTIONS) if belongs_to(path, unit)]
+        if len(paths) > 1:
+            names = " and ".join(path.name for path in paths)
+            raise CourseError(f"{unit} has more than one question file: {names}. Keep one.")
+        for path in paths:
+            found += _read(unit, path, path.read_bytes())
+    return found
