@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from evalcourse.errors import CourseError
+from evalcourse.files import explained
 from evalcourse.grading.pool import DEFAULT_TIMEOUT
 from nlpeval.checks.key_files import NoKey
 
@@ -133,14 +134,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     # jsonschema imports this if it can, which takes seconds, for formats that notebooks never use.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from evalcourse import commands
+    from evalcourse.course.folder import Course
+    from evalcourse.course.kept import refuse_to_replace
 
     name = arguments.pop("command")
     try:
+        if name != "demo" and (out := arguments.get("out") or arguments.get("zip")):
+            refuse_to_replace(Course.at(Path.cwd()), out)
         return int((demo if name == "demo" else getattr(commands, name))(**arguments))
     except (CourseError, NoKey) as error:
         print(f"error: {error}", file=sys.stderr)
     except OSError as error:
-        print(f"error: {error.filename or ''}: {error.strerror or error}", file=sys.stderr)
+        print(f"error: {explained(error)}", file=sys.stderr)
     except KeyboardInterrupt:
         print("Stopped. Run the same command again to finish.", file=sys.stderr)
         return 130

@@ -1,10 +1,13 @@
 """Listing and writing files, for every stage."""
 
+import errno
 import math
 import os
+import shutil
+import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 
@@ -48,15 +51,77 @@ def package_files(package: ModuleType) -> dict[str, bytes]:
 
 
 @contextmanager
+def _blaming(output: Path, scratch: Path) -> Iterator[None]:
+    """An error names the user's output. A failed write has no path, or that of our scratch copy."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and Path(str(error.filename or scratch)).is_relative_to(scratch):
+            error.filename = str(output)
+        raise
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Where to write, so that a reader, or a run that is killed, never meets half a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:
-        yield partial
-        partial.replace(path)
+        with _blaming(path, partial):
+            yield partial
+            partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def together(folder: Path) -> Iterator[Path]:
+    """A scratch folder, whose files all appear in `folder` once the block ends, or none of them.
+
+    A new folder appears in one step. In one that exists, other files stay, and the new ones are
+    only renamed into place, after all of them have been written.
+    """
+    if folder.exists() and not folder.is_dir():
+        raise NotADirectoryError(errno.ENOTDIR, "It is a file, not a folder", str(folder))
+    is_new = not folder.exists()
+    work = folder.with_name(f".{folder.name}.partial") if is_new else folder / ".partial"
+    shutil.rmtree(work, ignore_errors=True)  # left by a run that was killed
+    try:
+        with _blaming(folder, work):
+            (work / "new").mkdir(parents=True)
+            yield work / "new"
+            if is_new:
+                (work / "new").rename(folder)
+            else:
+                _move_in(work / "new", folder, work / "old")
+    finally:
+        shutil.rmtree(work, ignore_errors=True)
+
+
+def _move_in(new: Path, folder: Path, old: Path) -> None:
+    """If one file cannot be replaced, as on Windows while it is open, the others are put back."""
+    moved: list[tuple[Path, Path]] = []
+    try:
+        for path in sorted(path for path in new.rglob("*") if path.is_file()):
+            name = path.relative_to(new)
+            steps = [(folder / name, old / name)] if (folder / name).is_file() else []
+            for source, target in [*steps, (path, folder / name)]:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                source.rename(target)
+                moved.append((source, target))
+    except BaseException:
+        for source, target in reversed(moved):
+            target.rename(source)
+        raise
+
+
+def explained(error: OSError) -> str:
+    """With a path, which the system leaves out when a disk fills up in the middle of a write."""
+    place = error.filename
+    if not place and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        with suppress(OSError):
+            place = min(Path.cwd(), tempfile.gettempdir(), key=lambda p: shutil.disk_usage(p).free)
+    return ": ".join(str(each) for each in (place, error.strerror or error) if each)
 
 
 def write_atomically(path: Path, text: str | bytes) -> None:

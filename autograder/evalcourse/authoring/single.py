@@ -12,11 +12,12 @@ from evalcourse.authoring.handout import corpus_files
 from evalcourse.authoring.needs import files_needed, libraries_needed
 from evalcourse.authoring.release import generate
 from evalcourse.course.folder import Course
+from evalcourse.course.kept import refuse_to_replace
 from evalcourse.course.lessons import read_lesson
 from evalcourse.course.references import relinked, with_pictures
 from evalcourse.course.student_side import student_package, student_requirements
 from evalcourse.errors import CourseError
-from evalcourse.files import write_atomically
+from evalcourse.files import together
 from nlpeval.notebook.cells import Cell, Notebook, is_code, text_of
 
 LARGEST_ASSIGNMENT = 300_000
@@ -144,15 +145,13 @@ def _other_lesson(unit: str, heading: str) -> str:
 
 
 def write_singles(course: Course, unit: str, out: Path) -> list[Single]:
-    ours = [course.folder(step, ".") for step in ("source", "release", "submitted")]
-    ours.append(course.lesson_path(unit).parent)
-    if any(out.resolve().is_relative_to(folder.resolve()) for folder in ours):
-        raise CourseError(f"{out} holds the course's own notebooks. Choose another folder.")
+    refuse_to_replace(course, out)
     if out.is_file():
         raise CourseError(f"{out} is a file. With --single, --out names a folder.")
     singles = [assignment(course, unit)]
     if course.lesson_path(unit).is_file():
         singles.append(lesson(course, unit))
-    for single in singles:
-        write_atomically(out / single.name, single.text)
+    with together(out) as scratch:
+        for single in singles:
+            (scratch / single.name).write_bytes(single.text.encode(errors="replace"))
     return singles

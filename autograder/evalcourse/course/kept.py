@@ -1,0 +1,40 @@
+"""What a course folder keeps, and so what no --out or --zip may replace or write into."""
+
+from pathlib import Path
+
+from sqlalchemy import make_url
+
+from evalcourse.course.folder import CONFIG, Course
+from evalcourse.errors import CourseError
+
+FILES = ("gradebook.db", "roster.json", "course.toml", CONFIG, ".evalcourse-files.json")
+FOLDERS = ("notebooks", "autograder", "helpers", "history", "exams", "exchange", ".git")
+STEPS = ("source", "submitted", "autograded")
+# The commands remake the folders in these, and pass over a loose file such as release/03.zip.
+REMADE_STEPS = ("release", "feedback")
+
+
+def _is(path: Path, kept: Path) -> bool:
+    """Also through a link, or in another letter case on a disk that ignores it."""
+    return path == kept.resolve() or (path.exists() and kept.exists() and path.samefile(kept))
+
+
+def refuse_to_replace(course: Course, out: Path) -> None:
+    path, layout = out.resolve(), course.layout
+    files = [course.root / name for name in (*FILES, ".evalcourse.lock")]
+    files.append(course.root / (make_url(layout.db_url).database or FILES[0]))
+    in_another_course = path.name.casefold() in FILES and (path.parent / CONFIG).is_file()
+    if in_another_course or any(_is(path, each) for each in files):
+        raise CourseError(f"{out} is a file that the course keeps. Write to another one.")
+
+    steps = {s: course.root / getattr(layout, f"{s}_directory") for s in STEPS + REMADE_STEPS}
+    folders = [*(course.root / name for name in FOLDERS), *steps.values()]
+    if isinstance(exchange := course.config.Exchange.get("root"), str):
+        folders.append(course.root / exchange)
+    if path.suffix and not path.is_dir() and any(_is(path.parent, steps[s]) for s in REMADE_STEPS):
+        return
+    for folder in folders:
+        if any(_is(each, folder) for each in (path, *path.parents)):
+            raise CourseError(
+                f"{out} is in {folder.name}/, which the course keeps. Write to another folder."
+            )
