@@ -31,8 +31,8 @@ from statistics import median
 from typing import Any
 
 from nlpeval.checks import check
-from nlpeval.checks.key import key_for
-from nlpeval.checks.key_files import SUFFIX, use_key
+from nlpeval.checks.keys.exercises import key_for
+from nlpeval.checks.keys.unit_files import SUFFIX, use_key
 from nlpeval.notebook.cells import grade_id, is_answer, is_code, is_test, text_of
 
 SOURCE = Path(__file__).resolve().parents[1] / "source"

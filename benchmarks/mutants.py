@@ -16,7 +16,7 @@ from typing import Any
 
 from evalcourse.authoring.mutants import mutants_of
 from evalcourse.course.answers import solutions_in
-from nlpeval.checks.key_files import SUFFIX, use_key
+from nlpeval.checks.keys.unit_files import SUFFIX, use_key
 from nlpeval.notebook.cells import grade_id, is_test, text_of
 
 SOURCE = Path(__file__).resolve().parents[1] / "source"

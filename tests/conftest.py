@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from nlpeval.checks.key_files import SUFFIX, use_key
+from nlpeval.checks.keys.unit_files import SUFFIX, use_key
 
 # As the command does: jsonschema would spend seconds importing this, and nothing here uses it.
 sys.modules.setdefault("rfc3987_syntax", None)

@@ -24,7 +24,8 @@ from nlpeval.notebook.reading import parse
 
 UNITS = ["01-positives-negatives", "03-f1", "04-multi-class", "07-tasks-and-spans"]
 SETUP = """\
-from nlpeval.checks import check as _check, key_files as _keys
+from nlpeval.checks import check as _check
+from nlpeval.checks.keys import unit_files as _keys
 _keys.keys_at_hand()
 def _test(source):
     import os

@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evalcourse.sandbox.wire import HEADER, decode, encode
-from nlpeval.checks.key import key_for
-from nlpeval.checks.seals import entries_off, sealed
-from nlpeval.checks.values import plain, same
-from nlpeval.checks.verdicts import judge
+from nlpeval.checks.explained import judge
+from nlpeval.checks.judging.plain import plain
+from nlpeval.checks.judging.seals import entries_off, sealed
+from nlpeval.checks.keys.exercises import key_for
+from nlpeval.checks.values import same
 
 
 def right(p, r):

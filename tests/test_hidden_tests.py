@@ -13,9 +13,10 @@ from unittest.mock import patch
 import pytest
 
 from evalcourse.catalogue import exercises
-from nlpeval.checks.calls import run_cases
-from nlpeval.checks.key import entries, key_for
-from nlpeval.checks.values import plain, written
+from nlpeval.checks.judging.calls import run_cases
+from nlpeval.checks.judging.plain import plain
+from nlpeval.checks.keys.exercises import entries, key_for
+from nlpeval.checks.values import written
 
 pytestmark = pytest.mark.slow
 

@@ -7,7 +7,7 @@ import pytest
 from courses import ROOT, UNIT, place_of
 from evalcourse.grading.pool import DEFAULT_TIMEOUT
 from evalcourse.simulation.damage import code_cell, saved
-from nlpeval.checks import saved as checker
+from nlpeval.checks.hand_in import saved as checker
 from nlpeval.cli import main
 
 

@@ -11,12 +11,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from evalcourse.sandbox.wire import HEADER, decode, encode
-from nlpeval.checks.calls import Outcome, run_cases
+from nlpeval.checks.judging.calls import Outcome, run_cases
+from nlpeval.checks.judging.plain import plain
+from nlpeval.checks.judging.seals import entries_off, sealed
+from nlpeval.checks.judging.wording import evidence
 from nlpeval.checks.plots import Plot
-from nlpeval.checks.seals import entries_off, sealed
 from nlpeval.checks.tables import Table
-from nlpeval.checks.values import fails_alike, plain, same
-from nlpeval.checks.verdicts import evidence
+from nlpeval.checks.values import fails_alike, same
 
 plt.switch_backend("agg")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from evalcourse.errors import CourseError
 from evalcourse.files import explained
 from evalcourse.grading.pool import DEFAULT_TIMEOUT
-from nlpeval.checks.key_files import NoKey
+from nlpeval.checks.keys.unit_files import NoKey
 
 
 def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:

@@ -9,8 +9,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from nlpeval.checks.key_files import SUFFIX, read_key, use_key
-from nlpeval.checks.running import check_running
+from nlpeval.checks.hand_in.running import check_running
+from nlpeval.checks.keys.unit_files import SUFFIX, read_key, use_key
 from nlpeval.notebook.flood import ration_output
 
 FOLDER = Path(__file__).parents[1]

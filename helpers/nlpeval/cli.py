@@ -79,7 +79,7 @@ def _download(args: argparse.Namespace) -> None:
 
 
 def _check(args: argparse.Namespace) -> int:
-    from nlpeval.checks.saved import CannotCheck, check_saved
+    from nlpeval.checks.hand_in.saved import CannotCheck, check_saved
 
     try:
         return 0 if check_saved(args.notebook) else 1

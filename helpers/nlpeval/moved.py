@@ -15,13 +15,24 @@ from types import ModuleType
 from typing import Any
 
 MOVED = {
-    "nlpeval.checks.verdicts:CRASHES": "nlpeval.checks.diagnosis.crashes:CRASHES",
-    "nlpeval.checks.verdicts:KINDS": "nlpeval.checks.diagnosis.shapes:KINDS",
-    "nlpeval.checks.verdicts:LONGEST_VALUE": "nlpeval.checks.wording:LONGEST_VALUE",
-    "nlpeval.checks.verdicts:PERCENT": "nlpeval.checks.diagnosis.relations:PERCENT",
-    "nlpeval.checks.saved:Cell": "nlpeval.moved:SavedCell",
-    "nlpeval.checks.saved:LARGEST_FILE": "nlpeval.notebook.reading:LARGEST_FILE",
-    "nlpeval.checks.saved:Part": "nlpeval.moved:Part",
+    "nlpeval.checks.calls": "nlpeval.checks.judging.calls",
+    "nlpeval.checks.key": "nlpeval.checks.keys.exercises",
+    "nlpeval.checks.saved": "nlpeval.checks.hand_in.saved",
+    "nlpeval.checks.seals": "nlpeval.checks.judging.seals",
+    "nlpeval.checks.verdicts": "nlpeval.checks.judging.verdicts",
+    "nlpeval.checks.hand_in.saved:Cell": "nlpeval.moved:SavedCell",
+    "nlpeval.checks.hand_in.saved:LARGEST_FILE": "nlpeval.notebook.reading:LARGEST_FILE",
+    "nlpeval.checks.hand_in.saved:Part": "nlpeval.moved:Part",
+    "nlpeval.checks.judging.verdicts:CRASHES": "nlpeval.checks.diagnosis.crashes:CRASHES",
+    "nlpeval.checks.judging.verdicts:KINDS": "nlpeval.checks.diagnosis.shapes:KINDS",
+    "nlpeval.checks.judging.verdicts:LONGEST_VALUE": "nlpeval.checks.judging.wording:LONGEST_VALUE",
+    "nlpeval.checks.judging.verdicts:PERCENT": "nlpeval.checks.diagnosis.relations:PERCENT",
+    "nlpeval.checks.judging.verdicts:evidence": "nlpeval.checks.judging.wording:evidence",
+    "nlpeval.checks.judging.verdicts:judge": "nlpeval.checks.explained:judge",
+    "nlpeval.checks.judging.verdicts:shown": "nlpeval.checks.judging.wording:shown",
+    "nlpeval.checks.keys.exercises:KEYS": "nlpeval.checks.keys.unit_files:KEYS",
+    "nlpeval.checks.values:DEEPEST": "nlpeval.checks.judging.plain:DEEPEST",
+    "nlpeval.checks.values:plain": "nlpeval.checks.judging.plain:plain",
     "nlpeval.scoring.column:counted": "nlpeval.text:counted",
 }
 # Released types that nothing here uses.

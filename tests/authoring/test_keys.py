@@ -10,8 +10,8 @@ from evalcourse.authoring.key_file import is_fresh, key_path, new_key
 from evalcourse.course.folder import Course
 from evalcourse.course.master import blueprint_of
 from evalcourse.simulation.damage import code_cell
-from nlpeval.checks import key_files
-from nlpeval.checks.key_files import NoKey, find_key, keys_in
+from nlpeval.checks.keys import unit_files
+from nlpeval.checks.keys.unit_files import NoKey, find_key, keys_in
 from nlpeval.notebook.cells import text_of
 
 COURSE = Course.at(ROOT)
@@ -37,7 +37,7 @@ def test_the_committed_key_is_what_this_version_makes(unit):
 
 @pytest.mark.parametrize("unit", COURSE.units())
 def test_a_key_holds_the_released_cells_and_nothing_hidden(unit):
-    key = key_files.read_key(key_path(COURSE, unit))
+    key = unit_files.read_key(key_path(COURSE, unit))
     released = json.loads((COURSE.folder("release", unit) / key.notebook).read_bytes())
     assert [slot["cell"]["source"] for slot in key.slots] == texts(released)
     for secret in ("BEGIN", "hidden_test", "hidden_answer", "Model answer", "Rubric"):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from nlpeval.checks.key import entries
+from nlpeval.checks.keys.exercises import entries
 
 BENCHMARK = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "diagnosis.py"))
 

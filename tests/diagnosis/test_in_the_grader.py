@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 
 from courses import OTHER_UNIT, Scratch
 from evalcourse.authoring.draws import draws_of
-from nlpeval.checks.key import key_for
+from nlpeval.checks.keys.exercises import key_for
 from nlpeval.checks.values import written
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("diagnosis")]

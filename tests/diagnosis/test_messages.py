@@ -11,9 +11,9 @@ import pytest
 from courses import ROOT
 from nlpeval.checks import _hints_given, check, hint
 from nlpeval.checks.diagnosis.findings import POSSIBLY
-from nlpeval.checks.key import key_for
+from nlpeval.checks.explained import judge
+from nlpeval.checks.keys.exercises import key_for
 from nlpeval.checks.values import size_of
-from nlpeval.checks.verdicts import judge
 
 AUC = """def pairwise_auc(gold, scores, target):
     pos = [s for g, s in zip(gold, scores) if g == target]

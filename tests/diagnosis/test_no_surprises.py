@@ -12,10 +12,11 @@ from evalcourse.authoring.entry import entry_of, surprises_in
 from evalcourse.authoring.keys import solutions
 from evalcourse.catalogue import Exercise, exercises
 from evalcourse.course.folder import Course
-from nlpeval.checks.calls import agree, changes_arguments, run_cases
-from nlpeval.checks.key import key_for, parse_key
-from nlpeval.checks.values import plain, written
-from nlpeval.checks.verdicts import judge
+from nlpeval.checks.explained import judge
+from nlpeval.checks.judging.calls import agree, changes_arguments, run_cases
+from nlpeval.checks.judging.plain import plain
+from nlpeval.checks.keys.exercises import key_for, parse_key
+from nlpeval.checks.values import written
 
 COURSE = Course.at(ROOT)
 ANSWER = """def clamp(x):

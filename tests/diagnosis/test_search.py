@@ -7,11 +7,11 @@ import sys
 import pytest
 
 from nlpeval.checks.diagnosis.inquiry import Inquiry
-from nlpeval.checks.key import key_for
-from nlpeval.checks.search import examine, repairs
-from nlpeval.checks.search.replica import Replica
-from nlpeval.checks.search.steps import Endless, Meter
-from nlpeval.checks.verdicts import judge
+from nlpeval.checks.diagnosis.search import examine, repairs
+from nlpeval.checks.diagnosis.search.replica import Replica
+from nlpeval.checks.explained import judge
+from nlpeval.checks.judging.steps import Endless, Meter
+from nlpeval.checks.keys.exercises import key_for
 
 LOOPS = {
     "a counter": "i = 0\n    while i < len(gold):\n        i += 1\n    return i / 7",

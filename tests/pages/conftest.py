@@ -6,7 +6,7 @@ from courses import UNIT, place_of
 from evalcourse.catalogue import exercises
 from evalcourse.marks.records import Origin
 from evalcourse.simulation.damage import code_cell
-from nlpeval.checks.key import key_for
+from nlpeval.checks.keys.exercises import key_for
 
 # It keeps every argument that it is given, and tries each way of getting them into feedback.
 SPY = """\

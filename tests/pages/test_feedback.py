@@ -14,7 +14,7 @@ from evalcourse.course.folder import Course
 from evalcourse.course.lessons import anchor
 from evalcourse.pages.feedback import Work
 from evalcourse.pages.render import Lesson
-from nlpeval.checks.key import key_for
+from nlpeval.checks.keys.exercises import key_for
 
 MASTER = Course.at(ROOT).master(UNIT)
 # As the spy writes them down. The visible checks use the same labels, in other combinations.

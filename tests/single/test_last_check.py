@@ -23,7 +23,7 @@ def blank(pristine):
 def session(blank, folder, *sources):
     """What each of these cells prints, in a kernel that has run the set-up."""
     (set_up,) = [cell["source"] for cell in blank["cells"] if cell["id"] == "nlpeval-set-up"]
-    hurry = "import nlpeval.checks.saved as saved; saved.CELL_SECONDS = 1"
+    hurry = "import nlpeval.checks.hand_in.saved as saved; saved.CELL_SECONDS = 1"
     notebook = new_notebook(cells=list(map(new_code_cell, ["".join(set_up), hurry, *sources])))
     NotebookClient(notebook, resources={"metadata": {"path": str(folder)}}).execute()
     return ["".join(each.get("text", "") for each in cell.outputs) for cell in notebook.cells[2:]]

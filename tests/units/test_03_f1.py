@@ -5,8 +5,8 @@ from pytest import approx
 from sklearn import metrics
 
 from nlpeval import data
-from nlpeval.checks.key import key_for
-from nlpeval.checks.verdicts import judge
+from nlpeval.checks.explained import judge
+from nlpeval.checks.keys.exercises import key_for
 from nlpeval.pictures import f_scores
 from nlpeval.pictures.detectors import gaming_explorer, padding_explorer, rivals_picture
 from nlpeval.pictures.labels import TAGGER_GOLD, tagger_explorer

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from nlpeval import data
-from nlpeval.checks.values import plain
+from nlpeval.checks.judging.plain import plain
 from nlpeval.data import files
 from nlpeval.pictures.lost_rows import join_explorer
 from nlpeval.pictures.probes import TESTS, probe_explorer

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
-from nlpeval.checks.calls import Arguments, Outcome
-from nlpeval.checks.hidden import Cases, expected_outcome
-from nlpeval.checks.values import plain, written
+from nlpeval.checks.judging.calls import Arguments, Outcome
+from nlpeval.checks.judging.hidden import Cases, expected_outcome
+from nlpeval.checks.judging.plain import plain
+from nlpeval.checks.values import written
 from nlpeval.notebook.cells import Notebook, is_test, text_of
 
 OTHER_SEEDS = 10

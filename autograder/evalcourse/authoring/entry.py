@@ -17,12 +17,13 @@ from evalcourse.authoring.milestones import milestones
 from evalcourse.authoring.mutants import mutants_of
 from evalcourse.catalogue import SCORERS, Exercise, Function
 from evalcourse.errors import CourseError
-from nlpeval.checks.calls import Arguments, Outcome, agree, run_cases
 from nlpeval.checks.diagnosis.properties import changed_cases, changes
-from nlpeval.checks.key import Key
-from nlpeval.checks.seals import sealed
-from nlpeval.checks.search.steps import Meter
-from nlpeval.checks.values import Compound, plain, size_of, written
+from nlpeval.checks.judging.calls import Arguments, Outcome, agree, run_cases
+from nlpeval.checks.judging.exercise_key import Key
+from nlpeval.checks.judging.plain import plain
+from nlpeval.checks.judging.seals import sealed
+from nlpeval.checks.judging.steps import Meter
+from nlpeval.checks.values import Compound, size_of, written
 from nlpeval.notebook.cells import Notebook, defined_names, is_answer, text_of
 
 CHECKED = (12, 6)  # the fewest drawn cases in the check of the main case, and of the edge cases

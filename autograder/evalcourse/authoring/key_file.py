@@ -15,7 +15,7 @@ from evalcourse.course.master import blueprint_of, other_files
 from evalcourse.errors import CourseError
 from evalcourse.files import is_litter, write_atomically
 from evalcourse.grading.launch import ONE_THREAD, python_command
-from nlpeval.checks.key_files import FORMAT, SUFFIX
+from nlpeval.checks.keys.unit_files import FORMAT, SUFFIX
 from nlpeval.notebook.cells import Notebook, grading_data, text_of
 from nlpeval.notebook.pieces import Slot
 

@@ -20,9 +20,9 @@ from evalcourse.authoring.slips import refuse_slips
 from evalcourse.catalogue import Function, exercises
 from evalcourse.errors import CourseError
 from evalcourse.files import BUNDLED, CATALOGUE
-from nlpeval.checks.key import parse_key
-from nlpeval.checks.key_files import frozen_keys
-from nlpeval.checks.verdicts import judge
+from nlpeval.checks.judging.verdicts import State, bare_verdict
+from nlpeval.checks.keys.exercises import parse_key
+from nlpeval.checks.keys.unit_files import frozen_keys
 from nlpeval.notebook.cells import (
     Notebook,
     defined_names,
@@ -74,7 +74,7 @@ def checks_in(master: Notebook) -> dict[str, list[float | None]]:
 
 def _passes(name: str, entry: dict[str, Any], function: Function) -> bool:
     key = parse_key(name, entry)
-    return all(judge(key, function, edge, explain=False).state == "right" for edge in (False, True))
+    return all(bare_verdict(key, function, edge).state is State.RIGHT for edge in (False, True))
 
 
 def _no_entry(unit: str, name: str, folder: Path) -> str:

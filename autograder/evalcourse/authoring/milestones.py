@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from nlpeval.checks.calls import Arguments, Outcome, run_cases
-from nlpeval.checks.values import is_number, leaves, plain, written
+from nlpeval.checks.judging.calls import Arguments, Outcome, run_cases
+from nlpeval.checks.judging.plain import plain
+from nlpeval.checks.values import is_number, leaves, written
 
 MOST_MILESTONES = 16
 FEWEST_VALUES = 3

@@ -9,7 +9,7 @@ from evalcourse.authoring.shipped import fingerprint, shipped_files, write_recor
 from evalcourse.course.folder import CONFIG, Course
 from evalcourse.errors import CourseError
 from evalcourse.files import BUNDLED, CATALOGUE, write_atomically
-from nlpeval.checks.key_files import SUFFIX
+from nlpeval.checks.keys.unit_files import SUFFIX
 
 
 def init(folder: Path, units: list[str] | None = None) -> Course:

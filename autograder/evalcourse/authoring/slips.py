@@ -4,7 +4,7 @@ import inspect
 
 from evalcourse.catalogue import Exercise, Function
 from evalcourse.errors import CourseError
-from nlpeval.checks.calls import run_cases
+from nlpeval.checks.judging.calls import run_cases
 
 
 def refuse_slips(exercise: Exercise, solution: Function, answers: str) -> None:

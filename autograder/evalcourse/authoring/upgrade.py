@@ -14,7 +14,7 @@ from evalcourse.authoring.shipped import File, fingerprint, read_record, shipped
 from evalcourse.catalogue import file_of
 from evalcourse.course.folder import Course, number_of
 from evalcourse.files import CATALOGUE, write_atomically
-from nlpeval.checks.key_files import SUFFIX
+from nlpeval.checks.keys.unit_files import SUFFIX
 
 
 class Fate(Enum):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evalcourse.course.folder import Course
 from evalcourse.course.master import other_files
-from nlpeval.checks.key_files import SUFFIX, key_of_unit
+from nlpeval.checks.keys.unit_files import SUFFIX, key_of_unit
 from nlpeval.notebook.cells import grading_data, points, text_of
 from nlpeval.notebook.reading import LARGEST_FILE
 

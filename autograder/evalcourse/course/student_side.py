@@ -9,7 +9,9 @@ from evalcourse.files import BUNDLED, package_files
 def student_package() -> dict[str, bytes]:
     """nlpeval without its frozen keys: a unit's own key goes beside its notebook."""
     files = package_files(nlpeval)
-    return {name: files[name] for name in files if not name.startswith("nlpeval/checks/keys/")}
+    return {
+        name: files[name] for name in files if not name.startswith("nlpeval/checks/keys/frozen/")
+    }
 
 
 def student_requirements() -> list[str]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from evalcourse.grading.execute import Execution
 from evalcourse.grading.remote import CRASHED, TOO_SLOW
 from evalcourse.grading.testing import Trial
-from nlpeval.checks.verdicts import SIGNS
+from nlpeval.checks.judging.verdicts import SIGNS, State
 from nlpeval.notebook.cells import squeezed
 from nlpeval.notebook.pieces import Piece, Slot, names_behind
 
@@ -100,8 +100,8 @@ class _Doubts:
 
     def _passed_there(self, test: Piece, slot: Slot) -> bool:
         if said := {line[:1] for line in test.saved.splitlines()} & set(SIGNS.values()):
-            return said == {SIGNS["right"]}
-        summary = f"{SIGNS['right']} {slot.exercise}: right"
+            return said == {SIGNS[State.RIGHT]}
+        summary = f"{SIGNS[State.RIGHT]} {slot.exercise}: right"
         last_cells = [p.saved for p in self.pieces if "progress" in p.words]
         return any(summary in saved for saved in last_cells) or (
             test.finished and "check" not in test.words

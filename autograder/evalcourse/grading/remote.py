@@ -7,9 +7,9 @@ from typing import Any
 
 from evalcourse.grading.launch import START_TIMEOUT, Child, NotStarted
 from evalcourse.sandbox.wire import Inbox, decode, encode
-from nlpeval.checks.calls import Arguments, Outcome, run_cases
-from nlpeval.checks.search import examine
-from nlpeval.checks.values import plain
+from nlpeval.checks.diagnosis.search import examine
+from nlpeval.checks.judging.calls import Arguments, Outcome, run_cases
+from nlpeval.checks.judging.plain import plain
 
 GRACE = 1.0  # seconds between an interrupt and a kill
 WATCH_EVERY = 0.1

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from nlpeval.checks.verdicts import Verdict
+from nlpeval.checks.judging.verdicts import State, Verdict
 
 HIDDEN_ONLY = "hidden only"  # the behaviour of an answer that passes its visible check
 
@@ -21,11 +21,27 @@ class Check:
     section: str = ""
     attempted: bool = True
     behaviour: str = ""  # a digest, which answers share if they give the same results
+    error: str = ""  # these five are as in a Verdict, and an earlier release's record lacks them
+    detail: str = ""
+    certain: bool = True
+    gist: str = ""
+    lines: list[int] = field(default_factory=list)
 
     @classmethod
     def of(cls, verdict: Verdict) -> Self:
-        told = verdict.evidence, verdict.mistake, verdict.advice, verdict.section
-        return cls(*told, verdict.state != "not attempted", verdict.behaviour)
+        return cls(
+            verdict.evidence,
+            verdict.mistake,
+            verdict.advice,
+            verdict.section,
+            verdict.state is not State.NOT_ATTEMPTED,
+            verdict.behaviour,
+            verdict.error,
+            verdict.detail,
+            verdict.certain,
+            verdict.gist,
+            list(verdict.lines),
+        )
 
 
 @dataclass

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.files import MOST_FILES, files_in
-from nlpeval.checks.key_files import SUFFIX
+from nlpeval.checks.keys.unit_files import SUFFIX
 from nlpeval.notebook.cells import Cell, signature, squeezed
 from nlpeval.notebook.reading import Submission, Unreadable, read
 

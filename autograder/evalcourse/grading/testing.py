@@ -15,9 +15,9 @@ from typing import Any
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.grading.remote import GRACE, TOO_SLOW, Stopped, StudentProcess
 from nlpeval.checks import CheckFailed
-from nlpeval.checks.failures import failure_of
-from nlpeval.checks.hidden import HiddenTestFailed
-from nlpeval.checks.verdicts import Verdict
+from nlpeval.checks.judging.failures import failure_of
+from nlpeval.checks.judging.hidden import HiddenTestFailed
+from nlpeval.checks.judging.verdicts import Verdict
 
 LONGEST_MESSAGE = 2000
 

@@ -11,7 +11,7 @@ from evalcourse.errors import CourseError
 from evalcourse.grading.judge import grade, grade_folder
 from evalcourse.grading.launch import ForkingLauncher, Launcher, NotStarted
 from evalcourse.grading.result import Result
-from nlpeval.checks.key_files import key_of_unit, use_key
+from nlpeval.checks.keys.unit_files import key_of_unit, use_key
 from nlpeval.notebook.reading import Submission, Unreadable
 
 WORKER_MEMORY = 2 * 2**30

@@ -7,7 +7,7 @@ from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.digests import BY_CONTENT, master_digest
 from evalcourse.course.folder import Course
 from evalcourse.marks.records import Record, submission_digest
-from nlpeval.checks.key_files import SUFFIX
+from nlpeval.checks.keys.unit_files import SUFFIX
 from nlpeval.notebook.cells import Cell, grade_id, grading_data, is_answer, text_of
 
 

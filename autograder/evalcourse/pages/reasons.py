@@ -6,7 +6,6 @@ from textwrap import shorten
 from evalcourse.grading.result import Check
 from evalcourse.pages.render import Task
 from evalcourse.pages.work import Work
-from nlpeval.checks.diagnosis.findings import POSSIBLY
 from nlpeval.checks.names import misnamed
 from nlpeval.notebook.cells import defined_names
 
@@ -45,13 +44,8 @@ def why_no_check(
 
 def headline(check: Check, remark: str = "") -> str:
     """The gist of a reason, for a row of a table."""
-    text = remark or check.advice
-    line = re.search(r"\b[Ll]ines? \d+( to \d+)?", text)
     if not remark and not check.mistake:
-        return f"See {line[0].lower()}." if line else "It fails the check."
-    text = re.sub(
-        r"^It (stopped at|reaches) line .*?`\. ", "", text.removeprefix(POSSIBLY), count=1
-    )
-    first = re.split(r"(?<=[.?]) (?=[A-Z`])|\n", text)[0]
-    doubt = "Perhaps: " if check.advice.startswith(POSSIBLY) and not remark else ""
+        return f"See line {check.lines[0]}." if check.lines else "It fails the check."
+    first = re.split(r"(?<=[.?]) (?=[A-Z`])|\n", remark or check.gist or check.advice)[0]
+    doubt = "" if remark or check.certain else "Perhaps: "
     return doubt + shorten(first, LONGEST_HEADLINE, placeholder=" …")

@@ -14,7 +14,7 @@ from evalcourse.course.lessons import anchor, read_lesson
 from evalcourse.display import figure
 from evalcourse.marks.gradebook import Entry
 from evalcourse.pages.markup import MATHS_CSS, to_html
-from nlpeval.checks.key_files import key_of_unit
+from nlpeval.checks.keys.unit_files import key_of_unit
 from nlpeval.notebook.cells import is_code, text_of
 from nlpeval.notebook.pieces import Slot
 

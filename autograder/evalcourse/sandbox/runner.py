@@ -15,8 +15,8 @@ from typing import Any, NoReturn
 import nlpeval.checks
 from evalcourse.sandbox.shell import StudentShell, outputs, start_shell
 from evalcourse.sandbox.wire import Inbox, decode, encode
-from nlpeval.checks.calls import builtin_name, call_each
-from nlpeval.checks.search import examine
+from nlpeval.checks.diagnosis.search import examine
+from nlpeval.checks.judging.calls import builtin_name, call_each
 
 OPERATIONS: dict[str, Any] = {
     "getattr": getattr,

@@ -16,7 +16,7 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from nlpeval.checks.calls import builtin_name
+from nlpeval.checks.judging.calls import builtin_name
 
 MOST_TEXT = 10_000  # characters a cell
 MOST_PICTURE = 1_000_000

@@ -11,7 +11,8 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-from nlpeval.checks.values import SCALARS, Compound, Other, compounds
+from nlpeval.checks.judging.plain import compounds
+from nlpeval.checks.values import SCALARS, Compound, Other
 
 HEADER = struct.Struct("!I")
 LARGEST_MESSAGE = 8 * 2**20

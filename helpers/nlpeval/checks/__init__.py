@@ -7,16 +7,20 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from nlpeval.checks import key_files, names, summary
-from nlpeval.checks.calls import run_cases
-from nlpeval.checks.hidden import Cases, run_hidden_test
-from nlpeval.checks.key import entries, key_for
+from nlpeval.checks import names
+from nlpeval.checks.explained import judge
+from nlpeval.checks.judging.calls import run_cases
+from nlpeval.checks.judging.hidden import Cases, run_hidden_test
+from nlpeval.checks.judging.plain import plain
+from nlpeval.checks.judging.seals import entries_off, sealed
+from nlpeval.checks.judging.verdicts import State, Verdict
+from nlpeval.checks.judging.wording import shown, wrapped
+from nlpeval.checks.keys import unit_files
+from nlpeval.checks.keys.exercises import entries, key_for
 from nlpeval.checks.previews import preview as preview
-from nlpeval.checks.seals import entries_off, sealed
-from nlpeval.checks.values import plain
-from nlpeval.checks.verdicts import Verdict, judge, shown, wrapped
 
 _hints_given: Counter[str] = Counter()
+_passed: dict[str, Any] = {}  # what each name meant when it last passed a check
 
 
 class CheckFailed(AssertionError):
@@ -39,7 +43,7 @@ def _notebook_value(name: str) -> Any:
 
 def _exercise_meant(given: Any, call: str) -> str:
     """Empty, after saying so, if the call is mistyped. A missing key is left to `key_for`."""
-    if isinstance(given, str) and (_grading() or key_files.key_of_exercise(given)):
+    if isinstance(given, str) and (_grading() or unit_files.key_of_exercise(given)):
         return given
     known = entries()
     if (name := names.meant(given, known)) in known:
@@ -63,17 +67,17 @@ def check(name: str, edge_cases: bool = False) -> None:
     if not (name := _exercise_meant(name, "check")):
         return
     verdict = judge(key_for(name), _notebook_value(name), edge_cases)
-    unseen = verdict.state == "not attempted" and not _grading()
+    unseen = verdict.state is State.NOT_ATTEMPTED and not _grading()
     if unseen and (advice := _misnamed(name, sys._getframe(1).f_globals)):
-        verdict = Verdict(verdict.title, "not attempted", advice)
+        verdict = Verdict(verdict.title, State.NOT_ATTEMPTED, advice)
     # Only a grader needs the failure raised; a student's Run All should reach the end.
-    if verdict.state != "right" and _grading():
+    if verdict.state is not State.RIGHT and _grading():
         raise CheckFailed(verdict)
     print(verdict)
-    if verdict.state == "right":
-        summary.passed[name] = _notebook_value(name)
-    unit_key = key_files.key_of_exercise(name)
-    if unit_key and unit_key.frozen and (caution := key_files.caution(unit_key)):
+    if verdict.state is State.RIGHT:
+        _passed[name] = _notebook_value(name)
+    unit_key = unit_files.key_of_exercise(name)
+    if unit_key and unit_key.frozen and (caution := unit_files.caution(unit_key)):
         print(wrapped(caution))
 
 
@@ -90,7 +94,9 @@ def hint(name: str) -> None:
 def progress(unit: str = "") -> None:
     """Check every exercise of the unit again, one line each."""
     if not _grading():
-        summary.summarise(unit, sys._getframe(1).f_globals)
+        from nlpeval.checks.hand_in.summary import summarise
+
+        summarise(unit, sys._getframe(1).f_globals, _passed)
 
 
 def hidden_test(name: str, seed: int) -> Callable[[Cases], None]:

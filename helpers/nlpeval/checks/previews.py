@@ -4,9 +4,9 @@ import sys
 from copy import deepcopy
 from typing import Any
 
-from nlpeval.checks.figures import nothing_shown, picture_of
+from nlpeval.checks.judging.plain import drawing_in, plain
 from nlpeval.checks.plots import Plot
-from nlpeval.checks.values import drawing_in, plain
+from nlpeval.checks.plots.figures import nothing_shown, picture_of
 
 
 def preview(name: str, *arguments: Any) -> None:

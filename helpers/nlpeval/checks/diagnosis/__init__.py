@@ -1,19 +1,23 @@
 """Say why an answer fails its check. Nothing here has any part in whether it passes."""
 
+import re
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from nlpeval.checks.calls import Outcome, agree
 from nlpeval.checks.diagnosis import crashes, shapes
 from nlpeval.checks.diagnosis.by_hand import findings_by_hand
-from nlpeval.checks.diagnosis.findings import Finding
+from nlpeval.checks.diagnosis.findings import POSSIBLY, Finding
 from nlpeval.checks.diagnosis.inquiry import MAIN_FIRST, Inquiry, texts, worked_out
-from nlpeval.checks.key import Key
-from nlpeval.checks.seals import entries_of, entries_off
-from nlpeval.checks.search import examine
-from nlpeval.checks.wording import evidence, shown
+from nlpeval.checks.diagnosis.search import examine
+from nlpeval.checks.judging.calls import Outcome, agree
+from nlpeval.checks.judging.exercise_key import Key
+from nlpeval.checks.judging.seals import entries_of, entries_off
+from nlpeval.checks.judging.verdicts import State, Verdict
+from nlpeval.checks.judging.wording import evidence, shown
 
 MOST_CASES_SHOWN = 2
+MOST_LINES_SHOWN = 6  # of what the answer printed, so that the advice stays in view
 
 
 class Diagnosis(NamedTuple):
@@ -88,3 +92,30 @@ def diagnose(key: Key, function: Any, edge_cases: bool, seen: dict[int, Outcome]
         advice = lead + finding.advice.replace("{got}", shown(outcomes[cases[-1]].value))
         told.append(Finding(finding.name, advice, finding.cases, finding.section))
     return Diagnosis(outcomes[cases[0]], about(cases[0]), told)
+
+
+def explained(verdict: Verdict, key: Key, function: Any, edge_cases: bool) -> Verdict:
+    if verdict.state is State.NOT_ATTEMPTED:
+        if not (line := leftover_raise(function)):
+            return verdict
+        advice = f"It reaches {line}. Put a return in that line's place."
+        seen = "It raised NotImplementedError."
+        return Verdict(verdict.title, State.CRASHED, seen, "raise-left-in", advice)
+    got, seen, findings = diagnose(key, function, edge_cases, verdict.outcomes)
+    if printed := got.printed.strip().splitlines():
+        if len(printed) > MOST_LINES_SHOWN:
+            printed[MOST_LINES_SHOWN:] = ["..."]
+        seen += "\nIt printed: " + "\n".join(printed)
+    named = next((each for each in findings if each.name), Finding("", ""))
+    advice = "\n".join(each.advice for each in findings)
+    return replace(
+        verdict,
+        state=State.CRASHED if got.error else State.WRONG,
+        evidence=seen,
+        mistake=named.name,
+        advice=advice,
+        section=next((each.section for each in findings if each.section), ""),
+        certain=not named.advice.startswith(POSSIBLY),
+        gist=re.sub(r"^It stopped at line .*?`\. ", "", named.advice.removeprefix(POSSIBLY)),
+        lines=tuple(map(int, re.findall(r"\b[Ll]ines? (\d+)", advice))),
+    )

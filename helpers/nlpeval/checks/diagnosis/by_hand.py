@@ -5,14 +5,14 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
-from nlpeval.checks.calls import Outcome
 from nlpeval.checks.diagnosis import shapes
 from nlpeval.checks.diagnosis.findings import Finding, listed
 from nlpeval.checks.diagnosis.relations import AS_PERCENT
-from nlpeval.checks.key import Key, Mistake
-from nlpeval.checks.seals import Seal, entries_of, entries_off, fits, is_near
+from nlpeval.checks.judging.calls import Outcome
+from nlpeval.checks.judging.exercise_key import Key, Mistake
+from nlpeval.checks.judging.seals import Seal, entries_of, entries_off, fits, is_near
+from nlpeval.checks.judging.wording import shown
 from nlpeval.checks.values import Compound, is_number
-from nlpeval.checks.wording import shown
 
 NEARLY = Finding(
     "nearly", "That is close. Check your counts, and round only at the end: 2/3 is 0.67."

@@ -2,9 +2,9 @@
 
 import re
 
-from nlpeval.checks.calls import Outcome
 from nlpeval.checks.diagnosis.findings import Finding
-from nlpeval.checks.search.steps import STILL_RUNNING
+from nlpeval.checks.judging.calls import Outcome
+from nlpeval.checks.judging.steps import STILL_RUNNING
 from nlpeval.checks.values import Other
 
 # A pattern for "the error's name: its message", the name of the mistake, and the advice.

@@ -6,13 +6,14 @@ from itertools import zip_longest
 from types import FunctionType
 from typing import Any
 
-from nlpeval.checks.calls import MOST_PRINTED, Arguments, Outcome, agree
 from nlpeval.checks.diagnosis import crashes, properties, relations, shapes
 from nlpeval.checks.diagnosis.findings import Finding, listed, sentence
-from nlpeval.checks.key import Key, Mistake
-from nlpeval.checks.search import examine
-from nlpeval.checks.search.repairs import ONE_WORD, QUICK, THOROUGH
-from nlpeval.checks.values import fails_alike, is_number, leaves, plain, written
+from nlpeval.checks.diagnosis.search import examine
+from nlpeval.checks.diagnosis.search.repairs import ONE_WORD, QUICK, THOROUGH
+from nlpeval.checks.judging.calls import MOST_PRINTED, Arguments, Outcome, agree
+from nlpeval.checks.judging.exercise_key import Key, Mistake
+from nlpeval.checks.judging.plain import plain
+from nlpeval.checks.values import fails_alike, is_number, leaves, written
 
 MANY = 12  # cases on which a known mistake must be matched before it is asserted
 FEW = 5

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import combinations
 from typing import Any
 
-from nlpeval.checks.calls import Arguments
+from nlpeval.checks.judging.calls import Arguments
 
 Change = Callable[[Arguments], Arguments]
 

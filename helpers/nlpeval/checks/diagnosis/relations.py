@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import Any
 
-from nlpeval.checks.calls import Outcome
 from nlpeval.checks.diagnosis.findings import Finding
+from nlpeval.checks.judging.calls import Outcome
 from nlpeval.checks.values import is_number, leaves, same, written
 
 FEWEST_VALUES = 4  # different right values on which a relation must hold

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from nlpeval.checks.calls import Outcome
 from nlpeval.checks.diagnosis.findings import Finding, listed, sentence
+from nlpeval.checks.judging.calls import Outcome
 from nlpeval.checks.values import Compound, Other, same, written
 
 KINDS = {

@@ -11,19 +11,19 @@ from itertools import islice
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from nlpeval.checks.calls import Arguments, Outcome, agree
-from nlpeval.checks.search import expression_edits as edits
-from nlpeval.checks.search.candidates import (
+from nlpeval.checks.diagnosis.search import expression_edits as edits
+from nlpeval.checks.diagnosis.search.candidates import (
     MILESTONE,
     Edit,
     milestone_edits,
     scopes_of,
     statement_edits,
 )
-from nlpeval.checks.search.expression_edits import Scope
-from nlpeval.checks.search.observations import Observations, expressions
-from nlpeval.checks.search.replica import Replica
-from nlpeval.checks.search.syntax import Place, constant, name, new, places
+from nlpeval.checks.diagnosis.search.expression_edits import Scope
+from nlpeval.checks.diagnosis.search.observations import Observations, expressions
+from nlpeval.checks.diagnosis.search.replica import Replica
+from nlpeval.checks.diagnosis.search.syntax import Place, constant, name, new, places
+from nlpeval.checks.judging.calls import Arguments, Outcome, agree
 from nlpeval.checks.values import leaves, same, size_of
 
 ONE_WORD, QUICK, THOROUGH = range(3)  # how hard to look

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from types import FrameType
 from typing import Any
 
-from nlpeval.checks.calls import Arguments
-from nlpeval.checks.search.replica import Replica
+from nlpeval.checks.diagnosis.search.replica import Replica
+from nlpeval.checks.judging.calls import Arguments
 
 STEPS = 200_000
 MOST_LINES = 3

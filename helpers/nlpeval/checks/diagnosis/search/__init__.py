@@ -7,8 +7,8 @@ import warnings
 from functools import singledispatch
 from typing import Any
 
-from nlpeval.checks.search import lines, oddities, repairs
-from nlpeval.checks.search.replica import CannotCopy, Replica
+from nlpeval.checks.diagnosis.search import lines, oddities, repairs
+from nlpeval.checks.diagnosis.search.replica import CannotCopy, Replica
 
 _TASKS: dict[str, Any] = {
     "entry_lines": lines.entry_lines,

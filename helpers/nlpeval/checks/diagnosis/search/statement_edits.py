@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from nlpeval.checks.search.expression_edits import ARITHMETIC, SIGNS, Scope, swaps
-from nlpeval.checks.search.syntax import Place, altered, filled, name, new, places
+from nlpeval.checks.diagnosis.search.expression_edits import ARITHMETIC, SIGNS, Scope, swaps
+from nlpeval.checks.diagnosis.search.syntax import Place, altered, filled, name, new, places
 
 Block = list[ast.stmt]
 # What stands for the statements from `start` up to `end`, the line to blame, and the words.

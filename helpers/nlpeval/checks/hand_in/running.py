@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from nlpeval.checks.key_files import NoKey, find_key
-from nlpeval.checks.saved import CannotCheck, check_saved
-from nlpeval.checks.verdicts import wrapped
+from nlpeval.checks.hand_in.saved import CannotCheck, check_saved
+from nlpeval.checks.judging.wording import wrapped
+from nlpeval.checks.keys.unit_files import NoKey, find_key
 from nlpeval.notebook.cells import defined_names, is_code, squeezed
 from nlpeval.notebook.in_place import in_place
 from nlpeval.notebook.reading import LARGEST_FILE, Unreadable, parse

@@ -12,9 +12,9 @@ from functools import cached_property
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
-from nlpeval.checks.calls import Arguments, Outcome, call_each, fresh
-from nlpeval.checks.search.steps import Meter, is_vast
-from nlpeval.checks.search.syntax import GUARD, guard, made_safe
+from nlpeval.checks.diagnosis.search.syntax import GUARD, guard, made_safe
+from nlpeval.checks.judging.calls import Arguments, Outcome, call_each, fresh
+from nlpeval.checks.judging.steps import Meter, is_vast
 from nlpeval.checks.values import Other
 
 LINES_A_CALL = 20_000

@@ -7,9 +7,8 @@ from collections.abc import Mapping, Set, Sized
 from types import FrameType
 from typing import Any
 
-from nlpeval.checks.calls import Arguments
-from nlpeval.checks.search.replica import Replica
-from nlpeval.checks.search.syntax import (
+from nlpeval.checks.diagnosis.search.replica import Replica
+from nlpeval.checks.diagnosis.search.syntax import (
     Place,
     constant,
     copied,
@@ -19,6 +18,7 @@ from nlpeval.checks.search.syntax import (
     new,
     places,
 )
+from nlpeval.checks.judging.calls import Arguments
 
 MOST_TEXTS = 12
 MOST_LINES = 1500

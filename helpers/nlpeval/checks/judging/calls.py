@@ -9,8 +9,9 @@ from functools import singledispatch
 from types import FrameType
 from typing import Any, NamedTuple
 
-from nlpeval.checks.figures import nothing_shown
-from nlpeval.checks.values import SCALARS, Compound, plain, same, written
+from nlpeval.checks.judging.plain import plain
+from nlpeval.checks.plots.figures import nothing_shown
+from nlpeval.checks.values import SCALARS, Compound, same, written
 
 MOST_PRINTED = 600
 Arguments = tuple[Any, ...]

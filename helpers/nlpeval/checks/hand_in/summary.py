@@ -8,17 +8,17 @@ from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from nlpeval.checks import key_files
-from nlpeval.checks.failures import TEST_FILE, failure_of
-from nlpeval.checks.key import key_in
-from nlpeval.checks.key_files import SUFFIX, NoKey, UnitKey
-from nlpeval.checks.verdicts import SIGNS, State, Verdict, judge, wrapped
+from nlpeval.checks.explained import judge
+from nlpeval.checks.judging.failures import TEST_FILE, failure_of
+from nlpeval.checks.judging.verdicts import SIGNS, State, Verdict
+from nlpeval.checks.judging.wording import wrapped
+from nlpeval.checks.keys import unit_files
+from nlpeval.checks.keys.exercises import key_in
+from nlpeval.checks.keys.unit_files import SUFFIX, NoKey, UnitKey
 
 LONGEST_QUOTE = 70
 _PLAIN = "plain-test"
 Namespace = dict[str, Any]
-# What each name meant when it last passed a check.
-passed: dict[str, Any] = {}
 
 
 class _Failed(BaseException):
@@ -69,8 +69,8 @@ def _quoted(line: str) -> str:
 def _verdict_on_error(exercise: _Exercise, source: str, error: BaseException) -> Verdict:
     undefined = isinstance(error, NameError) and error.name in exercise.names
     if undefined or isinstance(error, NotImplementedError):
-        return Verdict(exercise.title, "not attempted")
-    state: State = "not yet" if isinstance(error, AssertionError) else "crashed"
+        return Verdict(exercise.title, State.NOT_ATTEMPTED)
+    state = State.WRONG if isinstance(error, AssertionError) else State.CRASHED
     return Verdict(exercise.title, state, advice=failure_of(error, source), mistake=_PLAIN)
 
 
@@ -78,11 +78,11 @@ def _try(
     exercise: _Exercise, unit_key: UnitKey, namespace: Namespace, explain: bool = False
 ) -> Verdict:
     """The first failure among the exercise's visible tests."""
-    verdicts = [Verdict(exercise.title, "right")]
+    verdicts = [Verdict(exercise.title, State.RIGHT)]
 
     def check(name: str, edge_cases: bool = False) -> None:
         verdicts.append(judge(key_in(unit_key, name), namespace.get(name), edge_cases, explain))
-        if verdicts[-1].state != "right":
+        if verdicts[-1].state is not State.RIGHT:
             raise _Failed
 
     for source in exercise.tests:
@@ -129,7 +129,7 @@ def _last_binding(name: str, history: list[str]) -> str:
     return next((line for cell in reversed(history) for line in _bindings(name, cell)), "")
 
 
-def _reuse(exercise: _Exercise, namespace: Namespace) -> str:
+def _reuse(exercise: _Exercise, namespace: Namespace, passed: Namespace) -> str:
     """What to rename or move, where a later cell has taken over the name of an answer."""
     history = namespace.get("_ih") or []
     tests = {source.strip() for source in exercise.tests}
@@ -166,7 +166,7 @@ def _reuse(exercise: _Exercise, namespace: Namespace) -> str:
 
 def _key_of(unit: str, namespace: Namespace) -> UnitKey:
     """A unit that was renamed or copied may still call `progress` with its old name."""
-    keys = key_files.keys_at_hand()
+    keys = unit_files.keys_at_hand()
     call = re.compile(rf"""progress\(\s*["']{re.escape(unit)}["']""" if unit else r"progress\(")
     fitting = [
         key
@@ -181,7 +181,7 @@ def _key_of(unit: str, namespace: Namespace) -> UnitKey:
             "one folder with the notebook."
         )
     begun = [k for k in fitting if any(n in namespace for s in k.slots for n in s["functions"])]
-    return key_files.choose([key for key in begun if not key.frozen] or fitting)
+    return unit_files.choose([key for key in begun if not key.frozen] or fitting)
 
 
 def _news(verdict: Verdict) -> str:
@@ -189,7 +189,8 @@ def _news(verdict: Verdict) -> str:
     return verdict.advice if verdict.mistake == _PLAIN else ""
 
 
-def summarise(unit: str, namespace: Namespace) -> None:
+def summarise(unit: str, namespace: Namespace, passed: Namespace) -> None:
+    """`passed` has what each name meant when it last passed a check."""
     unit_key = _key_of(unit, namespace)
     scratch = dict(namespace)  # a test's own variables stay out of the notebook
     done = checked = 0
@@ -200,9 +201,9 @@ def summarise(unit: str, namespace: Namespace) -> None:
         verdict = _try(exercise, unit_key, scratch)
         print(f"{SIGNS[verdict.state]} {verdict.title}: {verdict.state}")
         checked += 1
-        if verdict.state == "right":
+        if verdict.state is State.RIGHT:
             done += 1
-        elif advice := _reuse(exercise, namespace) or _news(verdict):
+        elif advice := _reuse(exercise, namespace, passed) or _news(verdict):
             print(wrapped(advice))
     marked = [data for data in map(_grading_data, unit_key.slots) if data.get("grade")]
     written = sum(bool(data.get("solution")) for data in marked)
@@ -210,5 +211,5 @@ def summarise(unit: str, namespace: Namespace) -> None:
         f" A person marks the written answer{'s' if written > 1 else ''}." if written else ""
     )
     print(f"\n{done} of {checked} exercises pass their checks.{by_person}")
-    if caution := key_files.caution(unit_key):
+    if caution := unit_files.caution(unit_key):
         print(wrapped(caution, indent=""))

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import nlpeval.checks
-from nlpeval.checks.key_files import NoKey, UnitKey, caution, find_key, keys_at_hand, use_key
-from nlpeval.checks.summary import try_test
-from nlpeval.checks.verdicts import SIGNS, wrapped
+from nlpeval.checks.hand_in.summary import try_test
+from nlpeval.checks.judging.verdicts import SIGNS, State
+from nlpeval.checks.judging.wording import wrapped
+from nlpeval.checks.keys.unit_files import NoKey, UnitKey, caution, find_key, keys_at_hand, use_key
 from nlpeval.notebook.cells import squeezed
 from nlpeval.notebook.corrections import with_better_tries, with_second_tries
 from nlpeval.notebook.kernel import DIED, TOO_SLOW, NoKernel, Ran, in_a_kernel
@@ -22,9 +22,10 @@ CELL_SECONDS = 10
 _SETUP = """\
 import sys
 sys.path.insert(0, {home!r})
-from nlpeval.checks import saved as _saved
+from nlpeval import checks as _checks
+from nlpeval.checks.hand_in import saved as _saved
 del sys.path[0]
-_saved.as_in_grading(get_ipython(), _saved.UnitKey(**{key!r}))
+_saved.as_in_grading(get_ipython(), _checks, _saved.UnitKey(**{key!r}))
 """
 
 Run = Callable[[list[str], Path, int], list[Ran]]
@@ -34,10 +35,10 @@ class CannotCheck(Exception):
     """The message says why."""
 
 
-def as_in_grading(shell: Any, key: UnitKey) -> None:
+def as_in_grading(shell: Any, checks: Any, key: UnitKey) -> None:
     """The real checks are ours to run, `!pip install` does nothing, and `exit()` ends one cell."""
     use_key(key)
-    vars(nlpeval.checks).update(dict.fromkeys(["check", "progress"], lambda *args, **kwargs: None))
+    vars(checks).update(dict.fromkeys(["check", "progress"], lambda *args, **kwargs: None))
     shell.system = lambda command: None
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)
 
@@ -52,7 +53,7 @@ def _run(
 ) -> dict[Piece, Ran]:
     """Only the assignment's own files are there, as they will be in the grader."""
     sources: list[tuple[Piece | None, str]] = [
-        (None, _SETUP.format(home=str(Path(__file__).parents[2]), key=vars(key)))
+        (None, _SETUP.format(home=str(Path(__file__).parents[3]), key=vars(key)))
     ]
     for piece in pieces:
         if piece.slot is not None and (test := slots[piece.slot]).is_test:
@@ -72,7 +73,7 @@ def _run(
 
 
 def _passed(ran: Ran) -> bool:
-    return not ran.error and ran.printed.startswith(SIGNS["right"])
+    return not ran.error and ran.printed.startswith(SIGNS[State.RIGHT])
 
 
 def _trouble(ran: Ran) -> str:
@@ -85,7 +86,7 @@ def _trouble(ran: Ran) -> str:
 
 def _said_of_test(test: Slot, ran: Ran) -> str:
     if ran.error:
-        return f"{SIGNS['crashed']} {test.grade_id}: the check {_trouble(ran)}"
+        return f"{SIGNS[State.CRASHED]} {test.grade_id}: the check {_trouble(ran)}"
     if test.is_blank:
         return f"- {test.grade_id}: has only hidden tests"
     return ran.printed.strip()

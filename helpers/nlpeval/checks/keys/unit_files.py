@@ -12,7 +12,7 @@ SUFFIX = ".checks.json"
 FORMAT = 1
 LARGEST_KEY = 50 * 2**20
 # The first release's notebooks were handed out with no key beside them. These are theirs, frozen.
-KEYS = Path(__file__).with_name("keys")
+KEYS = Path(__file__).with_name("frozen")
 _START = Path.cwd()
 
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from nlpeval.checks.calls import Arguments, Outcome, changes_arguments, run_cases
-from nlpeval.checks.values import plain, same, size_of, written
-from nlpeval.checks.wording import evidence, wanted_of
+from nlpeval.checks.judging.calls import Arguments, Outcome, changes_arguments, run_cases
+from nlpeval.checks.judging.plain import plain
+from nlpeval.checks.judging.wording import evidence, wanted_of
+from nlpeval.checks.values import same, size_of, written
 
 Cases = Callable[[random.Random], Iterable[tuple[Arguments, Any]]]
 SPARE_SEEDS = range(7_000_001, 7_000_006)

@@ -7,13 +7,21 @@ from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
 
-from nlpeval.checks.calls import Outcome
-from nlpeval.checks.search import expression_edits as edits
-from nlpeval.checks.search.expression_edits import Scope
-from nlpeval.checks.search.observations import MOST_TEXTS, Observations, expressions
-from nlpeval.checks.search.replica import Replica
-from nlpeval.checks.search.statement_edits import blocks, rewrites
-from nlpeval.checks.search.syntax import Place, altered, constant, filled, name, new, places
+from nlpeval.checks.diagnosis.search import expression_edits as edits
+from nlpeval.checks.diagnosis.search.expression_edits import Scope
+from nlpeval.checks.diagnosis.search.observations import MOST_TEXTS, Observations, expressions
+from nlpeval.checks.diagnosis.search.replica import Replica
+from nlpeval.checks.diagnosis.search.statement_edits import blocks, rewrites
+from nlpeval.checks.diagnosis.search.syntax import (
+    Place,
+    altered,
+    constant,
+    filled,
+    name,
+    new,
+    places,
+)
+from nlpeval.checks.judging.calls import Outcome
 from nlpeval.checks.values import leaves
 
 MILESTONE = "_milestone_"

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from nlpeval.checks.search.replica import Replica
+from nlpeval.checks.diagnosis.search.replica import Replica
 
 MOST_REMARKS = 2
 

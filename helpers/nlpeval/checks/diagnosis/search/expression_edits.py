@@ -12,7 +12,7 @@ from difflib import get_close_matches
 from itertools import combinations
 from typing import Any
 
-from nlpeval.checks.search.syntax import (
+from nlpeval.checks.diagnosis.search.syntax import (
     Place,
     altered,
     binary,

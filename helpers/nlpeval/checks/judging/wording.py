@@ -1,0 +1,79 @@
+"""Put values and failed cases into words."""
+
+import textwrap
+from typing import Any
+
+from nlpeval.checks.judging.calls import Arguments, Outcome
+from nlpeval.checks.judging.plain import plain
+from nlpeval.checks.values import Compound, written
+
+LONGEST_VALUE = 300
+
+
+def wrapped(line: str, indent: str = "  ") -> str:
+    """JupyterLab would break a long line in the middle of a word."""
+    return textwrap.fill(
+        line, 90, initial_indent=indent, subsequent_indent="  ", break_on_hyphens=False
+    )
+
+
+def shown(value: Any, digits: int = 4) -> str:
+    text = written(value, digits)
+    return text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + " ..."
+
+
+def _holds_compound(case: Arguments, want: Outcome) -> bool:
+    return any(isinstance(value, Compound) for value in (*plain(case), want.value))
+
+
+def _block(lead: str, value: Any) -> list[str]:
+    if isinstance(value, Compound):
+        return [lead, *(f"    {line}" for line in value.lines())]
+    return [f"{lead} {shown(value)}."]
+
+
+def _laid_out(
+    name: str, parameters: list[str], case: Arguments, got: Outcome | None, want: Outcome
+) -> str:
+    """No single line could show a table or a plot."""
+    names = parameters or [f"argument_{place}" for place in range(1, len(case) + 1)]
+    given = dict(zip(names, plain(case), strict=False))
+    tables = {each: value for each, value in given.items() if isinstance(value, Compound)}
+    listed = [each if each in tables else f"{each}={written(given[each], 4)}" for each in given]
+    lines = [f"The call was {name}({', '.join(listed)})."]
+    for each, value in tables.items():
+        lines += _block(f"{each} was", value)
+    if got is None:
+        lines.append("It did not give what was expected.")
+    elif got.error:
+        lines.append(f"It raised {got.error} ({got.detail}).")
+    else:
+        lines += _block("It returned", got.value)
+    lines += (
+        [f"Expected it to raise {want.error}."] if want.error else _block("Expected", want.value)
+    )
+    return "\n".join(lines)
+
+
+def evidence(name: str, parameters: list[str], case: Arguments, got: Outcome, want: Outcome) -> str:
+    if _holds_compound(case, want):
+        return _laid_out(name, parameters, case, got, want)
+    names = [f"{parameter}=" for parameter in parameters] + [""] * len(case)
+    call = f"{name}({', '.join(n + shown(value) for n, value in zip(names, case, strict=False))})"
+    digits = 4 if shown(got.value) != shown(want.value) else 10
+    did = (
+        f"raised {got.error} ({got.detail})"
+        if got.error
+        else f"returned {shown(got.value, digits)}"
+    )
+    wanted = f"it to raise {want.error}" if want.error else shown(want.value, digits)
+    return f"{call} {did}; expected {wanted}."
+
+
+def wanted_of(name: str, case: Arguments, want: Outcome) -> str:
+    """A failed case, with nothing of what the student's code did."""
+    if _holds_compound(case, want):
+        return _laid_out(name, [], case, None, want)
+    call = f"{name}({', '.join(written(value, 6) for value in case)})"
+    wanted = f"raise {want.error}" if want.error else f"return {shown(want.value)}"
+    return f"{call} should {wanted}, and does not."
