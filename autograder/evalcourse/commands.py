@@ -148,7 +148,7 @@ def roster(file: Path | None, unit: str | None, match: list[str]) -> int:
     if done.doubts:
         print_table(["unit", "work", "name", "to settle"], done.doubts)
         print(HOW_TO_SETTLE)
-    return int(bool(done.doubts))
+    return int(bool(done.doubts) or done.incomplete)
 
 
 def collect(unit: str, source: Path) -> int:
@@ -223,6 +223,7 @@ def marks(unit: str, files: list[Path], overwrite: bool) -> int:
         f"Saved {counted(done.marks, 'mark')} and {counted(done.comments, 'comment')}; "
         f"{done.unchanged} already there. Still to mark: {counted(waiting, 'submission')}."
     )
+    _say(*done.notes)
     if done.refused:
         print_table(["not saved", "id", "student", "why"], done.refused)
     return int(bool(done.refused))

@@ -32,6 +32,7 @@ MOVED = {
     "evalcourse.lms.collect:SEEN": "evalcourse.lms.filing:SEEN",
     "evalcourse.lms.names:owners_of": "evalcourse.lms.systems:owners_of",
     "evalcourse.lms.names:safe_name": "evalcourse.marks.roster:safe_name",
+    "evalcourse.lms.sheets:HEADER_WITHIN": "nlpeval.tables.grids:HEADER_WITHIN",
     "evalcourse.lms.templates:canvas_sheet": "evalcourse.lms.systems.canvas:canvas_sheet",
     "evalcourse.lms.templates:moodle_sheet": "evalcourse.lms.systems.moodle:moodle_sheet",
     "evalcourse.lms.export:figure": "evalcourse.display:figure",

@@ -154,6 +154,55 @@ def test_two_sheets_that_disagree_save_neither_mark(marking):
     assert [*marking.scores().values()][:2] == ["awaiting-manual-grading", "12"]
 
 
+def change(office, edit):
+    book = load_workbook(office.root / SHEET)
+    edit(book)
+    book.save(office.root / SHEET)
+
+
+def test_marks_in_a_copy_of_the_tab(marking):
+    def in_a_copy(book):
+        for row in book.copy_worksheet(book["Marks"]).iter_rows(min_row=2):
+            row[MARK].value = 2
+
+    fill(marking, one=1, two=2)
+    change(marking, in_a_copy)
+    assert marking.run("marks", UNIT, SHEET) == 1
+    assert "tab 'Marks Copy'" in marking.said
+    assert marking.scores() == {"ann": "awaiting-manual-grading", "bo": "12", "cy": "12"}
+
+
+@pytest.mark.parametrize(("title", "status"), [("Mark", 0), ("", 1), ("second opinion", 0)])
+def test_marks_in_another_column_are_saved_or_named(marking, title, status):
+    def add_column(book):
+        for row, value in enumerate([title, 1, 1, 1], 1):
+            book["Marks"].cell(row, 8, value)
+
+    change(marking, add_column)
+    assert marking.run("marks", UNIT, SHEET) == status
+    assert {"Mark": "Saved 3 marks", "": "row 4 ('1')"}.get(title, title) in marking.said
+
+
+def test_marks_that_were_sorted_above_the_header(marking):
+    header, first, *rest = rows_of(marking, fill(marking, one=1, two=1, three=1))
+    assert marking.run("marks", UNIT, marking.file("mine.csv", table([first, header, *rest]))) == 1
+    assert ("Saved 2 marks" in marking.said, "line 1" in marking.said) == (True, True)
+
+
+def test_a_file_in_the_folder_that_is_not_read_is_named(marking):
+    fill(marking, one=2)
+    assert (marking.run("marks", UNIT, "out"), "set aside" in marking.said) == (0, False)
+    with zipfile.ZipFile(marking.root / "out" / "mine.ods", "w") as archive:
+        archive.writestr("content.xml", "<marks/>")
+    assert marking.run("marks", UNIT, "out") == 1
+    assert "mine.ods" in marking.said
+
+
+def test_excels_carriage_return_does_not_reach_the_student(marking):
+    assert marking.run("marks", UNIT, fill(marking, one=(2, "Good._x000D_\nSay why."))) == 0
+    assert marking.rows()[0]["comments"] == "Good.\nSay why."
+
+
 def test_a_sheet_whose_ids_were_sorted_alone(marking):
     rows = rows_of(marking, fill(marking, one=0, two=1, three=2))
     rows[1][ID], rows[2][ID] = rows[2][ID], rows[1][ID]

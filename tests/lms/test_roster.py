@@ -8,7 +8,7 @@ from openpyxl import Workbook
 
 from courses import OTHER_UNIT, UNIT
 from evalcourse.errors import CourseError
-from evalcourse.lms.class_list import read_members
+from evalcourse.lms.members import read_class_list
 from evalcourse.marks.records import Origin
 from evalcourse.marks.roster import names_agree
 from lms_models import (
@@ -281,14 +281,18 @@ def test_a_class_list_that_was_saved_as_a_workbook(tmp_path, system):
     for row in csv.reader(io.StringIO(content.decode(encoding)), delimiter=separator):
         book.active.append(row)
     book.save(tmp_path / "list.xlsx")
-    found, members = read_members(tmp_path / "list.xlsx")
-    assert (found.name, len(members)) == (system.__name__, len(CLASS))
-    assert members == read_members(tmp_path / "list.csv")[1]
+    found = read_class_list(tmp_path / "list.xlsx")
+    assert (found.system.name, len(found.members)) == (system.__name__, len(CLASS))
+    assert found.members == read_class_list(tmp_path / "list.csv").members
+    assert not found.incomplete
 
 
 def test_a_class_list_with_semicolons_and_commas_in_its_names(tmp_path):
     (tmp_path / "list.csv").write_bytes(table(rows_in(Canvas().class_list(UNIT)), ";"))
-    assert [each.key for each in read_members(tmp_path / "list.csv")[1]][-2:] == ["1004", "1005"]
+    assert [each.key for each in read_class_list(tmp_path / "list.csv").members][-2:] == [
+        "1004",
+        "1005",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -306,7 +310,7 @@ def test_a_class_list_with_semicolons_and_commas_in_its_names(tmp_path):
 def test_an_unusable_class_list(tmp_path, content, message):
     (tmp_path / "list.csv").write_bytes(content)
     with pytest.raises(CourseError, match=message):
-        read_members(tmp_path / "list.csv")
+        read_class_list(tmp_path / "list.csv")
 
 
 @pytest.mark.parametrize(
@@ -334,7 +338,7 @@ def test_names_that_agree(given, listed, agree):
     ],
 )
 def test_a_fence_a_rule_or_a_footer_is_not_a_student(office, text):
-    _, members = read_members(office.root / office.file("list.csv", text))
+    members = read_class_list(office.root / office.file("list.csv", text)).members
     assert [(each.key, each.name) for each in members] == [("ann", "Ann Lee"), ("bo", "")]
 
 

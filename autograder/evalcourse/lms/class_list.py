@@ -1,6 +1,5 @@
-"""`evalcourse roster`: read an LMS's class list, and settle whose work is whose."""
+"""`evalcourse roster`: enrol a class list's students, and settle whose work is whose."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,8 +7,7 @@ from nbgrader.api import Student
 
 from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
-from evalcourse.lms.sheets import NotThatTable, read_template
-from evalcourse.lms.systems import PLAIN, SYSTEMS, System
+from evalcourse.lms.members import read_class_list
 from evalcourse.lms.templates import mentions
 from evalcourse.marks.gradebook import inert_name, name_columns
 from evalcourse.marks.matching import Account, Matcher, accounts_in, assign_listings, described
@@ -18,7 +16,6 @@ from evalcourse.marks.roster import (
     LASTING,
     Enrolled,
     Index,
-    Member,
     Person,
     Roster,
     listing_of,
@@ -31,27 +28,7 @@ Accounts = dict[str, dict[str, Account]]  # by unit and folder
 class Outcome:
     notices: list[str] = field(default_factory=list)
     doubts: list[tuple[str, str, str, str]] = field(default_factory=list)  # unit, id, name, why
-
-
-def read_members(path: Path) -> tuple[System, list[Member]]:
-    for system in (*SYSTEMS.values(), PLAIN):
-        with suppress(NotThatTable):
-            rows, _ = read_template(path, system.is_header, system.list_name, workbooks=True)
-            if members := [member for member, _ in system.members(rows)]:
-                break
-    else:
-        raise CourseError(
-            f"{path.name} lists no students, or is not a class list: an export from Canvas, "
-            "Moodle, Blackboard or Brightspace, or a table with the columns id and name."
-        )
-    keys = set()
-    for member in members:
-        if member.key in keys:
-            raise CourseError(f"{path.name} has two rows for the id {member.key}.")
-        keys.add(member.key)
-    if not any(each.name or each.ids.keys() & LASTING for each in members):
-        raise CourseError(f"{path.name} is anonymous. Download it again once names are shown.")
-    return system, members
+    incomplete: bool = False  # something that was set aside may be a student
 
 
 def _keep_existing_ids(
@@ -76,12 +53,14 @@ def _keep_existing_ids(
 
 
 def _enrol(course: Course, roster: Roster, path: Path, unit: str | None, out: Outcome) -> Enrolled:
-    system, members = read_members(path)
+    found = read_class_list(path)
+    system, members, out.incomplete = found.system, found.members, found.incomplete
     enrolled = roster.enrol(members)
     out.notices.append(
         f"Read {len(members)} students from a {system.name} list: {len(enrolled.new)} new. "
         f"The class has {len(roster.people)}."
     )
+    out.notices += found.notes
     out.notices += [f"{old} is now called {described([each])}." for each, old in enrolled.renamed]
     if listing := listing_of(path.name, members, enrolled.people):
         named = [each for each in course.units() if mentions(path.stem, each)]

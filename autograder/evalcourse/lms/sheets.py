@@ -1,32 +1,21 @@
-"""CSV files as an LMS writes them and a spreadsheet saves them."""
+"""Tables as an LMS writes them and a spreadsheet saves them: their cells, in and out."""
 
 import csv
 import io
 import re
 import unicodedata
-import warnings
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
-from itertools import islice
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from evalcourse.errors import CourseError
 from evalcourse.files import write_atomically
-from nlpeval.text import decoded
+from nlpeval.tables import Rows, SetAside, Table, TableError, TableFile, notes_on
 
-Rows = list[list[str]]
 LARGEST_TEMPLATE = 20 * 2**20
-LARGEST_UNPACKED = 200 * 2**20
-WIDEST_WORKBOOK, LONGEST_WORKBOOK = 1000, 2**20  # columns and rows that are read
-HEADER_WITHIN = 20  # rows
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([., '’\xa0\u202f])\d{3}(?:\1\d{3})*(?P<end>(?!\1)[.,]\d+)?")
-
-
-class NotThatTable(CourseError):
-    """The file can be read, but has no such header."""
 
 
 def heading(cell: str) -> str:
@@ -70,58 +59,51 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if runs else cell
 
 
-def _shown(cell: Any) -> str:
-    """A workbook keeps 50% as 0.5, which must not pass for half a point."""
-    if isinstance(cell.value, int | float) and "%" in cell.number_format:
-        return f"{cell.value:.0%}"
-    return "" if cell.value is None else str(cell.value)
-
-
-def _rows_in_workbook(path: Path) -> Iterator[Rows]:
-    from openpyxl import load_workbook
-
+@contextmanager
+def _as_course_errors() -> Iterator[None]:
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > LARGEST_UNPACKED:
-                raise CourseError(f"{path.name} unpacks to over 200 MB.")
-        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-            for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # some programs record a wrong size
-                rows = islice(sheet.iter_rows(), LONGEST_WORKBOOK)
-                yield [[_shown(cell) for cell in row[:WIDEST_WORKBOOK]] for row in rows]
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, SyntaxError, OSError):
-        raise CourseError(f'{path.name} cannot be read. Save it as .xlsx or "CSV UTF-8".') from None
+        yield
+    except TableError as error:
+        raise CourseError(str(error)) from None
 
 
-def _readings(path: Path, workbooks: bool) -> Iterator[tuple[Rows, str]]:
-    """The file's rows under each separator that it may have."""
-    if path.stat().st_size > LARGEST_TEMPLATE:
-        raise CourseError(f"{path.name} is over 20 MB, too large for a list of grades.")
-    content = path.read_bytes()
-    if workbooks and content.startswith(b"PK\3\4"):
-        yield from ((rows, ",") for rows in _rows_in_workbook(path))
-        return
-    text = decoded(content)
-    if "\0" in text:
-        raise CourseError(f'{path.name} is a workbook, or not text. Save it as "CSV UTF-8".')
-    csv.field_size_limit(LARGEST_TEMPLATE)
-    for separator in ",;\t|":
-        yield list(csv.reader(io.StringIO(text, newline=""), delimiter=separator)), separator
+def open_table(path: Path) -> TableFile:
+    with _as_course_errors():
+        return TableFile.open(path, largest=LARGEST_TEMPLATE)
+
+
+def tables_in(
+    file: TableFile, is_header: Callable[[Rows], bool]
+) -> tuple[list[Table], list[SetAside]]:
+    """A table for each tab with the header, and all the rest. `is_header` sees two rows."""
+
+    def header_row(top: Rows) -> int | None:
+        filled = [at for at, row in enumerate(top) if any(map(str.isalnum, "".join(row)))]
+        pairs = (filled[n : n + 2] for n in range(len(filled)))
+        return next((pair[0] for pair in pairs if is_header([top[at] for at in pair])), None)
+
+    with _as_course_errors():
+        tables, set_aside = file.tables(header_row)
+    for table in tables:
+        table.drop_unheaded_columns()
+        set_aside += table.set_aside
+    return tables, set_aside
 
 
 def read_template(
-    path: Path, is_header: Callable[[Rows], bool], wanted: str, workbooks: bool = False
+    path: Path, is_header: Callable[[Rows], bool], wanted: str, notes: list[str] | None = None
 ) -> tuple[Rows, str]:
-    """The rows from the header on, and the separator. `is_header` sees a row and the next one."""
-    for rows, separator in _readings(path, workbooks):
-        # A row with no letter or digit is empty, a rule or a code fence.
-        rows = [row for row in rows if any(map(str.isalnum, "".join(row)))]
-        for start in range(min(HEADER_WITHIN, len(rows))):
-            if is_header(rows[start : start + 2]):
-                rows = [rows[start], *(row for row in rows[start:] if row != rows[start])]
-                used = [n for n, cell in enumerate(rows[0]) if cell.strip()]
-                return [[row[n] if n < len(row) else "" for n in used] for row in rows], separator
-    raise NotThatTable(f"{path.name} is not {wanted}.")
+    """The rows from the header on, and the separator. What was set aside is added to `notes`."""
+    file = open_table(path)
+    if file.is_workbook:  # its dates and numbers are no longer as the LMS wrote them
+        raise CourseError(f'{path.name} is a workbook. Save it as "CSV UTF-8".')
+    tables, set_aside = tables_in(file, is_header)
+    if not tables:
+        raise CourseError(f"{path.name} is not {wanted}.")
+    [table] = tables
+    if notes is not None:
+        notes += notes_on(file.name, set_aside) + file.encoding_note(*chain(*table.rows))
+    return [table.header, *table.rows], table.grid.separator
 
 
 def column_named(header: list[str], *names: str) -> int | None:

@@ -9,31 +9,17 @@ from pathlib import Path
 
 from evalcourse.course.blueprint import Blueprint, Slot
 from evalcourse.course.folder import Course
-from evalcourse.errors import CourseError
 from evalcourse.files import write_atomically
-from evalcourse.lms.sheets import Rows, column_named, number_in, read_template
+from evalcourse.lms.sheets import number_in
 from evalcourse.marks.gradebook import Entry, UnitBook
 from evalcourse.marks.scores import standings
 from evalcourse.marks.standing import Standing
 from evalcourse.written_answers.answers import Answer, answers_of, cell_key, version_of
-
-_MARK = ("mark", "marks", "score", "points", "grade")
-_COMMENT = ("comment", "comments", "feedback")
+from evalcourse.written_answers.filled import Filled, read_sheets
 
 
 class _Refused(Exception):
     """The message says why a row is not saved."""
-
-
-@dataclass
-class Filled:
-    """A row in which a marker has typed something."""
-
-    file: str
-    id: str
-    answer: str
-    mark: str
-    comment: str
 
 
 @dataclass
@@ -42,34 +28,7 @@ class Entered:
     comments: int = 0
     unchanged: int = 0
     refused: list[tuple[str, str, str, str]] = field(default_factory=list)  # file, id, student, why
-
-
-def _filled_rows(path: Path) -> list[Filled]:
-    def is_header(rows: Rows) -> bool:
-        return None not in (column_named(rows[0], "id"), column_named(rows[0], *_MARK))
-
-    wanted = "a sheet from `evalcourse marking`: it has no id and mark columns"
-    (header, *rows), _ = read_template(path, is_header, wanted, workbooks=True)
-    names = (["id"], ["answer"], _MARK, _COMMENT)
-    columns = [column_named(header, *each) for each in names]
-    if columns[-1] is None:
-        raise CourseError(f"{path.name} has no comment column. Give it that heading again.")
-    cells = ([row[n].strip() if n is not None else "" for n in columns] for row in rows)
-    return [Filled(path.name, *row) for row in cells if row[2] or row[3]]
-
-
-def _sheets_among(paths: list[Path]) -> list[Path]:
-    files = [
-        file
-        for path in paths
-        for file in (
-            sorted([*path.glob("*.xlsx"), *path.glob("*.csv")]) if path.is_dir() else [path]
-        )
-        if not file.name.startswith(("~$", "._"))  # Excel's lock file, and macOS's shadow
-    ]
-    if not files:
-        raise CourseError(f"There is no sheet in {paths[0]}.")
-    return list(dict.fromkeys(files))
+    notes: list[str] = field(default_factory=list)  # on what was set aside and holds no mark
 
 
 def _score(typed: str, points: float) -> float:
@@ -138,7 +97,7 @@ class _Clerk:
             rows, marks = [rows[n] for n in scores], set(scores.values()) - {None}
             try:
                 if len(marks) > 1:
-                    given = " and ".join(f"{row.mark} in {row.file}" for row in rows if row.mark)
+                    given = " and ".join(f"{row.mark} in {row.place}" for row in rows if row.mark)
                     raise _Refused(f"the sheets disagree: {given}")
                 if rows:
                     self._save(key, rows, next(iter(marks), None), standing, slot)
@@ -203,11 +162,13 @@ def enter_marks(
     course: Course, blueprint: Blueprint, paths: list[Path], overwrite: bool
 ) -> Entered:
     """Every file is read before anything is saved, and no file is changed."""
-    filled = [row for path in _sheets_among(paths) for row in _filled_rows(path)]
+    sheets = read_sheets(paths)
     everyone = standings(course, blueprint)
     with course.gradebook() as gradebook:
         clerk = _Clerk(course, blueprint, UnitBook(gradebook, blueprint), overwrite)
-        clerk.enter(filled, everyone)
+        clerk.enter(sheets.filled, everyone)
         clerk.book.commit()
     write_atomically(clerk.path, json.dumps(clerk.given))
+    clerk.done.refused += [(file, "", "", why) for file, why in sheets.unread]
+    clerk.done.notes = sheets.notes
     return clerk.done

@@ -66,8 +66,10 @@ class System:
         raise NotImplementedError
 
     def read_sheet(self, path: Path, blueprint: Blueprint, title: str | None) -> Sheet:
-        rows, separator = read_template(path, self.is_header, self.list_name)
+        notes: list[str] = []
+        rows, separator = read_template(path, self.is_header, self.list_name, notes)
         sheet = self.sheet(rows, blueprint, title)
+        sheet.notice = " ".join([sheet.notice, *notes])
         sheet.separator = separator
         return sheet
 

@@ -1,0 +1,159 @@
+"""The rows below a header, and an account of everything else."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+
+from nlpeval.tables.grids import Grid, Rows, TableError
+from nlpeval.text import quoted
+
+MOST_PLACES_SHOWN = 5
+_RULE = re.compile(r"[-=:+\s]*(---|===)[-=:+\s]*|```\w*\s*|sep=.?")
+
+
+class Why(Enum):
+    """Each value goes into a sentence, after the file's name."""
+
+    TITLE = "set aside, above the header"
+    ABOVE = "set aside, above the header, though it looks like a row"
+    RULE = "set aside as a rule"
+    COMMENT = "set aside as a comment"
+    HEADER = "set aside as a repeat of the header"
+    BEYOND = "set aside, to the right of the last heading"
+    UNHEADED = "set aside, as its column has no heading"
+    TAB = "set aside, as it lacks the headings"
+    QUOTED = "read as one row, as quotation marks join these lines"
+    NO_ID = "set aside, as it has a name but no id"
+    NOBODY = "set aside, as it is no student"
+    UNUSED = "not used"
+
+
+_MAY_BE_DATA = {Why.ABOVE, Why.BEYOND, Why.UNHEADED, Why.TAB, Why.QUOTED, Why.NO_ID}
+
+
+@dataclass(frozen=True)
+class SetAside:
+    why: Why
+    place: str  # such as "line 7" or "tab 'Notes'"
+    text: str = ""
+
+    @property
+    def may_be_data(self) -> bool:
+        return self.why in _MAY_BE_DATA
+
+    def __str__(self) -> str:
+        return f"{self.place} ({quoted([self.text])})" if self.text else self.place
+
+
+def notes_on(name: str, set_aside: Iterable[SetAside]) -> list[str]:
+    """A sentence for each reason. It lists every place that may hold data."""
+    by_reason: dict[Why, list[SetAside]] = {}
+    for each in set_aside:
+        by_reason.setdefault(each.why, []).append(each)
+    notes = []
+    for why, found in by_reason.items():
+        shown = found[: 20 * MOST_PLACES_SHOWN if why in _MAY_BE_DATA else MOST_PLACES_SHOWN]
+        more = f" and {len(found) - len(shown):,} more" if len(found) > len(shown) else ""
+        notes.append(f"{name}: {why.value}: {', '.join(map(str, shown))}{more}.")
+    return notes
+
+
+def text_of(row: list[str]) -> str:
+    return ", ".join(filter(None, map(str.strip, row)))
+
+
+@dataclass
+class Table:
+    """Cells are as they were typed. All columns are equally long."""
+
+    grid: Grid
+    header: list[str]  # empty cells, if it has none
+    columns: Rows = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)  # where each row starts
+    after_gaps: list[int] = field(default_factory=list)  # the rows that follow an empty one
+    short: set[int] = field(default_factory=set)  # the rows that had too few cells
+    set_aside: list[SetAside] = field(default_factory=list)
+
+    @cached_property
+    def rows(self) -> Rows:
+        return [list(row) for row in zip(*self.columns, strict=True)]
+
+    def place(self, row: int) -> str:
+        return self.grid.place(self.lines[row])
+
+    def drop_unheaded_columns(self) -> None:
+        for heading, cells in zip(self.header, self.columns, strict=True):
+            if not heading.strip():
+                filled = ((row, cell) for row, cell in enumerate(cells) if cell.strip())
+                self.set_aside += [SetAside(Why.UNHEADED, self.place(n), c) for n, c in filled]
+        headed = [at for at, heading in enumerate(self.header) if heading.strip()]
+        self.header = [self.header[at] for at in headed]
+        self.columns = [self.columns[at] for at in headed]
+
+
+def table_in(
+    name: str, grid: Grid, start: int, headed: bool = True, comment: re.Pattern[str] | None = None
+) -> Table:
+    """The table whose header, or else whose first row, follows the first `start` lines."""
+    first_row = grid.top[start]
+    width = len(first_row)
+    table = Table(grid, first_row if headed else [""] * width)
+    headings = {cell for cell in table.header if cell.strip()}
+    for line, row in enumerate(grid.top[:start], 1):
+        if text := text_of(row):
+            is_wide = sum(bool(cell.strip()) for cell in row) > max(1, len(headings) / 2)
+            why = Why.ABOVE if is_wide else Why.TITLE
+            why = Why.COMMENT if comment and comment.match(text) else why
+            table.set_aside.append(SetAside(why, grid.place(line), text))
+
+    cells: list[str] = []  # one flat list, as a million small ones keep the garbage collector busy
+    lines, rows, previous = table.lines, iter(grid.rows(start, width)), start
+    if headed:
+        previous, _ = next(rows)
+    for last, row in rows:
+        line, previous = previous + 1, last
+        if line != last and grid.joins_rows(row, width):
+            table.set_aside.append(SetAside(Why.QUOTED, f"lines {line} to {last}", text_of(row)))
+        if len(row) != width or not row[0][:1].isalnum() or row[0] in headings:
+            if not (text := text_of(row)):
+                table.after_gaps.append(len(lines))
+                continue
+            if reason := _not_a_row(name, table, row, line, comment):
+                table.set_aside.append(SetAside(reason, grid.place(line), text))
+                continue
+            if beyond := text_of(row[width:]):
+                table.set_aside.append(SetAside(Why.BEYOND, grid.place(line), beyond))
+            if len(row) < width:
+                table.short.add(len(lines))
+            row = row[:width] + [""] * (width - len(row))
+        cells += row
+        lines.append(line)
+
+    table.columns = [cells[at::width] for at in range(width)]
+    for column, first, last in grid.merged:  # a cell that is merged downwards is in each row
+        top, end = bisect_left(lines, first), bisect_right(lines, last)
+        if column < width and top < end and lines[top] == first:
+            table.columns[column][top:end] = [table.columns[column][top]] * (end - top)
+    return table
+
+
+def _not_a_row(
+    name: str, table: Table, row: list[str], line: int, comment: re.Pattern[str] | None
+) -> Why | None:
+    if _RULE.fullmatch("".join(row)[:1000]):
+        return Why.RULE
+    # A row that merely starts with #, as a tweet may, has all its cells.
+    if comment and len(row) != len(table.header) and comment.match(" ".join(row)):
+        return Why.COMMENT
+    filled, headings = ([*filter(None, map(str.strip, each))] for each in (row, table.header))
+    if len(headings) > 1 and sorted(filled) == sorted(headings):
+        if filled != headings:
+            raise TableError(
+                f"{name}, {table.grid.place(line)} has the headings in another order. Give all "
+                "the rows one order of columns."
+            )
+        return Why.HEADER
+    return None
