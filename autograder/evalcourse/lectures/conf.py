@@ -20,7 +20,7 @@ myst_heading_slug_func = "evalcourse.course.lessons.anchor"
 smartquotes = False  # a lesson reads here as it does in Jupyter
 
 html_theme = "furo"
-html_static_path = ["static"]
+html_static_path = ["static", "../practice/static"]
 html_css_files = ["fonts.css", "maths.css", "explorers.css", "site.css"]
 html_js_files = ["site.js"]
 html_math_renderer = "mathml"

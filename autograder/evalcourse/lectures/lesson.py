@@ -1,11 +1,13 @@
 """What the site and the slides read from a lesson's cells."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
 from evalcourse.lectures.frames import FRAMES
 from evalcourse.pages.markup import to_html
+from evalcourse.questions.bank import Question
 from nlpeval.notebook.cells import Cell, is_code, text_of
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
@@ -16,6 +18,7 @@ _SENTENCE_IN_A_CELL = re.compile(r"<td>[^< ]+ [^< ]+ [^<]")
 class Lesson:
     unit: str
     cells: list[Cell]
+    questions: Sequence[Question] = ()  # for its practice page
 
     @property
     def title(self) -> str:

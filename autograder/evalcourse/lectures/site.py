@@ -7,9 +7,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from evalcourse import practice
 from evalcourse.course.lessons import anchor
 from evalcourse.course.references import relinked
 from evalcourse.errors import CourseError
+from evalcourse.files import write_atomically
 from evalcourse.lectures.lesson import Lesson, is_explorer, results
 from evalcourse.lectures.templating import render
 from evalcourse.lectures.terms import TERMS_FILE, term_id
@@ -26,7 +28,9 @@ def write(lessons: list[Lesson], out: Path, lab: Links | None = None) -> list[st
         "glossary": render("glossary.md", entries=_glossary(lessons), term_id=term_id),
         "formulas": render("formulas.md", groups=_formula_rows(lessons)),
     }
+    pages |= _practice_pages([lesson for lesson in lessons if lesson.questions], out)
     with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "practice").mkdir()
         for name, text in pages.items():
             Path(scratch, f"{name}.md").write_text(text, encoding="utf-8")
         terms = {lesson.unit: [term for term, _ in lesson.terms] for lesson in lessons}
@@ -41,6 +45,18 @@ def write(lessons: list[Lesson], out: Path, lab: Links | None = None) -> list[st
         raise CourseError(f"Sphinx could not build the site:\n{sphinx.stderr}")
     # A warning starts with a scratch file and a line in it; only the lesson's name is of use.
     return re.sub(r"(?m)^.*?([^/\\\n]+)\.md:[\d:]*", r"\1:", sphinx.stderr).splitlines()
+
+
+def _practice_pages(lessons: list[Lesson], out: Path) -> dict[str, str]:
+    """Also writes the questions that the pages load."""
+    pages = {}
+    for lesson in lessons:
+        script = practice.script(lesson.unit, lesson.title, lesson.objectives, lesson.questions)
+        write_atomically(out / "practice" / "questions" / f"{lesson.unit}.js", script)
+        pages[f"practice/{lesson.unit}"] = render("practice.md", lesson=lesson)
+    if lessons:
+        pages["practice/index"] = render("practice.md", lesson=None, lessons=lessons)
+    return pages
 
 
 def _lesson_page(lesson: Lesson, lab: Links) -> str:
