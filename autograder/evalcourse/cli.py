@@ -115,6 +115,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--lab", action="store_true", help="add JupyterLite, to run the notebooks in a browser")
     add("--assignments", nargs="*", metavar="UNIT", help="with --lab: only these (default: all)")
     add("--pyodide", type=Path, metavar="PATH", help="with --lab: a local copy of Pyodide")
+    add = command("quiz", "write a quiz for Moodle or Canvas", unit=False, out="FILE")
+    add("units", metavar="UNIT", nargs="+", help="folder names in source/, or their numbers")
+    add("--format", choices=["moodle", "canvas"], required=True, type=str.lower)
+    add("--variants", type=_positive(int), default=10, metavar="N", help="of each (default: 10)")
+    add("--seed", metavar="S", help="the same seed gives the same quiz (default: a random one)")
     add = command("gradescope", "build a Gradescope autograder", out="ZIP")
     add("--timeout", **timeout, help=per_cell)
     return parser

@@ -324,6 +324,14 @@ def lectures(
     return 0
 
 
+def quiz(units: list[str], out: Path, format: str, variants: int, seed: str | None) -> int:
+    from evalcourse.quizzes import write_quiz
+
+    course = Course.at(Path.cwd())
+    _say(*write_quiz(course.root, list(map(course.unit, units)), format, variants, seed, out))
+    return 0
+
+
 def gradescope(unit: str, out: Path, timeout: float) -> int:
     from evalcourse.gradescope.bundle import write_autograder
 

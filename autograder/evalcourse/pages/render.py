@@ -8,12 +8,14 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from evalcourse.catalogue import belongs_to, files_of
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.course.lessons import anchor, read_lesson
 from evalcourse.display import figure
 from evalcourse.marks.gradebook import Entry
 from evalcourse.pages.markup import MATHS_CSS, to_html
+from evalcourse.questions.bank import QUESTIONS
 from nlpeval.checks.keys.unit_files import key_of_unit
 from nlpeval.notebook.cells import is_code, text_of
 from nlpeval.notebook.pieces import Slot
@@ -96,6 +98,10 @@ class LessonSections:
 
     def __init__(self, course: Course, unit: str) -> None:
         self.address = f"{course.settings.site}/{unit}.html" if course.settings.site else ""
+        has_questions = any(belongs_to(each, unit) for each in files_of(course.root / QUESTIONS))
+        self.practice = ""
+        if course.settings.site and has_questions:
+            self.practice = f"{course.settings.site}/practice/{unit}.html"
         self.sections: dict[str, list[tuple[str, str]]] = {}
         path = course.lesson_path(unit)
         parts: list[tuple[str, str]] = []
