@@ -231,6 +231,20 @@ def site_probes() -> list[dict[str, str]]:
     ]
 
 
+def training_runs() -> list[dict[str, Any]]:
+    """Three small neural networks on `news`, each trained with 20 seeds for each of 5 folds.
+
+    The keys are system, which is "narrow", "medium" or "wide"; seed; fold; right, which counts the
+    fold's 64 items that got their gold topic; and accuracy. The folds are the same in every run.
+    """
+    return [
+        {"system": name, "seed": seed, "fold": fold, "right": round(64 * score), "accuracy": score}
+        for name, seeds in read_predictions("training_runs").items()
+        for seed, scores in enumerate(seeds)
+        for fold, score in enumerate(scores)
+    ]
+
+
 def vader_ratings() -> list[tuple[str, list[int]]]:
     """Each entry of VADER's lexicon with ten people's ratings, from -4 to 4.
 
