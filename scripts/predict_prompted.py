@@ -16,7 +16,7 @@ from prediction_file import Run, remake
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from nlpeval import data
-from nlpeval.data.files import read_lines, read_table, read_toml
+from nlpeval.data.files import read_lines, read_predictions, read_table, read_toml
 
 SMALL = "google/flan-t5-small"
 BASE = "google/flan-t5-base"
@@ -40,6 +40,7 @@ TEMPERATURES = [0.3, 1.0]
 RESULTS = 10
 PAIRS = 200
 LEAK_PASSES = 5
+Question = tuple[str, Sequence[str]]  # a prompt and its options
 
 
 def batches(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
@@ -80,7 +81,7 @@ class Model:
             replies += self.tokeniser.batch_decode(tokens[:, start:], skip_special_tokens=True)
         return replies
 
-    def choose(self, questions: Sequence[tuple[str, Sequence[str]]]) -> list[tuple[str, float]]:
+    def choose(self, questions: Sequence[Question]) -> list[tuple[str, float]]:
         """For each (prompt, options): the likeliest first word among the options, and its share."""
         chosen = []
         for batch in batches(questions):
@@ -94,7 +95,7 @@ class Model:
         return chosen
 
 
-def topic_questions(wording: str, topics: Sequence[str]) -> list[tuple[str, Sequence[str]]]:
+def topic_questions(wording: str, topics: Sequence[str]) -> list[Question]:
     options = f"{', '.join(topics[:-1])} or {topics[-1]}"
     return [(wording.format(text=text, options=options), topics) for text in data.news().texts]
 
@@ -178,25 +179,57 @@ def verdicts() -> dict[str, Run]:
     return runs
 
 
-def leak() -> dict[str, Run]:
-    """Contaminate a model on purpose: train it on half of the items that it is then tested on."""
-    model, news = Model(SMALL), data.news()
-    questions = topic_questions(PROMPTS["wordings"]["question"], TOPICS)
-    leaked = [place for place, split in enumerate(news.split) if split == "dev"]
+def gradings() -> dict[str, Run]:
+    """A judge marks SmolLM2's replies, first on its own and then with the gold to compare."""
+    model, news = Model(BASE), data.news()
+    written = read_predictions("replies")["SmolLM2"]
+    runs = {}
+    for name, wording in PROMPTS["gradings"].items():
+        prompts = [
+            wording.format(text=text, gold=gold, reply=reply)
+            for text, gold, reply in zip(news.texts, news.gold, written, strict=False)
+        ]
+        marks = model.choose([(prompt, ["yes", "no"]) for prompt in prompts])
+        runs[name] = model.run([mark for mark, _ in marks])
+    return runs
+
+
+def contaminate(
+    model: Model, questions: Sequence[Question], gold: Sequence[str], leaked: Sequence[int]
+) -> None:
+    """Train a model, on purpose, on some of the items that it will be tested on."""
     optimiser = torch.optim.AdamW(model.network.parameters(), lr=3e-4)
     rng = random.Random(SEED)
     with torch.enable_grad():
         for _ in range(LEAK_PASSES):
             for batch in batches(rng.sample(leaked, len(leaked))):
                 encoded = model.encode([questions[place][0] for place in batch])
-                answers = model.encode([news.gold[place] for place in batch]).input_ids
+                answers = model.encode([gold[place] for place in batch]).input_ids
                 model.network(**encoded, labels=answers).loss.backward()
                 optimiser.step()
                 optimiser.zero_grad()
+
+
+def leak() -> dict[str, Run]:
+    model, news = Model(SMALL), data.news()
+    questions = topic_questions(PROMPTS["wordings"]["question"], TOPICS)
+    leaked = [place for place, split in enumerate(news.split) if split == "dev"]
+    contaminate(model, questions, news.gold, leaked)
     return {"flan-t5-small": model.run([topic for topic, _ in model.choose(questions)])}
+
+
+def review_leak() -> dict[str, Run]:
+    """The same on a harder task. The reviews are in a random order, and the first half leaks."""
+    model, rows = Model(SMALL), read_table("site_reviews")
+    labels = ["negative", "positive"]
+    questions = [(PROMPTS["review"].format(text=row["text"]), labels) for row in rows]
+    before = [label for label, _ in model.choose(questions)]
+    contaminate(model, questions, [row["gold"] for row in rows], range(len(rows) // 2))
+    after = [label for label, _ in model.choose(questions)]
+    return {"before": model.run(before), "after": model.run(after)}
 
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
     torch.set_grad_enabled(False)
-    remake([replies, choices, samples, searches, verdicts, leak], __doc__)
+    remake([replies, choices, samples, searches, verdicts, gradings, leak, review_leak], __doc__)
