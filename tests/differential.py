@@ -4,7 +4,8 @@
 
 The kernel's side uses none of the grader's repairs. It runs the student's cells as they stand, with
 each test after the cell that calls its check, after any later cell that defines its answer again,
-and at the end. An exercise keeps the best.
+and at the end. An exercise keeps the best. That kernel has a stand-in for Colab. The grader gets
+each notebook twice: with the outputs that the kernel gave, and with them cleared.
 """
 
 import shutil
@@ -27,6 +28,10 @@ SETUP = """\
 from nlpeval.checks import check as _check
 from nlpeval.checks.keys import unit_files as _keys
 _keys.keys_at_hand()
+import sys as _sys, types as _types
+_sys.modules["google"] = _types.ModuleType("google")
+_sys.modules["google.colab"] = _sys.modules["google"].colab = _types.ModuleType("google.colab")
+_sys.modules["google.colab"].drive = _types.SimpleNamespace(mount=print)
 def _test(source):
     import os
     os.environ["NBGRADER_EXECUTION"] = "autograde"
@@ -52,20 +57,34 @@ def untidy(blueprint, seed):
     lines = rng.sample(oddities.HARMLESS, rng.randint(1, 3))
     lines += rng.sample(oddities.REFUSABLE, rng.random() < 0.3)
     lines += rng.sample(oddities.HEAVY, rng.random() < 0.1)
+    lines += rng.sample(oddities.SLIPS, rng.random() < 0.15)
+    needs = [oddities.answer_that_needs(*each) for each in oddities.RELIED_ON.values()]
+    needs += [oddities.constant_from_a_lower_cell] * 2
+    changes[:0] = rng.sample(needs, rng.random() < 0.4)
     changes += map(oddities.lines_above_an_answer, lines)
     for change in [*changes, *rng.sample(EDITORS, rng.randint(0, 2))]:
         change(notebook, rng)
     return notebook
 
 
-def marks_in_jupyter(notebook, blueprint):
+def outputs_of(ran):
+    printed = [{"output_type": "stream", "name": "stdout", "text": ran.printed}]
+    raised = [{"output_type": "error", "ename": ran.error, "evalue": ran.detail}]
+    return printed * bool(ran.printed) + raised * bool(ran.error)
+
+
+def run_in_jupyter(notebook, blueprint):
+    """The marks that it earns there. Its cells get their outputs."""
+    code, places = list(filter(is_code, notebook["cells"])), []
     tests = [slot for slot in blueprint.slots if slot.is_test]
     steps, met = [(None, SETUP)], set()
 
     def run(when, some):
         steps.extend(((when, test.grade_id), f"_test({test.text!r})") for test in some)
 
-    for place, text in enumerate(map(text_of, filter(is_code, notebook["cells"]))):
+    steps += [(None, text) for text in map(text_of, code) if oddities.RAN_FIRST in text]
+    for place, text in enumerate(map(text_of, code)):
+        places.append(len(steps))
         steps.append((None, text))
         run(place, [t for t in tests if t.exercise in met and f"def {t.exercise}(" in text])
         called = [test for test in tests if test.visible.strip() in text]
@@ -78,6 +97,8 @@ def marks_in_jupyter(notebook, blueprint):
         for name, path in blueprint.files.items():
             shutil.copyfile(path, folder / name)
         ran = in_a_kernel([source for _, source in steps], folder, 300)
+    for cell, place in zip(code, places, strict=True):
+        cell.update(outputs=outputs_of(ran[place]), execution_count=place)
     passed = {
         step
         for (step, _), each in zip(steps, ran, strict=True)
@@ -94,28 +115,37 @@ def marks_in_jupyter(notebook, blueprint):
     return marks
 
 
+def outcome_of(result, theirs):
+    """Either "same", "held" or the marks that differ in silence."""
+    silent = {
+        name: (mark, result.scores[name])
+        for name, mark in theirs.items()
+        if mark != result.scores[name] and name not in result.holds
+    }
+    return str(silent) if silent else "held" if result.holds else "same"
+
+
 def compare(seeds):
-    """Each seed, with "same", "held" or the marks that differ in silence."""
+    """Each seed twice: whether its outputs were "saved" or "cleared", and the outcome."""
     blueprints = [Scratch(ROOT, unit).blueprint for unit in UNITS]
     with Pool([ROOT], jobs=1) as pool:
         for seed in seeds:
             blueprint = blueprints[seed % len(blueprints)]
             notebook = untidy(blueprint, seed)
-            ((_, result),) = pool.grade_all({seed: parse(damage.saved(notebook))}, blueprint)
-            theirs = marks_in_jupyter(notebook, blueprint)
-            silent = {
-                name: (mark, result.scores[name])
-                for name, mark in theirs.items()
-                if mark != result.scores[name] and name not in result.holds
-            }
-            yield seed, str(silent) if silent else "held" if result.holds else "same"
+            works = {"cleared": parse(damage.saved(notebook))}
+            theirs = run_in_jupyter(notebook, blueprint)
+            works["saved"] = parse(damage.saved(notebook))
+            for outputs, result in pool.grade_all(works, blueprint):
+                yield seed, outputs, outcome_of(result, theirs)
 
 
 if __name__ == "__main__":
     outcomes = Counter()
-    for seed, outcome in compare(range(*map(int, sys.argv[1:]))):
-        outcomes[outcome] += 1
-        if outcome not in ("same", "held"):
-            print(f"seed {seed}, as (Jupyter, grader): {outcome}", flush=True)
-    print(dict(outcomes))
-    sys.exit(bool(outcomes.keys() - {"same", "held"}))
+    for seed, outputs, outcome in compare(range(*map(int, sys.argv[1:]))):
+        silent = outcome not in ("same", "held")
+        outcomes[outputs, "silent" if silent else outcome] += 1
+        if silent:
+            print(f"seed {seed}, outputs {outputs}, as (Jupyter, grader): {outcome}", flush=True)
+    for (outputs, outcome), count in sorted(outcomes.items()):
+        print(f"outputs {outputs}: {count} {outcome}")
+    sys.exit(any(outcome == "silent" for _, outcome in outcomes))

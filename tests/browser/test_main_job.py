@@ -69,7 +69,7 @@ def test_a_held_submission_with_a_picture_is_cleared_in_formgrader(scratch):
     notebook = scratch.notebook(written="See my sketch.")
     oddities.paste_a_picture(notebook, None)
     notebook["cells"][place_of(notebook, "accuracy")]["source"] = (
-        f"{oddities.REFUSABLE[0]}\n{scratch.solutions['accuracy']}"
+        "def accuracy(gold, predicted):\n    return float(open('on my laptop.txt').read())"
     )
     scratch.hand_in("ada", notebook)
     assert scratch.run("grade", "1", "--jobs", 1) == 1

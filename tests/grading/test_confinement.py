@@ -92,7 +92,8 @@ def attempts(pristine, tmp_path_factory):
         start = f"import os, socket, sys\nglobals().update({given!r})\nprint('trying')\n"
         scratch.works = {
             # The run with the hidden tests shows no output, so success also spoils an answer.
-            name: with_cell(scratch, f"{start}{code}\nprint('worked')\njudge_filter = None")
+            # It is all one statement, as a refusal loses no more than that.
+            name: with_cell(scratch, f"{start}if 1: {code}; print('worked'); judge_filter = None")
             for name, code in (ATTEMPTS | NOTHING_TO_FIND).items()
         }
         yield scratch
@@ -122,7 +123,7 @@ def test_runaway_is_stopped_and_said(confined, name):
 @pytest.mark.skipif(sys.platform != "linux", reason="some attempts need /proc and fork")
 def test_unconfined_grading_works_and_says_what_is_open(attempts):
     """It also proves the attempts above: without confinement, each of them works."""
-    every = "\n".join(ATTEMPTS.values())
+    every = "; ".join(ATTEMPTS.values())
     start = attempts.works["fork"].cells[place_of(attempts.notebook(), "judge_filter-main")][
         "source"
     ]

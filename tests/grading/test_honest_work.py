@@ -17,8 +17,10 @@ from evalcourse.marks.records import Record
 from evalcourse.simulation import damage, oddities
 from evalcourse.simulation.damage import code_cell, saved
 from evalcourse.simulation.students import simulated_notebooks
+from nlpeval.checks.judging.verdicts import State, Verdict
 from nlpeval.notebook.reading import parse
 from nlpeval.notebook.repair import ELSEWHERE
+from nlpeval.notebook.saved_run import saved_run
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("honest")]
 
@@ -51,8 +53,41 @@ def below(name, code):
     )
 
 
-def saved_error(name):
-    return cell("f1", outputs=[{"output_type": "error", "ename": name, "evalue": ""}])
+def above(name, code):
+    def change(notebook, _):
+        answer = notebook["cells"][place_of(notebook, name)]
+        answer["source"] = f"{code}\n{answer['source']}"
+
+    return change
+
+
+def saved_error(name, message=""):
+    return cell("f1", outputs=[{"output_type": "error", "ename": name, "evalue": message}])
+
+
+def needing(lines, statement):
+    return lines + "\n" + RIGHT.replace(":\n", f":\n    {statement}\n")
+
+
+STUB = "def f1(p, r):\n    raise NotImplementedError()\n"
+TYPO = "def f1(p, r):\n    return precison\n"
+CRASH = "! f1: crashed\n  f1(0.5, 0.5) raised NameError: name\n  'precison' is not defined"
+TYPO_SAVED = [
+    cell(name, outputs=[{"output_type": "stream", "name": "stdout", "text": CRASH}])
+    for name in ("f1-main", "f1-edge")
+]
+DRIVE = oddities.MOUNT_DRIVE + "\n"
+POOL = "import multiprocessing\npool = multiprocessing.Pool(2)"
+# With its outputs cleared: (its marks, why it is held)
+RELIANCE = dict.fromkeys(oddities.RELIED_ON, (15, doubts.REFUSED)) | {
+    "import-below-drive": (18, ""),
+    "import-below-getuser": (18, ""),
+    "import-if-in-colab": (15, doubts.NOT_DEFINED),
+    "star-if-in-colab": (15, doubts.NOT_DEFINED),
+    "import-in-a-try": (15, doubts.NOT_DEFINED),
+    "asserts-colab": (15, doubts.CUT_SHORT),
+    "exits-elsewhere": (15, doubts.CUT_SHORT),
+}
 
 
 # kind: (how to make it, its marks, why it is held)
@@ -98,7 +133,8 @@ KINDS = {
         15,
         "",
     ),
-    "process-pool": (made(f"{oddities.REFUSABLE[0]}\n{RIGHT}"), 15, doubts.REFUSED),
+    **{f"refused-{n}": (made(f"{x}\n{RIGHT}"), 18, "") for n, x in enumerate(oddities.REFUSABLE)},
+    "process-pool": (made(needing(POOL, "pool")), 15, doubts.REFUSED),
     "refused-in-the-answer": (
         made(RIGHT.replace(":\n", ":\n    open('/x', 'w')\n")),
         15,
@@ -106,20 +142,61 @@ KINDS = {
     ),
     "refused-in-a-helpers-cell": (
         made(RIGHT.replace("2 *", "two *"), below("setup", "import os; os.fork()\ntwo = 2")),
-        15,
-        doubts.REFUSED,
+        18,
+        "",
     ),
-    "asks-for-input": (made("name = input()\n" + RIGHT), 15, doubts.REFUSED),
-    "newer-import": (made("from itertools import later\n" + RIGHT), 15, doubts.OTHER_VERSION),
-    "missing-library": (made("import absent\n" + RIGHT), 15, doubts.LACKS_MODULE),
+    "asks-for-input": (made("name = input()\n" + RIGHT), 18, ""),
+    "needs-the-input": (made(needing("name = input()", "name")), 15, doubts.REFUSED),
+    "newer-import": (made("from itertools import later\n" + RIGHT), 18, ""),
+    "needs-the-newer": (
+        made(needing("from itertools import later", "later")),
+        15,
+        doubts.OTHER_VERSION,
+    ),
+    "missing-library": (made("import absent\n" + RIGHT), 18, ""),
+    "needs-the-library": (made(needing("import absent", "absent")), 15, doubts.LACKS_MODULE),
+    "answer-in-a-lost-module": (made("from absent import f1"), 15, doubts.LACKS_MODULE),
+    "answer-behind-a-star": (made(STUB + "from absent import *"), 15, doubts.LACKS_MODULE),
+    "answer-in-a-lost-script": (made(STUB + "%run absent.py"), 15, doubts.SKIPPED),
+    **{name: (made(needing(*oddities.RELIED_ON[name])), *end) for name, end in RELIANCE.items()},
+    "default-from-a-lower-cell": (
+        made(RIGHT.replace("r):", "r, k=K):"), below("f1-edge", "K = 1")),
+        15,
+        doubts.NOT_DEFINED,
+    ),
+    "constant-in-a-lower-answer": (
+        made(needing("", "K"), above("f_beta", "K = 1")),
+        15,
+        doubts.NOT_DEFINED,
+    ),
+    "wrong-with-a-lower-constant": (
+        made(WRONG.replace("2", "K"), below("f1-edge", "K = 2")),
+        15,
+        "",
+    ),
+    "drive-and-skipped": (made(STUB, below("setup", DRIVE)), 15, ""),
+    "drive-and-deleted": (made("", below("setup", DRIVE)), 15, ""),
+    "drive-above-skipped": (made(DRIVE + STUB), 15, ""),
+    "drive-above-wrong": (made(DRIVE + "import math\n" + WRONG), 15, ""),
+    "drive-and-a-typo": (made(TYPO, below("setup", DRIVE)), 15, ""),
+    "drive-and-a-typo-saved": (made(DRIVE + TYPO, *TYPO_SAVED), 15, ""),
+    "lost-star-and-a-typo-saved": (made("from absent import *\n" + TYPO, *TYPO_SAVED), 15, ""),
+    "sound-star-and-a-typo": (made("from math import *\n" + TYPO), 15, ""),
+    "a-local-named-like-a-lost-name": (made("r = input()\n" + WRONG), 15, ""),
+    "drive-then-a-saved-slip": (
+        made(DRIVE + "import nunpy\n" + RIGHT, saved_error("ModuleNotFoundError", "'nunpy'")),
+        15,
+        "",
+    ),
+    "own-slip-above": (made("pritn(1)\n" + RIGHT), 15, ""),
+    "timed-drive": (made("%%time\n" + DRIVE + RIGHT), 18, ""),
     "newer-function": (
         made("import math\ndef f1(p, r): return math.later(p)", python="3.99.0"),
         15,
         doubts.OTHER_VERSION,
     ),
     "newer-syntax": (made('f"{1 ?? 2}"\n' + RIGHT, python="3.99.0"), 15, doubts.OTHER_VERSION),
-    "shell-result": (made("said = !echo 1\nsaid[0]\n" + RIGHT), 15, doubts.SKIPPED),
-    "unknown-magic": (made("%autosave 60\n" + RIGHT), 15, doubts.SKIPPED),
+    "shell-result": (made(needing("said = !echo 1", "said[0]")), 15, doubts.SKIPPED),
     "too-slow-above": (made(BUSY.format(60) + RIGHT), 15, doubts.CUT_SHORT),
     "passed-there": (
         made("def f1(p, r): return deleted(p)", cell("f1-main", outputs=PASSED)),
@@ -239,4 +316,17 @@ def test_an_ordinary_class_is_not_held(graded):
 
 
 def test_generated_notebooks_get_jupyters_marks_or_are_held():
-    assert {outcome for _, outcome in differential.compare(range(8))} == {"same", "held"}
+    assert {outcome for *_, outcome in differential.compare(range(8))} == {"same", "held"}
+
+
+def test_feedback_on_held_work_blames_no_line(graded):
+    checks = Record.read(graded.folder("autograded", "users-name")).checks
+    assert [(each.mistake, each.advice) for each in checks.values()] == [("", "")] * 2
+
+
+@pytest.mark.parametrize("state", State)
+def test_a_checks_first_line_is_read_back_from_a_saved_notebook(state):
+    saved = saved_run({"outputs": [{"text": str(Verdict("f1", state))}]})
+    assert (saved.passed, saved.failed) == (
+        ({"f1"}, set()) if state is State.RIGHT else (set(), {"f1"})
+    )

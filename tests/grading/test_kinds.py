@@ -230,7 +230,11 @@ KINDS = {
         set(),
         None,
     ),
-    "imports-a-stranger": (answer("import no_such_module\n" + RIGHT), ACCURACY, None),
+    "imports-a-stranger": (
+        answer("from no_such_module import sum\n" + HEAD + "    return sum(gold)"),
+        ACCURACY,
+        None,
+    ),
     "needless-import": (extra("import no_such_module"), set(), None),
     "syntax-error": (answer("def accuracy(gold, predicted)\n    return 1"), ACCURACY, None),
     "endless-answer": (answer(HEAD + "    while True: pass"), ACCURACY, "out of time"),

@@ -5,15 +5,16 @@ file can carry a hidden input into feedback.
 """
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.grading.launch import Launcher, libraries_in
 from evalcourse.grading.remote import STALLED, TOO_SLOW, Stopped, StudentProcess
 from evalcourse.grading.testing import Namespace, Trial, run_test
+from nlpeval.notebook.errors import Cause, Error
+from nlpeval.notebook.losses import Loss
 from nlpeval.notebook.pieces import Piece, Slot
+from nlpeval.notebook.statements import statements_in
 
 TIMEOUTS_IN_ALL = 30  # a whole submission may take this many times the limit for one cell
 MOST_OUTPUT = 2_000_000
@@ -30,24 +31,6 @@ def _unchecked(test: Slot) -> str:
 
 
 @dataclass
-class Fault:
-    """A cell that did not run to its end."""
-
-    piece: Piece
-    error: str
-    line: int = 1
-
-    @property
-    def rest(self) -> str:
-        return "\n".join(self.piece.text.lstrip("\r\n").split("\n")[max(0, self.line - 1) :])
-
-    @cached_property
-    def unbound(self) -> set[str]:
-        """The names that the rest of the cell might have bound."""
-        return Piece("code", "\n".join(map(str.strip, re.split("[;\n]", self.rest)))).binds
-
-
-@dataclass
 class Execution:
     blueprint: Blueprint
     launcher: Launcher
@@ -60,7 +43,8 @@ class Execution:
     timed_out: bool = False
     unfinished: bool = False
     own_files: dict[str, str] = field(default_factory=dict)  # the student's: name -> path
-    faults: list[Fault] = field(default_factory=list)
+    newer_python: bool = False  # whether the student may have had one
+    losses: list[tuple[Piece, Loss]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.pieces = [piece for piece in self.pieces if piece.kind == "code" and piece.runs]
@@ -177,21 +161,22 @@ class Execution:
     def _run_cell(self, student: StudentProcess, piece: Piece, source: str, shown: bool) -> None:
         self._allow(student)
         outputs: list[tuple[str, str]] = []
-        fault = Fault(piece, "BrokenShell")
-        with suppress(Exception):  # a student can break the shell, and reply anything
+        try:
             try:
-                items, capped, error, line = student.ask("run", source, shown)
+                reply = student.ask("run", source, shown, list(piece.saved), self.newer_python)
             except Stopped:
-                items, capped, error, line = student.last_words
-            fault = Fault(piece, str(error), int(line))
+                reply = student.last_words
+            items, capped, lost = reply
+            losses = [Loss.from_data(each) for each in lost]
             outputs = self._within_room([(str(kind), str(text)) for kind, text in items], capped)
-        student.out_of_memory |= fault.error.startswith("MemoryError")
+        except Exception:  # the process has died, or a student broke the shell and replied anything
+            losses = [Loss(Error("BrokenShell"), statements_in(source))]
+        self.losses += [(piece, loss) for loss in losses]
+        student.out_of_memory |= any(loss.error.cause is Cause.MEMORY for loss in losses)
         if student.stopped:
             outputs.append(("error", f"Stopped: this cell {student.stopped}."))
         if not student.alive:
             self.lost.add(piece)
-        if fault.error:
-            self.faults.append(fault)
         if shown:
             self.outputs[piece] = outputs
         self._note_limits(student)

@@ -51,7 +51,8 @@ def grade(
     slots = blueprint.slots
     pieces, repairs = repair(submission.cells, slots)
     pieces = with_second_tries(pieces, slots)
-    execution = Execution(blueprint, launcher, timeout, pieces, own_files=own_files or {})
+    execution = Execution(blueprint, launcher, timeout, pieces)
+    execution.own_files, execution.newer_python = own_files or {}, submission.newer_python
     execution.run()
     pieces, corrected = with_better_tries(pieces, slots, execution.worth)
     if corrected:
@@ -80,7 +81,10 @@ def grade(
         _add_test(result, slot, execution.visible.get(piece), execution.hidden.get(piece))
         if result.scores[slot.grade_id] != slot.points:
             lost.append(piece)
-    result.holds |= doubts_about(lost, pieces, execution, submission.python)
+    for name, why in doubts_about(lost, execution).items():
+        result.holds[name] = why
+        if check := result.checks.get(name):  # the line that it would blame may be right
+            result.checks[name] = Check(check.message, attempted=check.attempted)
     return result
 
 

@@ -10,6 +10,7 @@ from evalcourse.sandbox.wire import Inbox, decode, encode
 from nlpeval.checks.diagnosis.search import examine
 from nlpeval.checks.judging.calls import Arguments, Outcome, run_cases
 from nlpeval.checks.judging.plain import plain
+from nlpeval.notebook.errors import Error
 
 GRACE = 1.0  # seconds between an interrupt and a kill
 WATCH_EVERY = 0.1
@@ -114,6 +115,14 @@ class StudentProcess:
         if not (isinstance(kind, type) and issubclass(kind, Exception)):
             kind = RuntimeError
         raise kind.__new__(kind, str(value))
+
+
+def errors_raised(student: StudentProcess) -> list[Error]:
+    """What the student's code has raised since it was last asked."""
+    try:
+        return [Error.from_data(each) for each in student.ask("errors")]
+    except (Exception, Stopped):  # a student can break the runner, and reply anything
+        return []
 
 
 def _number_of(value: Any) -> int:

@@ -7,17 +7,18 @@ import numbers
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from types import CodeType
 from typing import Any
 
 from evalcourse.course.blueprint import Blueprint
-from evalcourse.grading.remote import GRACE, TOO_SLOW, Stopped, StudentProcess
+from evalcourse.grading.remote import GRACE, TOO_SLOW, Stopped, StudentProcess, errors_raised
 from nlpeval.checks import CheckFailed
 from nlpeval.checks.judging.failures import failure_of
 from nlpeval.checks.judging.hidden import HiddenTestFailed
 from nlpeval.checks.judging.verdicts import Verdict
+from nlpeval.notebook.errors import Error
 
 LONGEST_MESSAGE = 2000
 
@@ -30,6 +31,7 @@ class Trial:
     verdict: Verdict | None = None
     stopped: str = ""
     example: str = ""  # why a hidden test failed, in words that a student may see
+    errors: list[Error] = field(default_factory=list)  # what the answer raised, if it lost marks
 
 
 class Namespace(dict[str, Any]):
@@ -109,6 +111,8 @@ def run_test(source: str, points: float, namespace: Namespace, seconds: float) -
             student.close()
     except (Exception, SystemExit) as error:
         trial.error = failure_of(error, source)
+    if trial.error or trial.score != points:
+        trial.errors = errors_raised(student)
     if student.stopped:
         trial.stopped, trial.error = student.stopped, f"Your code {student.stopped}."
     trial.printed = printed.getvalue()[:LONGEST_MESSAGE]

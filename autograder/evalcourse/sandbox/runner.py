@@ -13,11 +13,14 @@ from multiprocessing.context import BaseContext
 from typing import Any, NoReturn
 
 import nlpeval.checks
-from evalcourse.sandbox.shell import StudentShell, outputs, start_shell
+from evalcourse.sandbox.shell import StudentShell, losses, outputs, start_shell
 from evalcourse.sandbox.wire import Inbox, decode, encode
 from nlpeval.checks.diagnosis.search import examine
 from nlpeval.checks.judging.calls import builtin_name, call_each
+from nlpeval.notebook.errors import Error, error_of
+from nlpeval.notebook.saved_run import SavedRun
 
+MOST_ERRORS = 50
 OPERATIONS: dict[str, Any] = {
     "getattr": getattr,
     "setattr": setattr,
@@ -55,19 +58,33 @@ class Runner:
         self.shell = shell
         self.objects: dict[int, Any] = {}
         self.busy = False
+        self.raised: dict[Error, None] = {}  # since the grader last asked, in order
 
     def refer(self, value: Any) -> int:
         self.objects[id(value)] = value
         return id(value)
 
-    def run(self, source: str, shown: bool) -> list[Any]:
+    def run(self, source: str, shown: bool, saved: Any, newer_python: bool) -> list[Any]:
         outputs.reset()
+        losses.next_cell(SavedRun.from_data(saved), newer_python)
+        self.raised.clear()
         if not shown:
             self.shell.show_only()
         self.shell.run(source)
-        return [outputs.items if shown else [], outputs.capped, outputs.error, outputs.line]
+        lost = [[list(error), list(map(list, rest))] for error, rest in losses.in_this_cell]
+        return [outputs.items if shown else [], outputs.capped, lost]
+
+    def _note(self, error: BaseException) -> None:
+        if len(self.raised) < MOST_ERRORS:
+            self.raised[error_of(error)] = None
+
+    def errors(self) -> list[Any]:
+        raised, self.raised = self.raised, {}
+        return list(map(list, raised))
 
     def get(self, name: str) -> Any:
+        if name not in self.shell.user_ns:
+            self._note(NameError(f"name {name!r} is not defined", name=name))
         return self.shell.user_ns[name]
 
     def call(self, function: Any, args: list[Any], kwargs: dict[str, Any]) -> list[Any]:
@@ -75,7 +92,7 @@ class Runner:
         return [function(*args, **kwargs), [*args, *kwargs.values()]]
 
     def cases(self, function: Any, cases: list[Any], barred: list[str]) -> list[Any]:
-        return [list(outcome) for outcome in call_each(function, cases, barred)]
+        return [list(outcome) for outcome in call_each(function, cases, barred, self._note)]
 
     def examine(self, function: Any, task: str, *data: Any) -> Any:
         return examine(function, task, *data)
@@ -96,6 +113,7 @@ class Runner:
             finally:
                 self.busy = False
         except BaseException as error:
+            self._note(error)
             return encode([builtin_name(error), str(error)[:600]], self.refer)
 
     def serve(self, connection: socket.socket) -> NoReturn:

@@ -5,9 +5,7 @@ import io
 import sys
 import traceback
 from base64 import b64encode
-from collections.abc import Iterable
 from contextlib import suppress
-from types import FrameType
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
@@ -16,7 +14,7 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from nlpeval.checks.judging.calls import builtin_name
+from nlpeval.notebook.losses import Losses, unwrapped
 
 MOST_TEXT = 10_000  # characters a cell
 MOST_PICTURE = 1_000_000
@@ -32,11 +30,6 @@ class Outputs:
         self.items: list[list[str]] = []
         self.room = {"text": MOST_TEXT, "png": MOST_PICTURE}
         self.capped = False
-        self.error, self.line = "", 1  # the first thing that went wrong, and where in the cell
-
-    def fail(self, error: str, line: int) -> None:
-        if not self.error:
-            self.error, self.line = error[:600], line
 
     def add(self, kind: str, text: str) -> None:
         budget = "png" if kind == "png" else "text"
@@ -57,6 +50,7 @@ class Outputs:
 
 
 outputs = Outputs()
+losses = Losses()
 
 
 class _Stream(io.TextIOBase):
@@ -86,24 +80,11 @@ class _Display(DisplayPublisher):
         pass
 
 
-def _line_in_cell(frames: Iterable[tuple[FrameType, int]]) -> int:
-    lines = (line for frame, line in frames if frame.f_globals.get("__name__") == "__main__")
-    return next(lines, None) or 1
-
-
 class StudentShell(InteractiveShell):
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
         # IPython's own highlighted traceback takes longer than grading a whole notebook.
         error = sys.exception() or RuntimeError()
         outputs.add("error", "".join(traceback.format_exception_only(error)))
-        frames = list(traceback.walk_tb(error.__traceback__))
-        raiser = str(frames[-1][0].f_globals.get("__name__")) if frames else ""
-        if isinstance(error, SyntaxError):
-            outputs.fail(f"SyntaxError: {error.msg}: {error.text}", 1)
-        elif isinstance(error, UsageError) or raiser.startswith("IPython.core.magics"):
-            outputs.fail("UsageError", _line_in_cell(frames))
-        else:
-            outputs.fail(f"{builtin_name(error)}: {error}", _line_in_cell(frames))
 
     showsyntaxerror = showindentationerror = showtraceback
 
@@ -112,9 +93,7 @@ class StudentShell(InteractiveShell):
         outputs.add("stdout", "(shell commands do not run during grading)\n")
 
     def getoutput(self, cmd: str, *args: Any, **kwargs: Any) -> list[str]:
-        self.system(cmd)
-        outputs.fail("UsageError", 1)
-        return []
+        raise UsageError("shell commands do not run during grading")
 
     def enable_matplotlib(self, gui: str | None = None) -> Any:
         """Whichever kind of plot a student likes, a grader can keep only a still one."""
@@ -130,7 +109,9 @@ class StudentShell(InteractiveShell):
         return str(super().transform_cell(raw_cell))
 
     def run(self, source: str) -> None:
-        self.run_cell(source, store_history=True)
+        result = self.run_cell(unwrapped(source), store_history=True)
+        if (raised := result.error_before_exec or result.error_in_exec) is not None:
+            losses.ended_by(raised, source)
 
     def show_only(self, *media_types: str) -> None:
         assert self.display_formatter
@@ -155,10 +136,11 @@ def start_shell() -> StudentShell:
     shell.extension_manager.loaded.add("autoreload")
     for name in ("autoreload", "aimport"):
         shell.register_magic_function(lambda line: None, "line", name)
+    losses.watch(shell)
     sys.stdout, sys.stderr = _Stream("stdout"), _Stream("stderr")
     shell.show_only("text/plain", "image/png")
     # Whatever the first cell would import lazily is imported once, before any fork.
     shell.run_cell("len([0]);\n1 / 0")
-    shell.run_cell("[0]")
+    shell.run("[0]")
     outputs.reset()
     return shell

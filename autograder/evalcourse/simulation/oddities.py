@@ -1,5 +1,6 @@
-"""What honest students type that no exercise asks for. All of it works in their own Jupyter."""
+"""What honest students type that no exercise asks for. All but SLIPS works in their Jupyter."""
 
+import ast
 from random import Random
 
 from evalcourse.simulation.damage import Damage, code_cell
@@ -37,7 +38,8 @@ HEAVY = [
     "import numpy as np, sklearn.metrics\nsklearn.metrics.f1_score([1, 0], [1, 1])",
     "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()",
 ]
-# The grader may refuse these, and must then hold the work.
+MOUNT_DRIVE = "from google.colab import drive\ndrive.mount('/content/drive')"
+# The grader may refuse these, which must not cost the answer below them.
 REFUSABLE = [
     "import multiprocessing\nwith multiprocessing.Pool(2) as pool:\n    pool.map(abs, [1])",
     "import subprocess, sys\nsubprocess.run([sys.executable, '-S', '-c', ''])",
@@ -52,7 +54,43 @@ REFUSABLE = [
     "%autosave 60",
     "get_ipython().kernel",
     "big = bytes(2**30)\ndel big",
+    MOUNT_DRIVE,
+    f"%%capture\n{MOUNT_DRIVE}",
 ]
+_IN_COLAB = "import sys\nIN_COLAB = 'google.colab' in sys.modules\n"
+# Lines above an answer, and a statement in it that needs them. The grader may have to hold these.
+RELIED_ON = {
+    "import-below-drive": (f"{MOUNT_DRIVE}\nimport numpy as np", "np.zeros(1)"),
+    "import-below-getuser": (
+        "import getpass\ngetpass.getuser()\nimport numpy as np",
+        "np.zeros(1)",
+    ),
+    "import-if-in-colab": (f"{_IN_COLAB}if IN_COLAB:\n    import cmath", "cmath.pi"),
+    "star-if-in-colab": (f"{_IN_COLAB}if IN_COLAB:\n    from cmath import *", "infj"),
+    "import-in-a-try": (
+        "try:\n    import google.colab, cmath\nexcept ImportError: pass",
+        "cmath.pi",
+    ),
+    "asserts-colab": (f"{_IN_COLAB}assert IN_COLAB", "pass"),
+    "exits-elsewhere": (f"{_IN_COLAB}if not IN_COLAB: sys.exit()", "pass"),
+    "sqlite": (
+        "import sqlite3, tempfile\ndb = sqlite3.connect(tempfile.mkdtemp() + '/a.db')",
+        "db.execute('create table if not exists t (a)')",
+    ),
+    "users-name": ("import getpass\nme = getpass.getuser()", "me.upper()"),
+    "filled-in-place": ("import os\nnear = []\nnear.extend(os.listdir('..'))", "near[0]"),
+    "filled-by-a-function": (
+        "import os\nnear = None\ndef look():\n    global near\n    near = os.listdir('..')\nlook()",
+        "near[0]",
+    ),
+    "made-from-a-lost-value": (
+        "import os\nnear = []\nnear = os.listdir('..')\nhow_many = len(near)",
+        "1 / how_many",
+    ),
+}
+# These end their cell in the student's own Jupyter too.
+SLIPS = ["1 / 0", "pritn('hello')", "int('one')", "{}['key']", "%%time\n[].frist"]
+RAN_FIRST = "# I ran this cell before the others."
 WRONG = "def {name}(*arguments):\n    return -1"
 PICTURE = (
     "iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAAAAABX3VL4AAAAC0lEQVR42mNgAAEAAAYAAW0oEC8AAAAASUVORK5CYII="
@@ -82,6 +120,27 @@ def lines_above_an_answer(lines: str) -> Damage:
         answer["source"] = f"{lines}\n{text_of(answer)}"
 
     return change
+
+
+def answer_that_needs(lines: str, statement: str) -> Damage:
+    def change(notebook: Notebook, rng: Random) -> None:
+        answer = _an_answer(notebook, rng)
+        text = text_of(answer).split("\n")
+        for node in ast.parse(text_of(answer)).body:
+            if isinstance(node, ast.FunctionDef) and node.name == grade_id(answer):
+                first = node.body[0]
+                text.insert(first.lineno - 1, " " * first.col_offset + statement)
+                break
+        answer["source"] = "\n".join([lines, *text])
+
+    return change
+
+
+def constant_from_a_lower_cell(notebook: Notebook, rng: Random) -> None:
+    lines, statement = rng.choice([("", "SCALE + 1"), ("TWICE = 2 * SCALE", "TWICE + 1")])
+    answer_that_needs(lines, statement)(notebook, rng)
+    lower = rng.choice([c for c in notebook["cells"] if is_code(c) and not is_test(c)][-3:])
+    _insert(notebook, lower, code_cell(f"{RAN_FIRST}\nif True:\n    SCALE = 1"))
 
 
 def correct_below_the_checks(notebook: Notebook, rng: Random) -> None:

@@ -7,6 +7,7 @@ from functools import cached_property
 from nlpeval.notebook import cells
 from nlpeval.notebook.cells import Cell
 from nlpeval.notebook.pictures import put_in
+from nlpeval.notebook.saved_run import SavedRun
 
 
 @dataclass
@@ -43,8 +44,7 @@ class Piece:
     bears_id: bool = False  # nbgrader wants each grade id on exactly one cell
     runs: bool = True
     pictures: dict[str, str] = field(default_factory=dict)
-    saved: str = ""  # the start of its saved output
-    finished: bool = False  # it was saved as having run without an error
+    saved: SavedRun = field(default_factory=SavedRun)
     as_released: bool = False  # by its own checksum, though the master may have changed since
     attempt: int = 0  # above 0 for a test that is tried again below a correction
     doubt: str = ""  # why a person should confirm that this is the answer

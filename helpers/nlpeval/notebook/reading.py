@@ -2,18 +2,19 @@
 
 import json
 import re
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from nlpeval.notebook import pictures
 from nlpeval.notebook.cells import Cell
+from nlpeval.notebook.saved_run import saved_run
 from nlpeval.notebook.set_up import without_set_up
 
 LARGEST_FILE = 100 * 2**20
 MOST_CELLS = 2000
 MOST_TEXT = 5 * 2**20
-MOST_SAVED = 4000  # characters of a cell's saved output
 
 
 class Unreadable(Exception):
@@ -27,19 +28,10 @@ class Submission:
     problems: list[str] = field(default_factory=list)
     python: tuple[int, ...] = ()  # the version that it was last run with
 
-
-def _saved(cell: dict[str, Any]) -> dict[str, Any]:
-    """How the cell ran for the student. It is evidence for a person, and never earns a mark."""
-    try:
-        outputs = cell.get("outputs") or []
-        errors = [str(each["ename"]) for each in outputs if "ename" in each]
-        texts = ["".join(each.get("text", ""))[:MOST_SAVED] for each in outputs[:50]]
-    except (TypeError, AttributeError):
-        return {}
-    return {
-        "saved": "\n".join([*errors, *texts])[:MOST_SAVED],
-        "finished": bool(cell.get("execution_count")) and not errors,
-    }
+    @property
+    def newer_python(self) -> bool:
+        """Whether that may be newer than this one. Colab saves no version."""
+        return not self.python or self.python > sys.version_info[:2]
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
@@ -54,7 +46,7 @@ def _cell(cell: dict[str, Any]) -> Cell:
         "metadata": cell.get("metadata"),
         "source": source,
         "pictures": attached,
-        **_saved(cell),
+        "saved": saved_run(cell),
     }
 
 

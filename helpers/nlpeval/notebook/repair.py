@@ -42,7 +42,7 @@ class Repair:
             piece = Piece(cell["cell_type"], cell["source"], number)
             piece.pictures = attached({} if number is None else self.slots[number].cell)
             piece.pictures |= cell.get("pictures", {})
-            piece.saved, piece.finished = cell.get("saved", ""), cell.get("finished", False)
+            piece.saved = cell.get("saved", piece.saved)
             if self.is_fixed(piece) and not self.untouched(piece, number or 0):
                 piece.as_released = checksum(cell) == grading_data(cell).get("checksum")
             self.pieces.append(piece)
@@ -107,10 +107,8 @@ class Repair:
                 stand_ins.append(replace(piece, kind=kind, slot=None))
             if piece is copies[0]:
                 intact = piece.as_released or not edited
-                finished = piece.finished and intact
-                stand_ins.append(
-                    replace(self.original(number), saved=piece.saved, finished=finished)
-                )
+                saved = piece.saved._replace(finished=piece.saved.finished and intact)
+                stand_ins.append(replace(self.original(number), saved=saved))
             place = self.pieces.index(piece)
             self.pieces[place : place + 1] = stand_ins
             retyped = piece.kind != slot.cell["cell_type"]

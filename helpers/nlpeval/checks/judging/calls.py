@@ -67,7 +67,10 @@ def _importing(frame: FrameType | None) -> bool:
 
 
 def call_each(
-    function: Callable[..., Any], cases: Sequence[Arguments], barred: Sequence[str]
+    function: Callable[..., Any],
+    cases: Sequence[Arguments],
+    barred: Sequence[str],
+    on_error: Callable[[BaseException], None] = lambda error: None,
 ) -> list[Outcome]:
     used: list[str] = []
 
@@ -98,6 +101,7 @@ def call_each(
                         sys.settrace(debugger)
                     value = plain(value)
             except (Exception, SystemExit) as raised:
+                on_error(raised)
                 value, error, detail = None, builtin_name(raised), str(raised)[:MOST_PRINTED]
             outcomes.append(Outcome(value, error, detail, printed.getvalue(), "".join(used)))
             printed.seek(0)
