@@ -1,6 +1,7 @@
 """The course's lessons, and ways to read the site that is built from them."""
 
 import io
+from contextlib import contextmanager
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
@@ -8,6 +9,7 @@ from bs4 import BeautifulSoup
 from PIL import Image, ImageStat
 
 from evalcourse.course.lessons import lesson_paths, read_lesson
+from evalcourse.questions import bank
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 TOOLS = Path(__file__).parents[1] / ".tools"  # what `make tools` fetches
@@ -57,6 +59,23 @@ MOVE_AND_RETURN = """() => Promise.all([
     const moved = await set(property, start ? start - 1 : 1) !== still;
     return { moved, back: await set(property, start) === still, alt: picture.alt };
 }))"""
+
+
+def questions():
+    return bank.load(NOTEBOOKS.parent, UNITS)
+
+
+@contextmanager
+def offline_page(browser, **options):
+    """A page with no network. Any console error or request beyond the disk fails the test."""
+    context = browser.new_context(offline=True, **options)
+    faults = []
+    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    context.on("weberror", lambda error: faults.append(str(error.error)))
+    context.on("request", lambda sent: sent.url.startswith("file:") or faults.append(sent.url))
+    yield context.new_page()
+    context.close()
+    assert faults == []
 
 
 def visit(page, path, query=""):

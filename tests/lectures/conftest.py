@@ -3,7 +3,7 @@ import pytest
 from evalcourse.course.lessons import run_lessons
 from evalcourse.lectures import frames, publish
 from jupyterlab import chromium
-from sites import NOTEBOOKS
+from sites import NOTEBOOKS, offline_page, questions
 
 
 @pytest.fixture(scope="session")
@@ -14,7 +14,7 @@ def fresh():
 @pytest.fixture(scope="session")
 def site(fresh, tmp_path_factory):
     out = tmp_path_factory.mktemp("site")
-    assert publish(fresh[0], out) == []
+    assert publish(fresh[0], out, None, questions()) == []
     return out
 
 
@@ -26,15 +26,8 @@ def browser(site):
 
 @pytest.fixture
 def page(browser):
-    """A page with no network. Any console error or request beyond the disk fails the test."""
-    context = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True)
-    faults = []
-    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    context.on("weberror", lambda error: faults.append(str(error.error)))
-    context.on("request", lambda sent: sent.url.startswith("file:") or faults.append(sent.url))
-    yield context.new_page()
-    context.close()
-    assert faults == []
+    with offline_page(browser, viewport={"width": 1280, "height": 720}) as page:
+        yield page
 
 
 @pytest.fixture

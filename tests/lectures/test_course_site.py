@@ -13,7 +13,16 @@ from evalcourse.lectures import frames, publish
 from evalcourse.lectures.lesson import Lesson, is_explorer
 from evalcourse.lectures.slides import cut
 from nlpeval.notebook.cells import is_code, text_of
-from sites import COMMITTED, MISFITS, MOVE_AND_RETURN, UNITS, serious_findings, soup, visit
+from sites import (
+    COMMITTED,
+    MISFITS,
+    MOVE_AND_RETURN,
+    UNITS,
+    questions,
+    serious_findings,
+    soup,
+    visit,
+)
 
 pytestmark = pytest.mark.xdist_group("course-site")
 
@@ -58,14 +67,16 @@ def test_builds_from_two_runs_are_the_same_byte_for_byte(site, tmp_path):
         paths = set(folder.rglob("*")) - set(folder.glob("frames/*"))
         return {path.relative_to(folder): path.read_bytes() for path in paths if path.is_file()}
 
-    publish(COMMITTED, tmp_path)
+    publish(COMMITTED, tmp_path, None, questions())
     first, second = files(site), files(tmp_path)
     assert [name for name in first | second if first.get(name) != second.get(name)] == []
 
 
 def test_every_link_leads_to_a_page_and_a_place_on_it(site):
     pages = {path: soup(path) for path in site.rglob("*.html")}
-    assert len(pages) == 2 * len(UNITS) + 4  # index, glossary, formulas and search
+    practised = {question.about.unit for question in questions()}
+    # Also the index, glossary, formulas, search and mixed practice.
+    assert len(pages) == 2 * len(UNITS) + len(practised) + 5
     ids = {path: {tag["id"] for tag in html.select("[id]")} for path, html in pages.items()}
     for path, html in pages.items():
         for tag in html.select("[href], [src]"):
