@@ -1,10 +1,11 @@
 """Small models of four systems: what each hands out, and how it matches what is uploaded.
 
 They follow the rules in docs/lms.md, share no code with evalcourse.lms, and are not live systems.
-All the students are simulated.
+Moodle's follows what Moodle 4.5.6 was seen to do. All the students are simulated.
 """
 
 import csv
+import html
 import io
 import re
 import zipfile
@@ -44,6 +45,7 @@ class Attempt:
     content: bytes
     time: datetime = ON_TIME
     file: str = "hw.ipynb"
+    status: str = "Submitted for grading"
 
 
 def table(rows, separator=",", encoding="utf-8-sig"):
@@ -68,7 +70,7 @@ class Model:
 
     def __init__(self, students=CLASS, group_unit=None):
         self.students, self.group_unit = students, group_unit
-        self.attempts = {unit: [] for unit in UNITS}
+        self.attempts, self.gradebook = {unit: [] for unit in UNITS}, {}
 
     def team(self, unit, student):
         if unit != self.group_unit:
@@ -135,41 +137,56 @@ class Canvas(Model):
 class Moodle(Model):
     """The groups' ids are also the ids of participants in the other group."""
 
-    has_comments, knows_groups = True, True
+    has_comments, knows_groups, anonymous = True, True, False
 
     def participant(self, unit, student):
         return 10 * (UNITS.index(unit) + 1) + student.number
 
     def group_id(self, group):
-        return 10 * (UNITS.index(self.group_unit) + 1) + {"Red": 1, "Blue": 2, "Green": 9}[group]
+        number = {"Red": 1, "Blue": 2, "Green": 9, "Q&A": 8}.get(group)
+        return number and 10 * (UNITS.index(self.group_unit) + 1) + number
+
+    def reopen(self, unit, student, time):
+        """The new attempt has no files, and its time is that of the reopening."""
+        self.attempts[unit].append(Attempt(student, b"", time, status="Reopened"))
 
     def class_list(self, unit):
         header = ["Identifier", "Full name", "Email address", "Status", "Group", "Grade"]
-        header += ["Maximum Grade", "Grade can be changed", "Last modified (submission)"]
+        header += ["Maximum grade", "Grade can be changed", "Last modified (submission)"]
         rows = [[*header, "Last modified (grade)", "Feedback comments"]]
         for each in self.students:
-            status, time = "No submission", "-"
+            status, time = "No submission -  - ", "-"
             if attempt := self.latest(unit).get(each):
                 late = " - 7 hours 5 mins late" if attempt.time > DUE else ""
-                status = f"Submitted for grading{late} -  - "
+                status = f"{attempt.status}{late} -  - "
                 time = f"{attempt.time:%A, %d %B %Y, %I:%M %p}"
             who = [f"Participant {self.participant(unit, each)}", f"{each.first} {each.last}"]
-            rows.append([*who, f"{each.login}@example.edu", status, each.group])
-            rows[-1] += ["", "100.00", "Yes", time, "-", ""]
-        return table(rows if unit == self.group_unit else [r[:4] + r[5:] for r in rows])
+            grade, comment = self.gradebook.get((unit, each.login), ("", ""))
+            as_text = html.unescape(re.sub(r"<[^>]*(>|$)", "", comment))
+            rows.append([*who, f"{each.login}@example.edu", status, each.group or "Default group"])
+            rows[-1] += [grade, "100.00", "Yes", time, "-", as_text]
+        rows = rows if unit == self.group_unit else [row[:4] + row[5:] for row in rows]
+        return table([row[:1] + row[3:] for row in rows] if self.anonymous else rows)
 
     def files(self, unit):
         for attempt in self.latest(unit).values():
             who = attempt.student
-            prefix = f"{who.first} {who.last}_{self.participant(unit, who)}".replace("'", "")
+            name = "Participant" if self.anonymous else f"{who.first} {who.last}".replace("'", "")
+            prefix = f"{name}_{self.participant(unit, who)}"
             if unit == self.group_unit:
-                prefix = f"{who.group}_{self.group_id(who.group)}"
-            yield f"{prefix}_assignsubmission_file/{attempt.file}", attempt.content
+                prefix = f"{who.group.replace('&', 'amp;')}_{self.group_id(who.group)}"
+                prefix = prefix if who.group else "Default group"
+            if attempt.content:
+                yield f"{prefix}_assignsubmission_file/{attempt.file}", attempt.content
 
     def import_grades(self, unit, path):
+        """A blank grade changes nothing. A comment is stored as HTML."""
         rows = {row["Identifier"]: row for row in records(path) if "Last modified (grade)" in row}
-        theirs = {s.login: rows[f"Participant {self.participant(unit, s)}"] for s in self.students}
-        return {login: (row["Grade"], row["Feedback comments"]) for login, row in theirs.items()}
+        for each in self.students:
+            row = rows[f"Participant {self.participant(unit, each)}"]
+            earlier, _ = self.gradebook.get((unit, each.login), ("", ""))
+            self.gradebook[unit, each.login] = row["Grade"] or earlier, row["Feedback comments"]
+        return {each.login: self.gradebook[unit, each.login] for each in self.students}
 
     def upload_feedback(self, unit, path):
         """A path part NAME_ID_PLUGINTYPE_PLUGIN, where ID is a group's for group work."""

@@ -46,6 +46,7 @@ MOVED = {
     "evalcourse.pages.report:Topic": "evalcourse.pages.reteach:Topic",
     "evalcourse.pages.render:Lesson": "evalcourse.pages.render:LessonSections",
     "evalcourse.batch:MARKS_PREDATE": "evalcourse.marks.holds:MARKS_PREDATE",
+    "evalcourse.marks.scores:ONE_UNIT_ID": "evalcourse.marks.matching:ONE_UNIT_ID",
     "evalcourse.marks.scores:GRADED": "evalcourse.marks.standing:Status.GRADED",
     "evalcourse.marks.scores:AWAITING": "evalcourse.marks.standing:Status.AWAITING",
     "evalcourse.marks.scores:MISSING": "evalcourse.marks.standing:Status.MISSING",

@@ -59,6 +59,35 @@ def test_no_name_or_file_name_changes_the_owner(name, late, file):
     assert (owner.name, owner.student, owner.late) == (name, "1001", late)
 
 
+@pytest.mark.parametrize("others", [[], CLASSMATES], ids=["alone", "in a class"])
+@pytest.mark.parametrize("file", ["link.html", "text.html"])
+@pytest.mark.parametrize("name", ["doejo", "doejo_LATE", "van_der_berg2"])
+def test_a_canvas_link_or_typed_text_is_that_students(others, name, file):
+    kind, (owner, *_) = read(f"{name}_1001_{file}", *others)
+    assert (kind, owner.student, owner.late, owner.file) == (
+        "Canvas",
+        "1001",
+        "LATE" in name,
+        (file,),
+    )
+    assert read(f"{name}_1001_50001_{file}", *others)[1][0].version == 50001
+
+
+@pytest.mark.parametrize(
+    ("rest", "name", "file"),
+    [
+        ("A00111111_Ada_Ost_Feb 12, 2027 430 PM_hw.ipynb", "A00111111 - Ada Ost", "hw.ipynb"),
+        ("Ada_Ost_Feb 12, 2027 430 PM_a_2027 - 12.ipynb", "Ada Ost", "a_2027 - 12.ipynb"),
+        ("Ada_Ost_Feb 12, 2027 430 PM/hw.ipynb", "Ada Ost", "hw.ipynb"),
+        ("Ada_Ost - Feb 12, 2027 430 PM - hw_2027_12.ipynb", "Ada_Ost", "hw_2027_12.ipynb"),
+    ],
+)
+def test_brightspace_names(rest, name, file):
+    kind, (owner,) = read(f"10231-881 - {rest}")
+    assert (kind, owner.student, owner.name, owner.file) == ("Brightspace", "10231", name, (file,))
+    assert f"{owner.time}" == "2027-02-12 16:30:00"
+
+
 def test_a_canvas_name_that_reads_two_ways_is_not_guessed():
     assert students("user_12_34_56_a.ipynb", "kim_78_90_a.ipynb") == ("Canvas", [None, "78"])
 

@@ -20,7 +20,7 @@ def test_a_formula_and_a_picture_survive_jupyters_sanitiser():
     assert "&lt;b&gt;" in shown
 
 
-def test_a_zip_is_answered_with_a_zip_and_anonymous_work_is_listed(office):
+def test_a_zip_is_answered_with_a_zip_and_anonymous_work_is_returned(office):
     write_zip(office.root / "own.zip", {"hw.ipynb": office.work(5, "Mine.")})
     files = {
         "user_7_1001_50001_hw.zip": (office.root / "own.zip").read_bytes(),
@@ -29,9 +29,9 @@ def test_a_zip_is_answered_with_a_zip_and_anonymous_work_is_listed(office):
     write_zip(office.root / "in.zip", files)
     office.run("collect", UNIT, "in.zip")
     office.grade()
-    assert office.run("feedback", UNIT, "--zip", "back.zip") == 1
-    assert "anonymous" in office.said
+    assert office.run("feedback", UNIT, "--zip", "back.zip") == 0
     with zipfile.ZipFile(office.root / "back.zip") as returned:
-        assert returned.namelist() == ["feedback_1001_50001_feedback.zip"]
-        inner = zipfile.ZipFile(io.BytesIO(returned.read(returned.namelist()[0])))
+        names = ["anon_Xy3k9_50002_feedback.ipynb", "feedback_1001_50001_feedback.zip"]
+        assert returned.namelist() == names
+        inner = zipfile.ZipFile(io.BytesIO(returned.read(names[1])))
     assert b"Mine." in inner.read(f"{UNIT}-feedback.html")

@@ -64,7 +64,7 @@ def test_the_simple_week_needs_no_class_list(office, system):
     assert office.run("feedback", UNIT, "--zip", "back.zip") == 0
     received = lms.upload_feedback(UNIT, office.root / "back.zip")
     assert sorted(login for login, *_ in received) == ["ana_sim", "bo", "li"]
-    assert not (office.root / "roster.json").exists()
+    assert (office.root / "roster.json").exists() == (system is Moodle)  # for its times
 
 
 def test_a_moodle_groups_score_reaches_its_members_from_the_template_alone(office):
@@ -204,7 +204,8 @@ def test_an_emailed_notebook_and_an_extension_go_by_any_id(office):
     office.file("mail/Al Absent.ipynb", office.work(7))
     assert office.run("collect", UNIT, "mail") == 0
     office.grade()
-    office.file("course.toml", TEN_A_DAY + "[extensions.01]\nbo = 1")
+    office.file("course.toml", DUE + TEN_A_DAY + "[extensions.01]\nBO = 1")
+    office.file("submitted/1002/01-positives-negatives/timestamp.txt", "2027-02-13 00:05+09:00")
     assert [*office.scores().values()] == ["missing", "9", "3", "missing", "7"]
     assert office.run("feedback", UNIT, "--zip", "back.zip") == 1
     assert "did not come from Canvas" in office.said
@@ -233,16 +234,8 @@ def test_lateness_from_moodles_worksheet(office, settings, old, new, grade):
     office.file("course.toml", settings + TEN_A_DAY)
     worksheet = table([[c.replace(old, new) for c in row] for row in rows_in(lms.class_list(UNIT))])
     assert imported(office, lms, UNIT, worksheet) == {"bo": grade}
-    assert ("So that feedback agrees" in office.said) == (grade != "50")
-    office.run("roster", "template.csv")
+    assert ("`evalcourse feedback" in office.said) == (grade != "50")
     assert float(office.scores()["12"]) * 5 == float(grade)
-
-
-def test_a_worksheet_from_before_the_submission_is_noticed(office):
-    read_list(office, lms := Moodle())
-    office.file("course.toml", DUE)
-    hand_in(office, lms, UNIT, {BO: 10})
-    assert any("read a fresh one" in row["note"] for row in office.rows())
 
 
 def test_a_german_worksheet_with_groups(office):
@@ -304,7 +297,6 @@ def test_a_class_list_with_semicolons_and_commas_in_its_names(tmp_path):
         (b"id,name\n", "lists no students"),
         (b"id,name\njo,Jo\njo,Joe\n", "two rows"),
         (b"Student,ID\nJo,1.2E+11\n", "rounded"),
-        (b"Identifier,Status,Grade\nParticipant 1,No submission,\n", "anonymous"),
     ],
 )
 def test_an_unusable_class_list(tmp_path, content, message):

@@ -194,7 +194,7 @@ def test_comments_reach_the_comment_column_as_text_after_what_is_there(fill):
     rows, ours = each_cell(MOODLE, str), "&#45; &lt;b&gt;P&lt;/b&gt;<br>Say why."
     rows[2][-1] = "See me."
     once = fill("moodle", rows, everyone=everyone)
-    assert [row[-1] for row in once[1:3]] == [ours, f"See me.<br>{ours}"]
+    assert [row[-1] for row in once[1:3]] == [ours, f"See me.<br>-{ours[5:]}"]
     assert fill("moodle", once, everyone=everyone) == once
 
 

@@ -20,15 +20,19 @@ from evalcourse.marks.roster import (
     Roster,
     listing_of,
 )
+from evalcourse.marks.timed_files import keep_times
 
 Accounts = dict[str, dict[str, Account]]  # by unit and folder
+SMALLEST_CLASS = 4
 
 
 @dataclass
 class Outcome:
     notices: list[str] = field(default_factory=list)
     doubts: list[tuple[str, str, str, str]] = field(default_factory=list)  # unit, id, name, why
-    incomplete: bool = False  # something that was set aside may be a student
+    incomplete: bool = (
+        False  # something that was set aside may be a student, or it is another class
+    )
 
 
 def _keep_existing_ids(
@@ -52,14 +56,33 @@ def _keep_existing_ids(
     roster.rename(new_ids)
 
 
+def _another_class(roster: Roster, listed: list[Person], accounts: Accounts) -> str:
+    """A warning, if a list has almost none of those whose work the course holds."""
+    ids, is_theirs = {person.id for person in listed} - {""}, dict[str, bool]()
+    for unit, theirs in accounts.items():
+        for folder, match in Matcher(roster, unit).all(theirs).items():
+            if not match.anonymous:
+                fits = any(person.id in ids for person in match.people + match.candidates)
+                is_theirs[folder] = fits or is_theirs.get(folder, False)
+    fewer, shared = min(len(ids), len(is_theirs)), sum(is_theirs.values())
+    if fewer < SMALLEST_CLASS or shared > fewer / 4:
+        return ""
+    return (
+        f"This course has work from {len(is_theirs)} students, and the list has {shared} of them. "
+        "If it is a new year's class, a repeating student would get last year's scores here: "
+        "start a new folder with `evalcourse init DIR --from THIS_FOLDER`."
+    )
+
+
 def _enrol(course: Course, roster: Roster, path: Path, unit: str | None, out: Outcome) -> Enrolled:
     found = read_class_list(path)
     system, members, out.incomplete = found.system, found.members, found.incomplete
     enrolled = roster.enrol(members)
-    out.notices.append(
-        f"Read {len(members)} students from a {system.name} list: {len(enrolled.new)} new. "
-        f"The class has {len(roster.people)}."
-    )
+    read = f"Read {len(members)} students from a {system.name} list"
+    if all(member.is_anonymous for member in members):
+        out.notices.append(f"{read}. It is anonymous, so they are not added to the class.")
+    else:
+        out.notices.append(f"{read}: {len(enrolled.new)} new. The class has {len(roster.people)}.")
     out.notices += found.notes
     out.notices += [f"{old} is now called {described([each])}." for each, old in enrolled.renamed]
     if listing := listing_of(path.name, members, enrolled.people):
@@ -116,8 +139,10 @@ def update_roster(course: Course, path: Path | None, unit: str | None, pairs: li
     roster, out = Roster.read(course.root), Outcome()
     accounts = {each: accounts_in(course, each) for each in filter(course.students, course.units())}
     before = roster.listings[:]
-    new = _enrol(course, roster, path, unit, out).new if path else []
-    if not roster.people:
+    for each in accounts:
+        keep_times(course, roster, each)
+    enrolled = _enrol(course, roster, path, unit, out) if path else Enrolled()
+    if not roster.people and not roster.listings:
         raise CourseError("There is no class list yet. Run `evalcourse roster FILE`.")
     roster.saved = True
     assign_listings(roster, {each: [*theirs.values()] for each, theirs in accounts.items()})
@@ -129,7 +154,10 @@ def update_roster(course: Course, path: Path | None, unit: str | None, pairs: li
         out.notices.append(f"Its {' and '.join(said)} apply to {used}.")
     with course.gradebook() as book:
         students = {student.id: student for student in book.db.query(Student)}
-        _keep_existing_ids(roster, new, accounts, set(students))
+        _keep_existing_ids(roster, enrolled.new, accounts, set(students))
+        if warning := _another_class(roster, enrolled.people, accounts):
+            out.notices.append(warning)
+            out.incomplete = True
         out.notices += [_settle(roster, pair, accounts, unit) for pair in pairs]
         roster.write(course.root)
         for person in roster.people:
@@ -140,6 +168,7 @@ def update_roster(course: Course, path: Path | None, unit: str | None, pairs: li
             student.email = student.email or inert_name(person.id_of(EMAIL)) or None
         book.db.commit()
     for each, theirs in accounts.items():
+        keep_times(course, roster, each)
         for folder, match in Matcher(roster, each).all(theirs).items():
             if match.doubt:
                 out.doubts.append((each, folder, theirs[folder].name, match.doubt))

@@ -20,6 +20,7 @@ from evalcourse.marks.matching import (
     assign_listings,
 )
 from evalcourse.marks.roster import BRIGHTSPACE, CANVAS, PARTICIPANT, Roster, safe_name
+from evalcourse.marks.timed_files import keep_times
 
 Files = list[tuple[Owner, Upload]]
 
@@ -130,24 +131,25 @@ def collect(course: Course, unit: str, source: Path) -> Collected:
     if assigned and matcher.listing:
         roster.write(course.root)
         collected.notices.append(f"Matched it with {matcher.listing.file}.")
+    keep_times(course, roster, unit)
     for sender, theirs in senders.items():
         student = folders.choose(accounts[sender], matches[sender])
         filer.take(student, theirs)
+        if shared := system.shared_by_strangers(accounts[sender]):
+            collected.warnings.append((student, shared))
         if student not in folders.people and (matches[sender].group or not latest[sender].lasting):
             write_atomically(course.folder("submitted", unit, student).parent / ONE_UNIT_ID, "")
 
+    keep_times(course, roster, unit)
     filed = {*collected.new, *collected.unchanged}
     for student, match in matcher.all(accounts_in(course, unit)).items():
         if match.doubt and student in filed:
             collected.doubts.append((student, match.doubt))
-    if system.id_kind == PARTICIPANT and not matcher.listing:
+    if system.id_kind == PARTICIPANT and (not matcher.listing or present.keys() & collected.new):
         collected.notices.append(
-            "A Moodle download has no times or groups. For those, give the assignment's "
-            "grading worksheet to `evalcourse roster`."
+            "A Moodle download has no times or groups. Download the grading worksheet now too, "
+            f"and run `evalcourse roster WORKSHEET --unit {unit}`."
         )
-    elif system.id_kind == PARTICIPANT and (again := len(present.keys() & collected.new)):
-        collected.notices.append(
-            f"{again} handed in again. Their times are right only if `evalcourse roster` has "
-            "read a worksheet as new as this download."
-        )
+    if filed:
+        collected.notices.append(f"Next: `evalcourse grade {unit}`.")
     return collected

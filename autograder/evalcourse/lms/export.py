@@ -1,6 +1,5 @@
 """A unit's grades, as plain CSV or as an LMS's import. Only a final score is written."""
 
-import html
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -12,12 +11,14 @@ from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.display import figure
 from evalcourse.errors import CourseError
-from evalcourse.lms.sheets import Rows, as_text, heading, number_in, write_sheet
+from evalcourse.lms.class_list import update_roster
+from evalcourse.lms.comments import with_comments
+from evalcourse.lms.sheets import Rows, heading, number_in, write_sheet
 from evalcourse.lms.systems import SYSTEMS, System
 from evalcourse.lms.templates import Sheet, refuse_another_units_column
 from evalcourse.marks.matching import Matcher
-from evalcourse.marks.roster import PARTICIPANT, Member, Roster, listing_of
-from evalcourse.marks.scores import standings
+from evalcourse.marks.roster import ANONYMOUS, PARTICIPANT, Member, Person, Roster, listing_of
+from evalcourse.marks.scores import save_lateness, standings
 from evalcourse.marks.standing import Standing, Status, by_person
 from nlpeval.text import counted
 
@@ -63,18 +64,6 @@ def _comments(standing: Standing) -> str:
     return "\n".join(standing.entry.comments.values()) if standing.entry else ""
 
 
-def _with_comment(cell: str, comment: str) -> str:
-    """Moodle and Blackboard read the cell as HTML. A comment that is already there stays."""
-    text = html.escape(comment.strip(), quote=False).replace("\n", "<br>")
-    if as_text(text) != text:  # an apostrophe would reach the student, but an entity does not
-        text = f"&#{ord(text[0])};{text[1:]}"
-
-    def plain(markup: str) -> str:
-        return "".join(html.unescape(re.sub(r"<[^<>]*>", "", markup)).split())
-
-    return cell if plain(text) in plain(cell) else "<br>".join(filter(None, (cell, text)))
-
-
 def _uses_decimal_commas(sheet: Sheet) -> bool:
     decimals = r"\d+,00" if sheet.separator == "," else r"\d+,\d\d?"
     return any(re.fullmatch(decimals, cell.strip()) for row in sheet.rows for cell in row)
@@ -102,6 +91,10 @@ def _from_template(
     found: dict[str, Standing] = {}
     for folder, match in matches.items():
         theirs = [rows[person.id] for person in match.people if person.id in rows]
+        if any(
+            PARTICIPANT in each.ids for each in sheet.members[:1]
+        ):  # a row may have no name, but has its number
+            theirs = [n.participant for n in match.lines if n.participant in sheet.students]
         found |= dict.fromkeys(theirs, handed_in[folder])
         if match.doubt and (theirs or match.candidates):
             done.doubts.append((folder, match.doubt))
@@ -109,12 +102,17 @@ def _from_template(
             done.not_in_template.append(folder)
     if handed_in and not found:
         cause = f" {done.doubts[0][0]}: {done.doubts[0][1]}." if done.doubts else ""
+        if any(each.account.kind == ANONYMOUS for each in handed_in.values()):
+            cause = " The work is anonymous: collect it again once names are shown."
         raise CourseError(
             f"No student who handed in is in the template. Is it for this assignment?{cause}"
         )
     for match in matches.values():
         for person in (each for each in match.candidates if each.id in rows):
             found.setdefault(rows[person.id], Standing.without_work(person, Status.UNMATCHED))
+    for member in sheet.members:
+        if member.timing.has_work and member.key not in found:
+            found[member.key] = Standing.without_work(Person(member.key), Status.UNCOLLECTED)
     return found
 
 
@@ -144,7 +142,7 @@ def _fill(
     """Returns whether the numbers have decimal commas."""
     commas, excused, replaced = _uses_decimal_commas(sheet), [], 0
     for student, (row, maximum) in sheet.students.items():
-        standing = found.get(student)
+        standing, comments = found.get(student), list[str]()
         if heading(row[sheet.column]) in system.excused:
             excused.append(student)
         elif not standing or standing.score is None:
@@ -155,9 +153,10 @@ def _fill(
             if number_in(row[sheet.column]) not in (None, float(grade)):
                 replaced += 1
             row[sheet.column] = grade.replace(".", ",") if commas else grade
-            if sheet.comment_column is not None and (comment := _comments(standing).strip()):
-                row[sheet.comment_column] = _with_comment(row[sheet.comment_column], comment)
+            comments = [*standing.entry.comments.values()] if standing.entry else []
             done.written += 1
+        if (place := sheet.comment_column) is not None:
+            row[place] = with_comments(row[place], comments, system)
     if replaced:
         sheet.notice += f" This changes {counted(replaced, 'grade')} that the template already had."
     if excused:
@@ -200,9 +199,29 @@ def export(
             sheet, found = _without_template(everyone, system, blueprint.max_score, title, done)
         system.save(sheet, out, _fill(sheet, found, system, blueprint.max_score, done))
         done.notice = sheet.notice
+    done.warnings += [f"{each.student}: {said}." for each in everyone for said in each.remarks]
     if not template:
         done.doubts = [(each.student, each.match.doubt) for each in everyone if each.match.doubt]
     return done
+
+
+def _keep_worksheet(course: Course, blueprint: Blueprint, template: Path, sheet: Sheet) -> str:
+    """Its times are stored as `roster` stores them, so that every output has the same scores."""
+    unit, roster = blueprint.unit, Roster.read(course.root)
+    before = standings(course, blueprint, roster)
+    _from_template(before, sheet, roster, unit, Exported(0, Counter(), []))  # or it is refused
+    if this := _with_template(roster, sheet.members, unit)[0].listing(unit):
+        for other in roster.listings:
+            if other.units and unit not in other.units and this.is_download_of(other):
+                raise CourseError(f"{template.name} is the worksheet of {other.units[0]}.")
+    update_roster(course, template, unit, [])
+    after, scores = standings(course, blueprint), {each.student: each.so_far for each in before}
+    save_lateness(course, blueprint, after)
+    changed = sum(scores.get(each.student) != each.so_far for each in after if each.entry)
+    advice = f"run `evalcourse feedback {unit}` again before you return any page"
+    return (
+        f" The worksheet's times changed {counted(changed, 'score')}: {advice}." if changed else ""
+    )
 
 
 def export_unit(
@@ -214,19 +233,14 @@ def export_unit(
     column: str | None,
     by_exercise: bool,
 ) -> Exported:
-    """A Moodle worksheet has a say in the scores, as it holds the times of the submissions."""
-    roster = Roster.read(course.root)
-    everyone = without_it = standings(course, blueprint, roster)
+    notice = ""
     if template and kind in SYSTEMS and SYSTEMS[kind].id_kind == PARTICIPANT:
-        members = SYSTEMS[kind].read_sheet(template, blueprint, column).members
-        everyone = standings(course, blueprint, _with_template(roster, members, blueprint.unit)[0])
+        sheet = SYSTEMS[kind].read_sheet(template, blueprint, column)
+        notice = _keep_worksheet(course, blueprint, template, sheet)
+    roster = Roster.read(course.root)
+    everyone = standings(course, blueprint, roster)
     done = export(
         everyone, blueprint, out, kind, template, column, roster, by_exercise, course.units()
     )
-    scores = {each.student: each.so_far for each in without_it if each.entry}
-    if changed := sum(scores[each.student] != each.so_far for each in everyone if each.entry):
-        done.notice += (
-            f" The worksheet's times changed {changed} of them. So that feedback agrees, run "
-            f"`evalcourse roster FILE --unit {blueprint.unit}` with it."
-        )
+    done.notice += notice + (f" {SYSTEMS[kind].how_to_import}" if kind in SYSTEMS else "")
     return done

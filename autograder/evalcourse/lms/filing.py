@@ -10,8 +10,10 @@ from evalcourse.lms.download import Upload
 from evalcourse.lms.names import Owner, Parts
 from evalcourse.lms.sorting import Fit, Notebook, OtherFile, Sorter, digest
 from evalcourse.lms.systems import PLAIN, System
+from evalcourse.marks.matching import account_of
 from evalcourse.marks.records import ORIGIN, RECEIPTS, RECORD, TIMESTAMP, Origin
-from evalcourse.marks.roster import safe_name
+from evalcourse.marks.roster import PARTICIPANT, safe_name
+from evalcourse.marks.timed_files import TimedFiles, digests_in
 
 # The grader passes over hidden names.
 EARLIER, SEEN = ".earlier", ".collected"
@@ -37,23 +39,28 @@ class Filer:
         folder = self.course.folder("submitted", self.unit, student)
         known, first_time = Origin.read(folder), not folder.exists()
         seen = set((folder / SEEN).read_text().split()) if (folder / SEEN).is_file() else set()
+        before = digests_in(folder)
         notebooks, others = self.sorter.sort(uploads)
         current = self.sorter.current(notebooks)
         newest = _newest(current) if current else None
         in_place = bool(current) and self._place(folder, current, known.version, seen)
         self._keep_the_rest(folder, notebooks, current, in_place, seen)
+        timestamp = None
         if self.system is PLAIN:  # as from nbgrader's exchange, whose receipts are not work
-            receipts = [each for each in others if each.name[-1] in RECEIPTS]
+            beside = (*current[0].place, TIMESTAMP) if in_place else ()
+            timestamp = next((each.content for each in others if each.name == beside), None)
             others = [each for each in others if each.name[-1] not in RECEIPTS]
-            for each in receipts:
-                if in_place and each.name == (*current[0].place, TIMESTAMP):
-                    _put(folder / TIMESTAMP, each.content)
         added = self._place_others(folder, others, current, in_place, known.version, seen)
 
         origin = known
         if first_time or (in_place and self.system is not PLAIN):
             origin = self._origin(newest.owner if newest else uploads[0][0], bool(newest))
             origin.write(folder)
+        # Moodle's download is all that it holds now. Others' may be an older attempt.
+        is_latest = in_place or first_time or (not current and self.system.id_kind == PARTICIPANT)
+        self._keep_timed_files(student, before, is_latest, origin.version != known.version)
+        if timestamp is not None:
+            _put(folder / TIMESTAMP, timestamp)
         write_atomically(
             folder / SEEN, "\n".join(sorted(seen | added | {n.tag for n in notebooks}))
         )
@@ -64,6 +71,34 @@ class Filer:
             self.collected.late.append(student)
         if in_place:
             self._warn(student, notebooks, current)
+        elif added and not current and any(folder.glob("*.ipynb")) and self.system is not PLAIN:
+            why = "its new files came with no notebook, so the earlier notebook will be graded"
+            self.collected.warnings.append((student, why))
+
+    def _keep_timed_files(
+        self, student: str, before: dict[str, str], is_latest: bool, is_new_upload: bool
+    ) -> None:
+        """What was said of the earlier files, by an LMS or in timestamp.txt, is not of new ones."""
+        folder = self.course.folder("submitted", self.unit, student)
+        after, timed = digests_in(folder), TimedFiles.read(folder)
+        was_stamped = (folder / TIMESTAMP).is_file()
+        if was_stamped and after != before:
+            stamp = (folder / TIMESTAMP).read_bytes()
+            _put(folder / EARLIER / f"{digest(stamp)}-{TIMESTAMP}", stamp)
+            (folder / TIMESTAMP).unlink()
+        has_account = bool(account_of(self.course, self.unit, student, Origin.read(folder)).kind)
+        if not (timed or has_account or was_stamped):
+            return
+        timed = timed or TimedFiles(before)
+        by_email = self.system is PLAIN and (has_account or not timed.participants)
+        if is_latest and not by_email:
+            waiting = timed.newer
+            # The same download again says nothing of a file that was mended since, or emailed.
+            timed.collect(after if after != before or is_new_upload else timed.files)
+            if waiting and len(timed.times) > 1:
+                why = "the worksheet has a later time for the same files; is this download older?"
+                self.collected.warnings.append((student, why))
+        timed.write(folder)
 
     def _origin(self, owner: Owner, has_notebook: bool) -> Origin:
         version, time = owner.version if has_notebook else 0, owner.time
@@ -77,7 +112,7 @@ class Filer:
                 (student, f"the last attempt looks blank; an earlier one is in {EARLIER}")
             )
         if self.system.names_hold_times and not current[0].owner.time:
-            warnings.append((student, "its time cannot be read, so it is not counted as late"))
+            warnings.append((student, "its time cannot be read"))
 
     def _place(self, folder: Path, current: list[Notebook], known: int, seen: set[str]) -> bool:
         """Make these the submission, unless a newer one is there. Return whether they are it."""

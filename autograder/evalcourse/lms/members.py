@@ -7,7 +7,7 @@ from pathlib import Path
 from evalcourse.errors import CourseError
 from evalcourse.lms.sheets import heading, open_table, spare_id_in, tables_in
 from evalcourse.lms.systems import PLAIN, SYSTEMS, System
-from evalcourse.marks.roster import LASTING, PARTICIPANT, Member
+from evalcourse.marks.roster import PARTICIPANT, Member
 from nlpeval.tables import SetAside, Table, Why, notes_on
 from nlpeval.tables.table import text_of
 
@@ -55,8 +55,6 @@ def read_class_list(path: Path) -> ClassList:
                     )
         set_aside += _unused_columns(table, [member for member, _ in found])
     members = [member for member, *_ in seen.values()]
-    if not any(each.name or each.ids.keys() & LASTING for each in members):
-        raise CourseError(f"{path.name} is anonymous. Download it again once names are shown.")
     texts = (text for each in members for text in (each.name, each.group, each.key))
     notes = notes_on(file.name, set_aside) + file.encoding_note(*texts)
     return ClassList(system, members, notes, any(each.may_be_data for each in set_aside))

@@ -38,27 +38,34 @@ def export_term(course: Course, out: Path) -> Exported:
         for unit in _former_units(course)
     ]
     maxima: dict[str, float] = {}  # of the units that count: those that anyone has handed in
+    absent: dict[str, Status] = {}  # of a student who has no row in the unit
     students: dict[tuple[str, str], dict[str, Standing]] = {}
     for unit in filter(course.students, course.units()):
         blueprint = blueprint_of(course, unit)
         maxima[unit], everyone = blueprint.max_score, standings(course, blueprint, roster)
         done.doubts += [(e.student, f"{unit}: {e.match.doubt}") for e in everyone if e.match.doubt]
+        done.warnings += [f"{unit}, {e.student}: {said}." for e in everyone for said in e.remarks]
+        is_anonymous = any(each.match.anonymous for each in everyone)
+        absent[unit] = Status.UNMATCHED if is_anonymous else Status.MISSING
         for each in by_person(everyone):
             students.setdefault(_row_key(each, roster), {})[unit] = each
     if not maxima:
         raise CourseError(" ".join(done.warnings) or "Nothing has been handed in yet.")
+    done.warnings += [
+        f"{unit} is anonymous. Collect it again once names are shown."
+        for unit, status in absent.items()
+        if status == Status.UNMATCHED
+    ]
     if not roster.people and len(maxima) > 1 and any(account for _, account in students):
         why = "Moodle numbers them afresh for each unit; run `evalcourse roster` to join their rows"
         done.doubts.append(("all", why))
 
-    units = course.units()
+    units = list(maxima)
     rows = [["student", "name", *units, "total", "max_total", "earned_so_far", "out_of", "note"]]
     for (student, _), theirs in sorted(students.items()):
         scores = {unit: each.score for unit, each in theirs.items() if each.score is not None}
         lacking = {
-            u: theirs[u].status if u in theirs else Status.MISSING
-            for u in maxima
-            if u not in scores
+            u: theirs[u].status if u in theirs else absent[u] for u in maxima if u not in scores
         }
         earned = sum(round(score, 2) for score in scores.values())  # as the columns add up
         name = next(filter(None, (each.name for each in theirs.values())), "")

@@ -1,5 +1,6 @@
 """Whose work is in each folder of submitted/? A doubt is reported, never guessed at."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -47,6 +48,7 @@ class Match:
     candidates: list[Person] = field(default_factory=list)  # whose it may be, or may also be
     settled: bool = False
     lines: list[Line] = field(default_factory=list)  # the people's, in the unit's listing
+    anonymous: bool = False
 
 
 def account_of(course: Course, unit: str, student: str, origin: Origin) -> Account:
@@ -72,7 +74,8 @@ def described(people: list[Person]) -> str:
 
 
 def _group_key(name: str) -> str:
-    return "".join(words_of(name))
+    """In a download, Moodle writes Q&A as Qamp;A."""
+    return "".join(words_of(re.sub(r"&?(amp|lt|gt|quot|#0?39);", "", name)))
 
 
 class Matcher:
@@ -81,7 +84,12 @@ class Matcher:
     def __init__(self, roster: Roster, unit: str, listing: Listing | None = None) -> None:
         self.roster, self.unit, self.index = roster, unit, Index(roster.people)
         self.listing = listing or roster.listing(unit)
-        lines = self.listing.lines if self.listing else []
+        every_line = self.listing.lines if self.listing else []
+        self.nameless: dict[str, list[Line]] = defaultdict(list)  # by group, or else participant
+        for line in every_line:
+            if not line.person:
+                self.nameless[_group_key(line.group) or f"#{line.participant}"].append(line)
+        lines = [line for line in every_line if line.person]
         self.lines = {line.person: line for line in lines}
         self.participants = {line.participant: line.person for line in lines if line.participant}
         self.groups: dict[str, dict[str, list[Person]]] = defaultdict(lambda: defaultdict(list))
@@ -107,19 +115,31 @@ class Matcher:
                 if not (rightful and match.people):
                     match.candidates.append(person)
                     match.doubt = f"{described([person])} has work in {' and '.join(folders)}"
-        for match in matches.values():
+        for folder, match in matches.items():
             match.lines = [self.lines[each.id] for each in match.people if each.id in self.lines]
+            match.lines = match.lines or self.nameless_lines(accounts[folder])
         return matches
 
+    def nameless_lines(self, account: Account) -> list[Line]:
+        """The account's rows in an anonymous worksheet."""
+        if account.kind != PARTICIPANT and (account.kind or self.roster.people):
+            return []
+        by_group = self.nameless.get(_group_key(account.name))
+        return by_group or self.nameless.get(f"#{account.id}", [])
+
     def one(self, account: Account) -> Match:
-        if not self.roster.people:
-            return Match()
         for key in (f"{self.unit}/{account.key}", account.key):
             if key in self.roster.settled:
                 people = [self.index.people[each] for each in self.roster.settled[key]]
                 return Match(people, account.name if len(people) > 1 else "", settled=True)
+        if (lines := self.nameless_lines(account)) and lines[0].group:
+            return Match(group=lines[0].group, anonymous=True)
+        if account.kind == PARTICIPANT and not account.name and account.id not in self.participants:
+            return Match(anonymous=True)
         if account.kind == ANONYMOUS:
-            return Match(doubt="it is anonymous; collect it again once names are shown")
+            return Match(anonymous=True)
+        if not self.roster.people:
+            return Match()
         return self._as_group(account) or self._by_id(account) or self._by_name(account)
 
     def _as_group(self, account: Account) -> Match | None:
@@ -190,8 +210,9 @@ def _fits(roster: Roster, listing: Listing, unit: str, accounts: list[Account]) 
     matcher = Matcher(roster, unit, listing)
     if not listing.is_worksheet:
         return any(matcher.one(account).group for account in accounts)
-    matches = [matcher.one(account) for account in accounts if account.kind == PARTICIPANT]
-    return sum(bool(match.people) for match in matches) > len(matches) / 2
+    theirs = [account for account in accounts if account.kind == PARTICIPANT]
+    fitting = [each for each in theirs if matcher.one(each).people or matcher.nameless_lines(each)]
+    return len(fitting) > len(theirs) / 2
 
 
 def assign_listings(roster: Roster, accounts: dict[str, list[Account]]) -> list[str]:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
+from enum import StrEnum
 from pathlib import Path
 from typing import Self
 
@@ -51,14 +52,36 @@ def id_key(kind: str, value: str) -> str:
     return f"{kind}:{value.lstrip('0') if value.isdecimal() else value.casefold()}"
 
 
+class Attempt(StrEnum):
+    """The state of a student's latest attempt, by a worksheet's status."""
+
+    SUBMITTED = "submitted"
+    DRAFT = "draft"
+    REOPENED = "reopened"  # its time is that of the reopening, and of no file
+    OTHER = "other"  # in another language, and unlike the class's: either of those two
+
+
 @dataclass
 class Timing:
     """What a worksheet says of one submission. Times are ISO, on the course's own clock."""
 
     time: str = ""
-    due: str = ""  # this student's own due date
-    seconds_late: float = 0  # as the LMS reckons it
+    due: str = ""  # this student's own due date, as it was written if that cannot be read
+    seconds_late: float | None = 0  # as the LMS reckons it, unless that is in another language
     unreadable: str = ""  # a time that we could not read
+    attempt: Attempt = Attempt.SUBMITTED
+
+    def __post_init__(self) -> None:
+        self.attempt = Attempt(self.attempt)
+
+    @property
+    def stamp(self) -> str:
+        """It differs from one upload to the next, even where it cannot be read."""
+        return self.time or self.unreadable
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.stamp) and self.attempt == Attempt.SUBMITTED
 
 
 @dataclass
@@ -73,6 +96,10 @@ class Member:
     @property
     def key(self) -> str:
         return next(iter(self.ids.values()))
+
+    @property
+    def is_anonymous(self) -> bool:
+        return not self.name and self.ids.keys() == {PARTICIPANT}
 
 
 @dataclass
@@ -91,7 +118,7 @@ class Person:
 
 @dataclass
 class Line:
-    person: str
+    person: str  # nobody, while marking is anonymous
     group: str = ""
     participant: str = ""
     timing: Timing = field(default_factory=Timing)
@@ -112,8 +139,23 @@ class Listing:
 
     def is_download_of(self, other: "Listing") -> bool:
         """Are the two the same worksheet, downloaded at different times?"""
-        mine, theirs = ({(n.participant, n.person) for n in each.lines} for each in (self, other))
-        return self.is_worksheet and len(mine & theirs) > min(len(mine), len(theirs)) / 2
+        theirs = {line.participant: line.person for line in other.lines}
+        same = sum(
+            line.participant in theirs and len({line.person, theirs[line.participant]} - {""}) < 2
+            for line in self.lines
+        )
+        return self.is_worksheet and same > min(len(self.lines), len(other.lines)) / 2
+
+    def complete_from(self, earlier: "Listing") -> None:
+        """A worksheet may be of one section only, anonymous, or older than the last one read."""
+        theirs = {line.participant: line for line in earlier.lines}
+        pairs = [(n, theirs.pop(n.participant)) for n in self.lines if n.participant in theirs]
+        is_older = any("" < new.timing.time < old.timing.time for new, old in pairs)
+        for new, old in pairs:
+            new.person = new.person or old.person
+            new.timing = old.timing if is_older else new.timing
+        people = {line.person for line in self.lines} - {""}
+        self.lines += [line for line in theirs.values() if line.person not in people]
 
 
 class Index:
@@ -185,6 +227,8 @@ class Roster:
 
     def enrol(self, members: list[Member]) -> Enrolled:
         """Add the rows of a class list. A row is someone known if an id or a sole name says so."""
+        if all(member.is_anonymous for member in members):
+            return Enrolled([Person("") for _ in members])
         index, enrolled, claimed = Index(self.people), Enrolled(), set[str]()
         taken = {person.id.casefold() for person in self.people}
         names = Counter(name_key(member.name) for member in members)
@@ -222,8 +266,12 @@ class Roster:
             if same and not (other_unit and listing.is_worksheet):
                 listing.units = sorted({*listing.units, *earlier.units})
                 self.listings.remove(earlier)
+                if listing.is_worksheet:
+                    listing.complete_from(earlier)
         for earlier in self.listings[:]:
             kept = [unit for unit in earlier.units if unit not in listing.units]
+            if kept != earlier.units and listing.is_worksheet and earlier.is_worksheet:
+                listing.complete_from(earlier)
             if earlier.units and not kept:
                 self.listings.remove(earlier)
             earlier.units = kept

@@ -2,11 +2,13 @@
 
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
+from evalcourse.marks.absentees import absentees
+from evalcourse.marks.extensions import Extensions
 from evalcourse.marks.freshness import Freshness
 from evalcourse.marks.gradebook import UnitBook
 from evalcourse.marks.holds import open_holds
 from evalcourse.marks.lateness import Lateness
-from evalcourse.marks.matching import ONE_UNIT_ID, Matcher, account_of
+from evalcourse.marks.matching import Matcher, account_of
 from evalcourse.marks.records import Origin, Record
 from evalcourse.marks.roster import Roster
 from evalcourse.marks.standing import HELD, Standing, Status
@@ -26,6 +28,7 @@ def standings(course: Course, blueprint: Blueprint, roster: Roster | None = None
     accounts = {each: account_of(course, unit, each, origin) for each, origin in origins.items()}
     matcher = Matcher(roster or Roster.read(course.root), unit)
     matches = matcher.all(accounts)
+    extensions = Extensions(course, unit, matcher.index, {*folders, *book.names})
 
     def standing_of(student: str) -> Standing:
         entry, origin, match = book.entries.get(student), origins[student], matches[student]
@@ -51,42 +54,15 @@ def standings(course: Course, blueprint: Blueprint, roster: Roster | None = None
             reasons = [HELD + why for why in dict.fromkeys(standing.holds.values())]
             standing.problems = [*standing.record.problems, *reasons]
             if student in handed_in:
-                lateness.apply(standing, entry, folders[student])
+                lateness.apply(standing, entry, folders[student], extensions.of(standing))
         if match.doubt:
             standing.problems.append(f"whose work is it? {match.doubt}")
         return standing
 
     everyone = [standing_of(student) for student in folders]
-    everyone += _absentees(course, everyone, matcher, book.names, set(lateness.extensions))
+    everyone += absentees(course, everyone, matcher, book.names)
+    extensions.remark_on(everyone)
     return sorted(everyone, key=lambda each: each.student)
-
-
-def _absentees(
-    course: Course,
-    present: list[Standing],
-    matcher: Matcher,
-    in_gradebook: dict[str, str],
-    extended: set[str],
-) -> list[Standing]:
-    index, submitted = matcher.index, course.root / course.layout.submitted_directory
-    accounted = {p.id for each in present for p in each.match.people + each.match.candidates}
-    absent = [Standing.without_work(p) for p in index.people.values() if p.id not in accounted]
-
-    def is_a_student(name: str) -> bool:
-        """As opposed to a group, or an id that one download gave to somebody."""
-        return not (submitted / name / ("" if index.people else ONE_UNIT_ID)).exists()
-
-    others = {*filter(is_a_student, in_gradebook), *extended} - {each.student for each in present}
-    absent += [
-        Standing(each, in_gradebook.get(each, ""), Status.MISSING, Record())
-        for each in others
-        if not index.known_as(each)
-    ]
-    extended |= {person.id for each in extended for person in index.known_as(each)}
-    for each in absent:
-        if each.student in extended:  # the id may be mistyped
-            each.problems = ["has an extension in course.toml, but handed nothing in"]
-    return absent
 
 
 def save_lateness(course: Course, blueprint: Blueprint, everyone: list[Standing]) -> None:

@@ -17,6 +17,7 @@ class Status(StrEnum):
     GRADED = "graded"
     AWAITING = "awaiting-manual-grading"
     MISSING = "missing"
+    UNCOLLECTED = "not-collected"  # the LMS has their work, and we do not
     UNGRADED = "not-graded"
     UNREADABLE = "unreadable"
     STALE = "stale"
@@ -35,6 +36,12 @@ class Standing:
     holds: dict[str, str] = field(default_factory=dict)  # grade id -> why it waits for a person
     match: Match = field(default_factory=Match)  # whose it is, by the class list
     sender: Account | None = None
+    lateness: str = ""  # a sentence: how late it is, and by whose word
+    remarks: list[str] = field(default_factory=list)  # the problems that an export must also tell
+
+    def remark(self, text: str) -> None:
+        self.problems.append(text)
+        self.remarks.append(text)
 
     @classmethod
     def without_work(cls, person: Person, status: Status = Status.MISSING) -> "Standing":
@@ -46,7 +53,8 @@ class Standing:
 
     @property
     def handed_in(self) -> bool:
-        return self.status not in (Status.MISSING, Status.UNMATCHED) or self.sender is not None
+        without_files = (Status.MISSING, Status.UNCOLLECTED, Status.UNMATCHED)
+        return self.status not in without_files or self.sender is not None
 
     @property
     def so_far(self) -> float | None:

@@ -125,7 +125,7 @@ def write_feedback(
     lesson, tasks, pages = LessonSections(course, unit), tasks_of(blueprint), []
     conversion = Conversion(course, GenerateFeedback)
     for standing in everyone:
-        if standing.status == Status.MISSING:
+        if not standing.handed_in:
             continue
         conversion.before(unit, standing.student)
         exercises = _exercises(course, blueprint, tasks, standing)

@@ -42,6 +42,7 @@ def _receipt(upload: Upload) -> str:
 class Blackboard(System):
     name, id_kind, excused = "Blackboard", LOGIN, ("exempt", "exempted")
     list_name = "a Blackboard Grade Center download: it has no Username column"
+    how_to_import = "In the Grade Center, choose Work Offline, then Upload, and give it this file."
     how_to_return = (
         "Blackboard has no bulk upload for feedback files, so the zip has a folder for each "
         "username. Comments reach students through `export`."

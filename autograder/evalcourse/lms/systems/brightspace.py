@@ -15,11 +15,27 @@ from evalcourse.marks.roster import BRIGHTSPACE, EMAIL, LOGIN, NUMBER, Member, s
 
 # Older versions put the same in front of each file's name, in place of a folder.
 _ATTEMPT = re.compile(r"(?P<id>\d{1,20})-\d{1,20} - (?P<rest>.+)")
+# Some sites write NUMBER_First_Last_TIME_FILE after the ids.
+_JOINED = re.compile(
+    r"(?:(?P<number>[^\W_]*\d[^\W_]*)_)?(?P<name>.+?)_(?P<time>[^_]*\d{4}[^_]*\d\d[^_]*)"
+    r"(?:_(?P<file>.+))?"
+)
 _COLUMN = re.compile(
     r"(?P<title>.*?)\s+Points Grade\b(?:.*?Max ?Points: ?(?P<most>[\d.,]+))?.*", re.I
 )
 _NOT_A_GROUP = re.compile(r"<|grade|subtotal|scheme")
 _NUMBER, _END = ("OrgDefinedId", "Org Defined ID"), "End-of-Line Indicator"
+
+
+def _name_time_and_file(text: str) -> tuple[str, str, str] | None:
+    joined = _JOINED.fullmatch(text)
+    if joined and not re.search(r"- \S", text[: joined.end("time")]):
+        name = " - ".join(filter(None, (joined["number"], joined["name"].replace("_", " "))))
+        return name, joined["time"], joined["file"] or ""
+    pieces = re.split(r" ?- (?=\S)", text)
+    # The time is the first piece, after a name, with a year and a clock in it.
+    at = next((n for n, p in enumerate(pieces) if n and re.search(r"\d{4}.*\d\d", p)), 0)
+    return (" - ".join(pieces[:at]), pieces[at], " - ".join(pieces[at + 1 :])) if at else None
 
 
 def _owner(parts: Parts) -> Owner | None:
@@ -28,14 +44,11 @@ def _owner(parts: Parts) -> Owner | None:
     for place, part in enumerate(parts):
         if not (found := _ATTEMPT.match(part[:255])):
             continue
-        pieces = re.split(r" ?- (?=\S)", found["rest"])
-        # The time is the first piece, after a name, with a year and a clock in it.
-        at = next((n for n, p in enumerate(pieces) if n and re.search(r"\d{4}.*\d\d", p)), 0)
-        if not at:
+        if not (pieces := _name_time_and_file(found["rest"])):
             return None
-        time, name = time_in(pieces[at]), " - ".join(pieces[:at])
-        file = tuple(filter(None, (" - ".join(pieces[at + 1 :]), *parts[place + 1 :])))
-        attempt = part[: part.index(pieces[at]) + len(pieces[at])]
+        name, when, file_name = pieces
+        time, file = time_in(when), tuple(filter(None, (file_name, *parts[place + 1 :])))
+        attempt = part[: part.index(when) + len(when)]
         version = version_at(time)
         return Owner(
             found["id"], composed(name), False, version, True, time, file or (part,), attempt
@@ -46,6 +59,7 @@ def _owner(parts: Parts) -> Owner | None:
 class Brightspace(System):
     name, id_kind, excused = "Brightspace", BRIGHTSPACE, ("exempt",)
     list_name = "a Brightspace Grades export: it has no End-of-Line Indicator or OrgDefinedId"
+    how_to_import = "In Grades, under Enter Grades, choose Import and give it this file."
     how_to_return = "On the assignment's submissions page, choose Add Feedback Files."
     names_hold_times = True
 

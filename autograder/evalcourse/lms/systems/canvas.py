@@ -20,6 +20,10 @@ from evalcourse.marks.roster import ANONYMOUS, CANVAS, EMAIL, LOGIN, NUMBER, Mem
 _ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?:(?P<attachment>\d{1,20})_)?(?P<file>.+)"
 )
+# A link, such as to Colab, or typed text. Neither has an attachment's id.
+_NO_UPLOAD = re.compile(
+    r"(?P<name>[^A-Z .-]*?)(?P<late>_?LATE|_late)?_(?P<id>[1-9]\d*)_(?P<file>(?:link|text)\.html)"
+)
 _TWO_IDS = re.compile(r"(?=(?:^|_)([1-9]\d*)_([1-9]\d*)_(.+))")
 # A space, full stop or hyphen is not in a Canvas NAME, and two long numbers in a row are the ids.
 _PAST_THE_NAME = re.compile(r"[ .-]|\d{3}_\d{3}")
@@ -41,8 +45,10 @@ _HEADINGS = [
 def _readings(file_name: str) -> list[Owner]:
     """NAME and FILE may hold numbers too, so a name can have several readings."""
     if found := _ANONYMOUS.match(file_name):
-        version = int(found["attachment"] or 0)
-        return [Owner(found["id"], "", bool(found["late"]), version, False, file=(found["file"],))]
+        version, file = int(found["attachment"] or 0), found["file"]
+        return [
+            Owner(found["id"], "", bool(found["late"]), version, False, file=(file,), reply_to=file)
+        ]
     readings = []
     for found in _TWO_IDS.finditer(file_name):
         name, late = re.subn(r"(^LATE|_LATE|_late)$", "", file_name[: found.start()])
@@ -52,6 +58,11 @@ def _readings(file_name: str) -> list[Owner]:
                 user, composed(name), bool(late), int(attachment), file=(file,), reply_to=file
             )
             readings.append(owner)
+    if (found := _NO_UPLOAD.fullmatch(file_name)) and not _PAST_THE_NAME.search(
+        file_name[: found.end("id")]
+    ):
+        name, late = composed(found["name"]), bool(found["late"])
+        readings.append(Owner(found["id"], name, late, file=(found["file"],)))
     return [each for each in readings if each.late] or readings
 
 
@@ -75,7 +86,7 @@ def _likeliest(readings: list[list[Owner]]) -> list[Owner | None]:
             unknown,
             id_is_anothers,
             gap,
-            owner.version < int(owner.student),
+            0 < owner.version < int(owner.student),
         )  # files outnumber users
 
     def best(candidates: list[Owner]) -> Owner | None:
@@ -96,6 +107,7 @@ def _as_zip(page: Page) -> bytes:
 class Canvas(System):
     name, id_kind, excused = "Canvas", CANVAS, ("ex", "excused")
     list_name = "a Canvas gradebook export: it has no Student and ID columns"
+    how_to_import = "In Canvas's Gradebook, choose Import and give it this file."
     how_to_return = "On the assignment's page in Canvas, choose Re-Upload Submissions."
 
     def owners(self, uploads: list[Upload], unit: str) -> list[Owner | None] | None:
@@ -174,15 +186,18 @@ class Canvas(System):
         return sheet
 
     def feedback_files(self, page: Page, by_member: bool) -> dict[str, bytes]:
-        """Canvas reads the first two numbers in the name, and shows the file to the student, or to
-        their whole group, under the name of their own upload. So it must be a file of that type.
+        """Canvas reads the first two numbers in the name, or the two ids after `anon`.
+
+        It shows the file to the student, or to their whole group, under the name of their own
+        upload. So it must be a file of that type.
         """
-        if page.account.kind != CANVAS or not page.origin.version:
-            raise CannotReturn("it is anonymous, or Canvas holds no notebook to attach it to")
-        ids = f"{page.account.id}_{page.origin.version}"
+        if not page.origin.version:
+            raise CannotReturn("Canvas holds no notebook to attach it to")
+        start = "anon" if page.account.kind == ANONYMOUS else "feedback"
+        stem = f"{start}_{page.account.id}_{page.origin.version}_feedback"
         if page.origin.reply_to.lower().endswith(".zip"):
-            return {f"feedback_{ids}_feedback.zip": _as_zip(page)}
-        return {f"feedback_{ids}_feedback.ipynb": as_notebook(page.html)}
+            return {f"{stem}.zip": _as_zip(page)}
+        return {f"{stem}.ipynb": as_notebook(page.html)}
 
 
 def canvas_sheet(path: Path, blueprint: Blueprint, title: str | None, ids: set[str]) -> Sheet:

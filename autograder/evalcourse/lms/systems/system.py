@@ -34,6 +34,7 @@ class System:
     name: str
     id_kind: str  # of the id in a download's file names
     list_name: str  # what its class list is, and how a file that is not one differs
+    how_to_import: str  # what to do with the exported grades
     how_to_return: str  # what to do with the feedback zip
     excused: tuple[str, ...] = ()  # grades that the export leaves alone, in lower case
     takes_extra_credit = True
@@ -51,6 +52,10 @@ class System:
     def supersedes(self, newer: Owner, older: Owner) -> bool:
         """Does the LMS say that one notebook of a download was sent to replace another?"""
         return newer.version > older.version > 0
+
+    def shared_by_strangers(self, account: Account) -> str:
+        """A warning, if several students hand in under this account without being a group."""
+        return ""
 
     # The class list, and grades out
 
@@ -76,6 +81,10 @@ class System:
     def new_sheet(self, members: list[Member], max_score: float, title: str) -> Sheet:
         """An import made without a template. An id of no known kind has the kind ""."""
         raise CourseError(f"{self.name} needs its own list of grades: pass it as --template.")
+
+    def as_html(self, comment: str) -> str:
+        """A comment of the template, as the import must have it for it to stay as it is."""
+        return comment
 
     def save(self, sheet: Sheet, out: Path, decimal_commas: bool) -> None:
         """A spreadsheet's separator is undone, unless the numbers' decimal commas depend on it."""
