@@ -169,6 +169,8 @@ def test_a_questions_text_stays_text_and_out_of_moodles_filters(tmp_path):
     shown = BeautifulSoup(question.findtext("questiontext/text"), "html.parser")
     assert shown.p.get_text() == text.replace("`", "")
     assert all(each.parent.get("class") == ["nolink"] for each in shown.strings if each.strip())
+    # Moodle would join **two** *words* that were not in CDATA.
+    assert "<text><![CDATA[<p>" in (tmp_path / "quiz.xml").read_text(encoding="utf-8")
     assert moodle_marks(question, "0.00004") == (True, "")
     assert moodle_marks(question, "-0.5") == (False, "Likely mistake: a <b> slip. len(y) & more")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from xml.etree.ElementTree import Element
+from xml.dom.minidom import Element
 
 from evalcourse.errors import CourseError
 from evalcourse.files import write_zip
@@ -102,11 +102,13 @@ def _material(html: str) -> Element:
 def _condition(test: Element, feedback: str = "", scores: bool = False) -> Element:
     """A condition that scores is the last one to be tried."""
     condition = element("respcondition", element("conditionvar", test))
-    condition.set("continue", "No" if scores else "Yes")
+    condition.setAttribute("continue", "No" if scores else "Yes")
     if scores:
-        condition.append(element("setvar", "100", action="Set", varname="SCORE"))
+        condition.appendChild(element("setvar", "100", action="Set", varname="SCORE"))
     if feedback:
-        condition.append(element("displayfeedback", feedbacktype="Response", linkrefid=feedback))
+        condition.appendChild(
+            element("displayfeedback", feedbacktype="Response", linkrefid=feedback)
+        )
     return condition
 
 

@@ -79,7 +79,7 @@ def question_html(variant: Variant, pictures: str) -> str:
     if variant.kind is Kind.NUMBER:
         # An LMS reads 2/3 as 2 and 67% as 67, and takes a comma for a thousands separator.
         how += (
-            " Type a decimal such as 0.25, not a fraction or a percentage."
+            " Type it with a decimal point, not as a fraction or a percentage."
             if variant.places
             else " Type it in digits, with no separators."
         )

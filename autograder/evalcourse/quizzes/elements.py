@@ -1,15 +1,22 @@
 """XML written as nested calls, so that the code has the shape of the file."""
 
-from xml.etree.ElementTree import Element, indent, tostring
+from xml.dom.minidom import CDATASection, Document, Element
+
+_MAKER = Document()
 
 
-def element(tag: str, /, *content: Element | str, **attributes: str) -> Element:
-    made = Element(tag, attributes)
-    made.text = "".join(each for each in content if isinstance(each, str))
-    made.extend([each for each in content if isinstance(each, Element)])
+def element(tag: str, /, *content: Element | CDATASection | str, **attributes: str) -> Element:
+    made = _MAKER.createElement(tag)
+    for name, value in attributes.items():
+        made.setAttribute(name, value)
+    for each in content:
+        made.appendChild(_MAKER.createTextNode(each) if isinstance(each, str) else each)
     return made
 
 
+def verbatim(html: str) -> CDATASection:
+    return _MAKER.createCDATASection(html)
+
+
 def document(root: Element) -> bytes:
-    indent(root)
-    return bytes(tostring(root, encoding="UTF-8", xml_declaration=True))
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{root.toprettyxml("  ")}'.encode()

@@ -4,14 +4,14 @@ import base64
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree.ElementTree import Element
+from xml.dom.minidom import Element
 
 from evalcourse.files import write_atomically
 from evalcourse.questions.markup import inline_html
 from evalcourse.questions.variant import Kind, Variant
 from evalcourse.quizzes import content
 from evalcourse.quizzes.content import Pool, Quiz, decimal
-from evalcourse.quizzes.elements import document, element
+from evalcourse.quizzes.elements import document, element, verbatim
 from nlpeval.text import counted
 
 NEXT_STEPS = (
@@ -30,15 +30,11 @@ def _plain(tag: str, text: str) -> Element:
     return element(tag, element("text", text))
 
 
-def _html(html: str) -> Element:
-    """`nolink` keeps Moodle's filters off the words. They would turn len(y) into an emoticon."""
-    return element(
-        "text", re.sub(r">([^<]*[^<\s][^<]*)<", r'><span class="nolink">\1</span><', html)
-    )
-
-
 def _rich(tag: str, html: str, *more: Element, **attributes: str) -> Element:
-    return element(tag, _html(html), *more, format="html", **attributes)
+    # `nolink` keeps Moodle's filters off the words: they would turn len(y) into an emoticon.
+    unfiltered = re.sub(r">([^<]*[^<\s][^<]*)<", r'><span class="nolink">\1</span><', html)
+    # Outside CDATA, Moodle drops a space that stands between two tags.
+    return element(tag, element("text", verbatim(unfiltered)), *more, format="html", **attributes)
 
 
 def _pool(quiz: Quiz, pool: Pool) -> Iterator[Element]:
