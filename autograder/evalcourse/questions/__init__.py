@@ -7,16 +7,19 @@ Each file in a course's autograder/questions/ belongs to one unit. `bank` reads 
 from evalcourse.questions.markup import code, shown, table
 from evalcourse.questions.variant import Criterion, Mistake, Picture, Variant
 from evalcourse.questions.writing import (
+    Change,
     Option,
     arithmetic,
     choice,
     judgement,
     number,
     require,
+    what_happens,
     written,
 )
 
 __all__ = [
+    "Change",
     "Criterion",
     "Mistake",
     "Option",
@@ -30,5 +33,6 @@ __all__ = [
     "require",
     "shown",
     "table",
+    "what_happens",
     "written",
 ]

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
+from math import isclose
 from random import Random
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -36,6 +37,39 @@ class Option(NamedTuple):
     right: bool
     mistake: str
     reason: str
+
+
+class Change(NamedTuple):
+    """A score before and after some event, and why it moves as it does."""
+
+    name: str
+    before: float
+    after: float
+    reason: str
+
+    @property
+    def direction(self) -> str:
+        if isclose(self.before, self.after):
+            return "is unchanged"
+        return "rises" if self.after > self.before else "falls"
+
+
+def what_happens(rng: Random, first: Change, second: Change) -> list[Option]:
+    """Four options. Each score has its true direction and one other, so none stands out."""
+
+    def directions(change: Change) -> list[str]:
+        offered = ["rises", "is unchanged", "falls"]
+        offered.remove(rng.choice([each for each in offered if each != change.direction]))
+        return offered
+
+    options = []
+    for one, other in product(directions(first), directions(second)):
+        wrong = [c for c, said in [(first, one), (second, other)] if said != c.direction]
+        text = f"{first.name} {one}, and {second.name} {other}"
+        mistake = "misjudged " + " and ".join(change.name for change in wrong)
+        reason = " ".join(tidy(change.reason) for change in wrong or (first, second))
+        options.append(Option(text[0].upper() + text[1:], not wrong, mistake, reason))
+    return options
 
 
 def arithmetic(
