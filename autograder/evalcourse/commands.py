@@ -105,24 +105,31 @@ def upgrade(include_graded: bool) -> int:
 
 def verify(unit: str | None) -> int:
     from evalcourse.authoring import verify
+    from evalcourse.questions.proof import DRAWS, prove, stray_question_files
 
     course = Course.at(Path.cwd())
     units = [course.unit(unit)] if unit else course.units()
     with Pool(course.secrets()) as pool:
         proofs = {each: verify.verify(course, each, pool) for each in units}
+    banks = {each: prove(course, each) for each in units}
+    for each, bank in banks.items():
+        proofs[each].faults.extend(bank.faults)
+        proofs[each].notes.extend(bank.notes)
     print_table(
-        ["unit", "exercises", "wrong answers", "right answers", "faults"],
+        ["unit", "exercises", "wrong answers", "right answers", "questions", "faults"],
         [
-            (u, p.exercises, p.wrong_answers, p.right_answers, len(p.faults))
+            (u, p.exercises, p.wrong_answers, p.right_answers, banks[u].questions, len(p.faults))
             for u, p in proofs.items()
         ],
     )
     faults = [f"{each}: {fault}" for each, proof in proofs.items() for fault in proof.faults]
-    faults += verify.stray_files(course)
+    faults += verify.stray_files(course) + stray_question_files(course)
     for each, proof in proofs.items():
         for note in proof.notes:
             print(f"Note on {each}: {note}.")
     print("\n".join(faults) or verify.claim(list(proofs.values())))
+    if not faults and any(bank.questions for bank in banks.values()):
+        print(f"Each question was drawn {DRAWS:,} times without a fault.")
     return int(bool(faults))
 
 

@@ -13,6 +13,7 @@ from types import ModuleType
 
 MOST_FILES = 2000
 CATALOGUE = "autograder/catalogue"  # within a course folder
+QUESTIONS = "autograder/questions"
 _PACKAGE = Path(__file__).resolve().parent
 # The course that `init` copies: inside the package in a wheel, two folders up in a checkout.
 BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]

@@ -1,12 +1,23 @@
 """Questions on precision and recall."""
 
-from collections import Counter
-from itertools import accumulate, product
-from math import comb, prod, sqrt
+from itertools import product
 from random import Random
 
-from evalcourse.questions import Change, Criterion, Mistake, Option, Variant, arithmetic, choice, code, judgement, number, require, shown, table, what_happens, written
-from evalcourse.questions.pictures import bars, intervals, plot
+from evalcourse.questions import (
+    Change,
+    Mistake,
+    Option,
+    Variant,
+    arithmetic,
+    choice,
+    code,
+    judgement,
+    number,
+    require,
+    shown,
+    table,
+    what_happens,
+)
 
 RARE = [("posts", "abusive"), ("reviews", "fake"), ("emails", "fraudulent"), ("letters", "forged")]
 PAIRS = [("spam", "ham"), ("verse", "prose"), ("fact", "opinion"), ("formal", "casual")]
@@ -59,7 +70,11 @@ def score_from_a_table(rng: Random) -> Variant:
                 f"That is the {asked} for {rest}. The target is {target}.",
             ),
             Mistake("divided by all the items", tp / total, DIVIDES_BY[asked]),
-            Mistake("gave the accuracy", (tp + tn) / total, f"That is accuracy. TN plays no part in {asked}."),
+            Mistake(
+                "gave the accuracy",
+                (tp + tn) / total,
+                f"That is accuracy. TN plays no part in {asked}.",
+            ),
         ],
         redraw_if_close=True,
     )
@@ -88,7 +103,11 @@ def score_from_two_sets(rng: Random) -> Variant:
         {DIVIDES_BY[asked]} That is {hits} / {bottom[asked]} = {shown(hits / bottom[asked])}.
         """,
         mistakes=[
-            Mistake("swapped precision and recall", hits / bottom[other], f"That is the {other}. {DIVIDES_BY[asked]}"),
+            Mistake(
+                "swapped precision and recall",
+                hits / bottom[other],
+                f"That is the {other}. {DIVIDES_BY[asked]}",
+            ),
             Mistake("divided by all the items", hits / size, DIVIDES_BY[asked]),
             Mistake(
                 "divided by both sets together",
@@ -111,7 +130,8 @@ def false_alarms_from_the_scores(rng: Random) -> Variant:
     return number(
         f"""
         A test set holds {targets} {target} {items} among many others. For the target *{target}*, a
-        model has a precision of exactly {shown(precision / 100)} and a recall of exactly {shown(recall / 100)}.
+        model has a precision of exactly {shown(precision / 100)} and a recall of exactly
+        {shown(recall / 100)}.
 
         How many **false positives** does it have?
         """,
@@ -119,12 +139,15 @@ def false_alarms_from_the_scores(rng: Random) -> Variant:
         places=0,
         solution=f"""
         Recall gives the hits: {shown(recall / 100)} × {targets} = {hits}. They are
-        {shown(precision / 100)} of what was flagged, so the model flagged {hits} / {shown(precision / 100)} = {flagged}.
-        The rest are false positives: {flagged} − {hits} = {flagged - hits}.
+        {shown(precision / 100)} of what was flagged, so the model flagged {hits} /
+        {shown(precision / 100)} = {flagged}. The rest are false positives: {flagged} − {hits} =
+        {flagged - hits}.
         """,
         mistakes=[
             Mistake("counted the misses", targets - hits, "Those are the false negatives."),
-            Mistake("counted all that was flagged", flagged, "That includes the hits. Take them away."),
+            Mistake(
+                "counted all that was flagged", flagged, "That includes the hits. Take them away."
+            ),
             Mistake(
                 "took precision as a share of the gold",
                 targets * (100 - precision) / 100,
@@ -230,7 +253,8 @@ def meet_the_requirement(rng: Random) -> Variant:
                 name,
                 name == best,
                 "broke the limit" if rank > last_good else "ignored the second wish",
-                f"Its {limited} is {'below' if rank > last_good else 'above'} the {shown(floor / 100)} that the limit demands."
+                f"Its {limited} is {'below' if rank > last_good else 'above'} the "
+                f"{shown(floor / 100)} that the limit demands."
                 + (f" But another such system has a higher {free}." if rank < last_good else ""),
             )
             for name, rank in ranks.items()
@@ -247,7 +271,11 @@ def predict_the_change(rng: Random) -> Variant:
     items, target = rng.choice(RARE)
     tp, fp, fn = rng.randint(30, 80), rng.randint(15, 40), rng.randint(15, 40)
     k = rng.randint(4, 12)
-    gains, are, are_not = f"The test set gains {k} {items}", f"that are {target}", f"that are not {target}"
+    gains, are, are_not = (
+        f"The test set gains {k} {items}",
+        f"that are {target}",
+        f"that are not {target}",
+    )
     event, more_tp, more_fp, more_fn = rng.choice(
         [
             (f"The model now also flags {k} {items} {are}.", k, 0, -k),
@@ -261,7 +289,12 @@ def predict_the_change(rng: Random) -> Variant:
     )
     hits, flags, targets = tp + more_tp, tp + fp + more_tp + more_fp, tp + fn + more_tp + more_fn
     precision, recall = (
-        Change(name, tp / old, hits / new, f"{DIVIDES_BY[name]} It was {tp}/{old}, and is now {hits}/{new}.")
+        Change(
+            name,
+            tp / old,
+            hits / new,
+            f"{DIVIDES_BY[name]} It was {tp}/{old}, and is now {hits}/{new}.",
+        )
         for name, old, new in [("precision", tp + fp, flags), ("recall", tp + fn, targets)]
     )
     return choice(
@@ -282,20 +315,30 @@ def scores_of_a_useless_model(rng: Random) -> Variant:
     total, targets = rng.choice([125, 200, 250, 400, 500]), rng.choice([10, 20, 25, 50])
     share, percent = targets / total, rng.choice([50, 60, 70, 80])
     tricks = {
-        f"flags all {total} {items}": (share, 1, "It misses nothing, and its flags are the whole test set."),
-        f"flags just one of the {items}, which is {target}": (1, 1 / targets, "Its only flag is right."),
+        f"flags all {total} {items}": (
+            share,
+            1,
+            "It misses nothing, and its flags are the whole test set.",
+        ),
+        f"flags just one of the {items}, which is {target}": (
+            1,
+            1 / targets,
+            "Its only flag is right.",
+        ),
         f"flags {percent}% of the {items}, picked at random": (
             share,
             percent / 100,
-            f"Its flags are a fair sample of the test set, and hold about {percent}% of the targets.",
+            f"Its flags are a fair sample of the test set, and hold about {percent}% of the "
+            "targets.",
         ),
     }
     trick = rng.choice(list(tricks))
     spare = rng.choice([each for each in tricks if each != trick])
+    scores = {each: (shown(p, 3), shown(r, 3)) for each, (p, r, _) in tricks.items()}
     # A second pair with its mirror image, so that the mirror does not point to the answer.
     options = [
         Option(
-            f"Precision {shown(tricks[each][p], 3)} and recall {shown(tricks[each][1 - p], 3)}",
+            f"Precision {scores[each][p]} and recall {scores[each][1 - p]}",
             each == trick and not p,
             "swapped precision and recall" if each == trick else "took it for another trick",
             ("With the two scores swapped, that" if p else "That") + f" is a model that {each}.",
@@ -330,12 +373,15 @@ def real_zero_or_convention(rng: Random) -> Variant:
         (False, True): "Recall is undefined, and precision is a real zero",
         (True, True): "Both are undefined",
     }
-    working = f"Precision is hits / flagged = 0/{flagged}, and recall is hits / targets = 0/{targets}."
+    working = (
+        f"Precision is hits / flagged = 0/{flagged}, and recall is hits / targets = 0/{targets}."
+    )
     return choice(
         f"""
         In one batch of {total} {items}, the gold calls {targets or "none"} {target}, and a model
-        flags {flagged or "none"} as {target}. There are no true positives. The scoring program prints 0.0
-        for both precision and recall, but it also prints 0.0 for any score that is undefined.
+        flags {flagged or "none"} as {target}. There are no true positives. The scoring program
+        prints 0.0 for both precision and recall, but it also prints 0.0 for any score that is
+        undefined.
 
         What lies behind the two printed zeros?
         """,
@@ -346,7 +392,8 @@ def real_zero_or_convention(rng: Random) -> Variant:
                 "swapped the denominators"
                 if undefined == (not targets, not flagged)
                 else "confused 0/0 with a real zero",
-                f"That needs {'no' if undefined[0] else 'some'} flags and {'no' if undefined[1] else 'some'} targets in the gold.",
+                f"That needs {'no' if undefined[0] else 'some'} flags and "
+                f"{'no' if undefined[1] else 'some'} targets in the gold.",
             )
             for undefined, text in findings.items()
         ],

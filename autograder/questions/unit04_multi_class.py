@@ -1,12 +1,22 @@
 """Questions on confusion matrices, averages over classes, and sets of labels."""
 
-from collections import Counter
-from itertools import accumulate, product
-from math import comb, prod, sqrt
+from itertools import product
 from random import Random
 
-from evalcourse.questions import Change, Criterion, Mistake, Option, Variant, arithmetic, choice, code, judgement, number, require, shown, table, what_happens, written
-from evalcourse.questions.pictures import bars, intervals, plot
+from evalcourse.questions import (
+    Change,
+    Mistake,
+    Option,
+    Variant,
+    arithmetic,
+    choice,
+    judgement,
+    number,
+    require,
+    shown,
+    table,
+    what_happens,
+)
 
 TASKS = [
     ("messages", ["billing", "delivery", "returns", "safety"]),
@@ -71,7 +81,9 @@ def fold_the_matrix(rng: Random) -> Variant:
         mistakes.append(Mistake("kept to the diagonal", diagonal, why))
     else:
         whole = answer + matrix[target][target]
-        mistakes.append(Mistake("included the hits", whole, "The diagonal cell holds the true positives."))
+        mistakes.append(
+            Mistake("included the hits", whole, "The diagonal cell holds the true positives.")
+        )
     return number(
         f"""
         A model gives one label to each of some {items}. This is its confusion matrix.
@@ -82,7 +94,8 @@ def fold_the_matrix(rng: Random) -> Variant:
         """,
         answer=answer,
         places=0,
-        solution=f"Add the cells in which {meaning[asked]}: {' + '.join(map(str, cells[asked]))} = {answer}.",
+        solution=f"Add the cells in which {meaning[asked]}: {' + '.join(map(str, cells[asked]))} "
+        f"= {answer}.",
         mistakes=mistakes,
         redraw_if_close=True,
     )
@@ -96,12 +109,20 @@ def trace_the_complaint(rng: Random) -> Variant:
     matrix[overlooked][overused] += rng.randint(18, 30)
     support, said = totals(matrix)
     metric = rng.choice(["precision", "recall"])
-    bottom, right, mirror = (said, overused, overlooked) if metric == "precision" else (support, overlooked, overused)
+    bottom, right, mirror = (
+        (said, overused, overlooked) if metric == "precision" else (support, overlooked, overused)
+    )
     score = {label: matrix[label][label] / bottom[label] for label in labels}
     require(all(score[label] > score[right] + 0.08 for label in labels if label != right))
     complaint = {
-        "precision": f"When I open the folder for one label, far too many of the {items} in it do not belong there.",
-        "recall": f"For one label, far too many of the {items} that belong in its folder end up elsewhere.",
+        "precision": (
+            f"When I open the folder for one label, far too many of the {items} in it do not "
+            "belong there."
+        ),
+        "recall": (
+            f"For one label, far too many of the {items} that belong in its folder end up "
+            "elsewhere."
+        ),
     }
     return choice(
         f"""
@@ -115,15 +136,19 @@ def trace_the_complaint(rng: Random) -> Variant:
             Option(
                 label,
                 label == right,
-                "read the matrix the wrong way round" if label == mirror else "missed the largest confusion",
-                f"The {metric} for {label} is {matrix[label][label]}/{bottom[label]} = {shown(score[label])}.",
+                "read the matrix the wrong way round"
+                if label == mirror
+                else "missed the largest confusion",
+                f"The {metric} for {label} is {matrix[label][label]}/{bottom[label]} = "
+                f"{shown(score[label])}.",
             )
             for label in labels
         ],
         solution=f"""
-        The complaint is of low {metric}. The largest confusion is {matrix[overlooked][overused]} {items}
-        whose gold is {overlooked} and which the model calls {overused}. It lowers the recall for
-        {overlooked} and the precision for {overused}. So the label is {right}, with a {metric} of {shown(score[right])}.
+        The complaint is of low {metric}. The largest confusion is {matrix[overlooked][overused]}
+        {items} whose gold is {overlooked} and which the model calls {overused}. It lowers the
+        recall for {overlooked} and the precision for {overused}. So the label is {right}, with a
+        {metric} of {shown(score[right])}.
         """,
     )
 
@@ -145,7 +170,10 @@ def average_the_classes(rng: Random) -> Variant:
         "weighted": sum(f1[label] * support[label] for label in labels) / total,
     }
     working = {
-        "macro": f"Macro F1 gives every class the same weight: ({' + '.join(map(shown, f1.values()))}) / 3",
+        "macro": (
+            f"Macro F1 gives every class the same weight: ({' + '.join(map(shown, f1.values()))}) "
+            "/ 3"
+        ),
         "weighted": "Weighted F1 weighs each class by its gold items: "
         f"({' + '.join(f'{support[label]} × {shown(f1[label])}' for label in labels)}) / {total}",
     }
@@ -165,11 +193,16 @@ def average_the_classes(rng: Random) -> Variant:
         answer=value[asked],
         solution=f"{working[asked]} = {shown(value[asked])}.",
         mistakes=[
-            Mistake("swapped macro and weighted", value[other], f"That is the {other} F1. {working[other]}."),
+            Mistake(
+                "swapped macro and weighted",
+                value[other],
+                f"That is the {other} F1. {working[other]}.",
+            ),
             Mistake(
                 "weighted by the model's counts",
                 sum(f1[label] * said[label] for label in labels) / total,
-                "You weighted each class by how often the model gave it. Neither average does that.",
+                "You weighted each class by how often the model gave it. Neither average does "
+                "that.",
             ),
         ],
         redraw_if_close=True,
@@ -220,10 +253,18 @@ def the_averages_after_an_update(rng: Random) -> Variant:
     items, labels = rng.choice(TASKS)
     labels = rng.sample(labels, 3)
     large, middle, small = rng.sample(labels, 3)
-    support = {large: rng.randrange(600, 901, 50), middle: rng.randrange(150, 251, 50), small: rng.randrange(40, 71, 10)}
+    support = {
+        large: rng.randrange(600, 901, 50),
+        middle: rng.randrange(150, 251, 50),
+        small: rng.randrange(40, 71, 10),
+    }
     old = {large: rng.randint(82, 90), middle: rng.randint(62, 75), small: rng.randint(35, 55)}
     sign, step = rng.choice([1, -1]), rng.randint(2, 4)
-    moves = {large: sign * step, middle: 0, small: -sign * rng.choice([1, step, step + 6, step + 11])}
+    moves = {
+        large: sign * step,
+        middle: 0,
+        small: -sign * rng.choice([1, step, step + 6, step + 11]),
+    }
     plain, weighted = sum(moves.values()), sum(moves[c] * support[c] for c in labels)
     macro_f1 = Change(
         "macro F1",
@@ -235,7 +276,9 @@ def the_averages_after_an_update(rng: Random) -> Variant:
         "weighted F1",
         0,
         weighted,
-        f"Weighted F1 multiplies each change by the class's support: {shown(support[large] * moves[large] / 100, 1)} for {large}, against {shown(support[small] * moves[small] / 100, 1)} for {small}.",
+        "Weighted F1 multiplies each change by the class's support: "
+        f"{shown(support[large] * moves[large] / 100, 1)} for {large}, against "
+        f"{shown(support[small] * moves[small] / 100, 1)} for {small}.",
     )
     results = table(
         ["label", "support", "F1 before", "F1 after"],
@@ -259,10 +302,18 @@ def choose_by_the_right_score(rng: Random) -> Variant:
     items, labels = rng.choice(TASKS)
     rare = rng.choice(labels)
     wishes = {
-        "micro F1": f"as many {items} as possible must get the right label, whichever label that is",
-        "macro F1": "doing well on a rare label matters exactly as much as doing well on a common one",
-        f"precision for {rare}": f"what is labelled {rare} must really be {rare}; nothing else matters",
-        f"recall for {rare}": f"what is really {rare} must be labelled {rare}; nothing else matters",
+        "micro F1": (
+            f"as many {items} as possible must get the right label, whichever label that is"
+        ),
+        "macro F1": (
+            "doing well on a rare label matters exactly as much as doing well on a common one"
+        ),
+        f"precision for {rare}": (
+            f"what is labelled {rare} must really be {rare}; nothing else matters"
+        ),
+        f"recall for {rare}": (
+            f"what is really {rare} must be labelled {rare}; nothing else matters"
+        ),
     }
     lows = dict(zip(wishes, [80, 62, 50, 50], strict=True))
     best_at = dict(zip(SYSTEMS, rng.sample(list(wishes), 4), strict=True))
@@ -292,9 +343,9 @@ def choose_by_the_right_score(rng: Random) -> Variant:
             for name, best in best_at.items()
         ],
         solution=f"""
-        The score for this wish is {asked}, and {next(n for n in SYSTEMS if best_at[n] == asked)} has the
-        highest. Micro F1 values every item alike, and macro F1 every class. Precision asks whether a
-        label can be trusted, and recall whether its items are found.
+        The score for this wish is {asked}, and {next(n for n in SYSTEMS if best_at[n] == asked)}
+        has the highest. Micro F1 values every item alike, and macro F1 every class. Precision asks
+        whether a label can be trusted, and recall whether its items are found.
         """,
     )
 
@@ -322,8 +373,8 @@ def micro_f1_for_sets_of_labels(rng: Random) -> Variant:
         answer=answer,
         solution=f"""
         Compare the two sets for each item, and pool the counts. There are {tp} labels in both, {fp}
-        only in the model's, and {fn} only in the gold. Micro F1 is {2 * tp} / ({2 * tp} + {fp} + {fn}) =
-        {shown(answer)}.
+        only in the model's, and {fn} only in the gold. Micro F1 is {2 * tp} / ({2 * tp} + {fp} +
+        {fn}) = {shown(answer)}.
         """,
         mistakes=[
             Mistake(
@@ -331,8 +382,16 @@ def micro_f1_for_sets_of_labels(rng: Random) -> Variant:
                 sum(g == p for g, p in pairs) / 4,
                 "That is the share of wholly right items. Micro F1 gives credit for each label.",
             ),
-            Mistake("gave the precision", tp / (tp + fp), "That is micro precision, which ignores the missed labels."),
-            Mistake("gave the recall", tp / (tp + fn), "That is micro recall, which ignores the extra labels."),
+            Mistake(
+                "gave the precision",
+                tp / (tp + fp),
+                "That is micro precision, which ignores the missed labels.",
+            ),
+            Mistake(
+                "gave the recall",
+                tp / (tp + fn),
+                "That is micro recall, which ignores the extra labels.",
+            ),
         ],
         redraw_if_close=True,
     )
@@ -353,17 +412,20 @@ def part_marks_or_none(rng: Random) -> Variant:
         (False, True): "turns a true positive into a false negative",
         (False, False): "takes away a false positive",
     }[label in new, label in gold]
-    micro = Change("micro F1", -len(old ^ gold), -len(new ^ gold), f"For micro F1, the change {outcome}.")
+    micro = Change(
+        "micro F1", -len(old ^ gold), -len(new ^ gold), f"For micro F1, the change {outcome}."
+    )
     exact = Change(
         "exact set match",
         old == gold,
         new == gold,
-        f"For exact set match, the item was {'right' if old == gold else 'wrong'} and is now {'right' if new == gold else 'wrong'}: there are no part marks.",
+        f"For exact set match, the item was {'right' if old == gold else 'wrong'} and is now "
+        f"{'right' if new == gold else 'wrong'}: there are no part marks.",
     )
     return choice(
         f"""
-        In a test set of {items}, each can have several labels. A model gets many labels right, but not
-        all. For one item, and no other, its answer changes.
+        In a test set of {items}, each can have several labels. A model gets many labels right, but
+        not all. For one item, and no other, its answer changes.
 
         - The gold labels: {", ".join(sorted(gold))}
         - The model's old labels: {", ".join(sorted(old))}

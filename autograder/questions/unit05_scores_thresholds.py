@@ -1,12 +1,20 @@
 """Questions on scores, thresholds, curves and tuning."""
 
-from collections import Counter
-from itertools import accumulate, product
-from math import comb, prod, sqrt
 from random import Random
 
-from evalcourse.questions import Change, Criterion, Mistake, Option, Variant, arithmetic, choice, code, judgement, number, require, shown, table, what_happens, written
-from evalcourse.questions.pictures import bars, intervals, plot
+from evalcourse.questions import (
+    Mistake,
+    Option,
+    Variant,
+    arithmetic,
+    choice,
+    judgement,
+    number,
+    require,
+    shown,
+    table,
+)
+from evalcourse.questions.pictures import plot
 
 RARE = [("posts", "abusive"), ("reviews", "fake"), ("emails", "fraudulent"), ("letters", "forged")]
 TOPICS = ["sport", "politics", "health", "travel", "science", "music"]
@@ -27,7 +35,11 @@ def labels_from_scores(rng: Random) -> Variant:
     both = set(wins) & set(passes)
     require(both)
     rules = {
-        "argmax": ("Each item gets one label, by argmax.", wins, "has the highest score in its row"),
+        "argmax": (
+            "Each item gets one label, by argmax.",
+            wins,
+            "has the highest score in its row",
+        ),
         "threshold": (
             "Each item gets every label whose score is at or above the threshold 0.50.",
             passes,
@@ -36,7 +48,9 @@ def labels_from_scores(rng: Random) -> Variant:
     }
     asked, other = rng.sample(list(rules), 2)
     rule, chosen, test = rules[asked]
-    scores = table(["item", *labels], *([n, *(shown(s / 100) for s in row)] for n, row in enumerate(rows, 1)))
+    scores = table(
+        ["item", *labels], *([n, *(shown(s / 100) for s in row)] for n, row in enumerate(rows, 1))
+    )
     return number(
         f"""
         A model gives each news item a score for each of three labels.
@@ -48,11 +62,15 @@ def labels_from_scores(rng: Random) -> Variant:
         answer=len(chosen),
         places=0,
         solution=f"""
-        Count the items where {labels[column]} {test}. Their numbers are {", ".join(map(str, chosen))}, so the
-        count is {len(chosen)}.
+        Count the items where {labels[column]} {test}. Their numbers are
+        {", ".join(map(str, chosen))}, so the count is {len(chosen)}.
         """,
         mistakes=[
-            Mistake("swapped argmax and threshold", len(rules[other][1]), f"That counts the items where it {rules[other][2]}."),
+            Mistake(
+                "swapped argmax and threshold",
+                len(rules[other][1]),
+                f"That counts the items where it {rules[other][2]}.",
+            ),
             Mistake("applied both rules", len(both), f"It is enough that the label {test}."),
         ],
         redraw_if_close=True,
@@ -76,7 +94,8 @@ def point_at_a_threshold(rng: Random) -> Variant:
     (top, bottom), (strict_top, strict_bottom) = at[asked], fractions(threshold + 1)[asked]
     return number(
         f"""
-        A model scores 12 {items}, and flags those **at or above** the threshold {shown(threshold / 100)}.
+        A model scores 12 {items}, and flags those **at or above** the threshold
+        {shown(threshold / 100)}.
 
         - The 5 that are {target} (the target) score {listed(targets)}.
         - The 7 others score {listed(others)}.
@@ -85,13 +104,24 @@ def point_at_a_threshold(rng: Random) -> Variant:
         """,
         answer=top / bottom,
         solution=f"""
-        It flags {at["recall"][0]} of the 5 targets and {at["false positive rate"][0]} of the 7 others, counting the one
-        that is exactly at the threshold. So the {asked} is {top} / {bottom} = {shown(top / bottom)}.
+        It flags {at["recall"][0]} of the 5 targets and {at["false positive rate"][0]} of the 7
+        others, counting the one that is exactly at the threshold. So the {asked} is {top} /
+        {bottom} = {shown(top / bottom)}.
         """,
         mistakes=[
-            Mistake("left out the score at the threshold", strict_top / strict_bottom, "A score that equals the threshold is flagged too."),
-            *(Mistake(f"gave the {name}", a / b, f"{a} / {b} is the {name}.") for name, (a, b) in at.items() if name != asked),
-            Mistake("divided by all the items", top / 12, f"The {asked} is not a share of all 12 items."),
+            Mistake(
+                "left out the score at the threshold",
+                strict_top / strict_bottom,
+                "A score that equals the threshold is flagged too.",
+            ),
+            *(
+                Mistake(f"gave the {name}", a / b, f"{a} / {b} is the {name}.")
+                for name, (a, b) in at.items()
+                if name != asked
+            ),
+            Mistake(
+                "divided by all the items", top / 12, f"The {asked} is not a share of all 12 items."
+            ),
         ],
         redraw_if_close=True,
     )
@@ -112,28 +142,32 @@ def choose_from_crossing_curves(rng: Random) -> Variant:
     return choice(
         f"""
         The plot shows the ROC curves of three systems that flag {target} {items}. The test set has
-        {others // 4} {items} that are {target} and {others} that are not. You may set any threshold, but
-        may raise at most {allowed} false alarms on this test set.
+        {others // 4} {items} that are {target} and {others} that are not. You may set any
+        threshold, but may raise at most {allowed} false alarms on this test set.
 
         Which system can then find the most {target} {items}?
         """,
         picture=plot(
             "false positive rate",
             "recall",
-            curves={name: [(0, 0), *zip(rates, recall[name], strict=True), (1, 1)] for name in names},
+            curves={
+                name: [(0, 0), *zip(rates, recall[name], strict=True), (1, 1)] for name in names
+            },
         ),
         options=[
             Option(
                 name,
                 name == best,
                 "read the curves at the wrong rate",
-                f"At a false positive rate of {rates[place]:g}, its recall is {recall[name][place]:g}.",
+                f"At a false positive rate of {rates[place]:g}, its recall is "
+                f"{recall[name][place]:g}.",
             )
             for name in names
         ],
         solution=f"""
-        The limit is a false positive rate of {allowed} / {others} = {rates[place]:g}. There, {best}'s curve is
-        highest, with a recall of {recall[best][place]:g}. The curves cross, so no system is best everywhere.
+        The limit is a false positive rate of {allowed} / {others} = {rates[place]:g}. There,
+        {best}'s curve is highest, with a recall of {recall[best][place]:g}. The curves cross, so no
+        system is best everywhere.
         """,
     )
 
@@ -146,11 +180,12 @@ def what_a_roc_point_hides(rng: Random) -> Variant:
     tp, fp = round(targets * recall), round(others * rate)
     return number(
         f"""
-        A test set has {targets} {items} that are {target} and {others} that are not. The plot shows a
-        detector's ROC curve. It is run at the threshold of the point marked T, which lies on a crossing
-        of the grid, and a person reads everything that it flags.
+        A test set has {targets} {items} that are {target} and {others} that are not. The plot shows
+        a detector's ROC curve. It is run at the threshold of the point marked T, which lies on a
+        crossing of the grid, and a person reads everything that it flags.
 
-        What share of the {items} that the person reads are really {target}? Give a number from 0 to 1.
+        What share of the {items} that the person reads are really {target}? Give a number from 0 to
+        1.
         """,
         picture=plot(
             "false positive rate",
@@ -160,13 +195,20 @@ def what_a_roc_point_hides(rng: Random) -> Variant:
         ),
         answer=tp / (tp + fp),
         solution=f"""
-        At T, recall is {recall:g} and the false positive rate is {rate:g}. That is {recall:g} × {targets} = {tp}
-        hits and {rate:g} × {others} = {fp} false alarms. The share asked for is precision: {tp} / {tp + fp} =
-        {shown(tp / (tp + fp))}. A small rate of many items is still many false alarms.
+        At T, recall is {recall:g} and the false positive rate is {rate:g}. That is {recall:g} ×
+        {targets} = {tp} hits and {rate:g} × {others} = {fp} false alarms. The share asked for is
+        precision: {tp} / {tp + fp} = {shown(tp / (tp + fp))}. A small rate of many items is still
+        many false alarms.
         """,
         mistakes=[
-            Mistake("gave the recall", recall, "That is the share of the targets that are flagged."),
-            Mistake("took 1 − FPR for precision", 1 - rate, "That is the share of the non-targets that are left alone."),
+            Mistake(
+                "gave the recall", recall, "That is the share of the targets that are flagged."
+            ),
+            Mistake(
+                "took 1 − FPR for precision",
+                1 - rate,
+                "That is the share of the non-targets that are left alone.",
+            ),
             Mistake(
                 "ignored the sizes of the classes",
                 recall / (recall + rate),
@@ -197,13 +239,25 @@ def auc_by_counting(rng: Random) -> Variant:
         answer=answer,
         solution=f"""
         There are 3 × 4 = 12 pairs of a target and another item. The target scores higher in
-        {" + ".join(map(str, wins))} = {sum(wins)} of them, and one pair ties. AUC = ({sum(wins)} + 0.5) / 12 =
-        {shown(answer)}.
+        {" + ".join(map(str, wins))} = {sum(wins)} of them, and one pair ties. AUC = ({sum(wins)} +
+        0.5) / 12 = {shown(answer)}.
         """,
         mistakes=[
-            Mistake("counted the tie as wrong", sum(wins) / 12, f"The pair that ties at {shown(scores[2] / 100)} earns a half."),
-            Mistake("counted the tie as right", (sum(wins) + 1) / 12, f"The pair that ties at {shown(scores[2] / 100)} earns only a half."),
-            Mistake("counted the pairs in the wrong order", 1 - answer, "Count the pairs in which the target scores higher."),
+            Mistake(
+                "counted the tie as wrong",
+                sum(wins) / 12,
+                f"The pair that ties at {shown(scores[2] / 100)} earns a half.",
+            ),
+            Mistake(
+                "counted the tie as right",
+                (sum(wins) + 1) / 12,
+                f"The pair that ties at {shown(scores[2] / 100)} earns only a half.",
+            ),
+            Mistake(
+                "counted the pairs in the wrong order",
+                1 - answer,
+                "Count the pairs in which the target scores higher.",
+            ),
         ],
         redraw_if_close=True,
     )
@@ -216,11 +270,13 @@ def average_precision_of_a_ranking(rng: Random) -> Variant:
     ranks = sorted(rng.sample(range(1, size), 3))
     precisions = [found / rank for found, rank in enumerate(ranks, 1)]
     every_rank = range(1, size + 1)
-    ranking = table(["rank", *every_rank], [f"{target}?", *("yes" if n in ranks else "no" for n in every_rank)])
+    ranking = table(
+        ["rank", *every_rank], [f"{target}?", *("yes" if n in ranks else "no" for n in every_rank)]
+    )
     return number(
         f"""
-        A model ranks all {size} {items} of a test set, with the highest score at rank 1 and no ties. The
-        target is *{target}*, and the table gives the gold.
+        A model ranks all {size} {items} of a test set, with the highest score at rank 1 and no
+        ties. The target is *{target}*, and the table gives the gold.
 
         {ranking}
 
@@ -229,7 +285,8 @@ def average_precision_of_a_ranking(rng: Random) -> Variant:
         answer=sum(precisions) / 3,
         solution=f"""
         Stop at each target, and take the precision down to there. Then average:
-        ({" + ".join(f"{found}/{rank}" for found, rank in enumerate(ranks, 1))}) / 3 = {shown(sum(precisions) / 3)}.
+        ({" + ".join(f"{found}/{rank}" for found, rank in enumerate(ranks, 1))}) / 3 =
+        {shown(sum(precisions) / 3)}.
         """,
         mistakes=[
             Mistake(
@@ -237,7 +294,11 @@ def average_precision_of_a_ranking(rng: Random) -> Variant:
                 sum(sum(rank <= n for rank in ranks) / n for n in every_rank) / size,
                 "Take the precision only at the ranks that hold a target.",
             ),
-            Mistake("divided by all the items", sum(precisions) / size, "Divide by the number of targets, 3."),
+            Mistake(
+                "divided by all the items",
+                sum(precisions) / size,
+                "Divide by the number of targets, 3.",
+            ),
             Mistake(
                 "averaged 1 / rank",
                 sum(1 / rank for rank in ranks) / 3,
@@ -252,7 +313,12 @@ def average_precision_of_a_ranking(rng: Random) -> Variant:
 def auc_after_a_change(rng: Random) -> Variant:
     items, target = rng.choice(RARE)
     auc, level = rng.randint(71, 94) / 100, shown(rng.randint(2, 8) / 10)
-    same, flipped, chance, unknown = shown(auc), shown(1 - auc), "0.50", "It cannot be known from this"
+    same, flipped, chance, unknown = (
+        shown(auc),
+        shown(1 - auc),
+        "0.50",
+        "It cannot be known from this",
+    )
     events = {
         same: [
             f"Every score is multiplied by {level}.",
@@ -264,31 +330,44 @@ def auc_after_a_change(rng: Random) -> Variant:
             f"Every score is multiplied by −{level}.",
             "The scores stay as they are, but the other class is taken as the target.",
         ],
-        chance: [f"Every score is replaced by {level}.", "Every score is replaced by the mean of all the scores."],
+        chance: [
+            f"Every score is replaced by {level}.",
+            "Every score is replaced by the mean of all the scores.",
+        ],
         unknown: [
             f"Every score at or above {level} is replaced by 1, and every other by 0.",
             f"The number {level} is added to the scores of the longest {items} only.",
         ],
     }
     reasons = {
-        same: ("thought that the order survives", "AUC stays the same when every pair keeps its order."),
-        flipped: ("thought that the order is reversed", "AUC becomes 1 − AUC when every pair's order is reversed."),
+        same: (
+            "thought that the order survives",
+            "AUC stays the same when every pair keeps its order.",
+        ),
+        flipped: (
+            "thought that the order is reversed",
+            "AUC becomes 1 − AUC when every pair's order is reversed.",
+        ),
         chance: ("thought that all order is lost", "AUC is 0.50 when every pair ties."),
         unknown: (
             "thought that the single scores are needed",
-            "The single scores are needed when some pairs may change their order, or come to tie, and others not.",
+            "The single scores are needed when some pairs may change their order, or come to "
+            "tie, and others not.",
         ),
     }
     right = rng.choice(list(events))
     return choice(
         f"""
-        A model gives {items} scores between 0 and 1. With *{target}* as the target, its AUC is {same}.
-        {rng.choice(events[right])}
+        A model gives {items} scores between 0 and 1. With *{target}* as the target, its AUC is
+        {same}. {rng.choice(events[right])}
 
         What is the AUC now?
         """,
-        options=[Option(each, each == right, *reasons[each]) for each in (flipped, chance, same, unknown)],
-        solution=f"AUC depends only on the order within each pair of a target and another item. {reasons[right][1]} That is the case here.",
+        options=[
+            Option(each, each == right, *reasons[each]) for each in (flipped, chance, same, unknown)
+        ],
+        solution="AUC depends only on the order within each pair of a target and another item. "
+        f"{reasons[right][1]} That is the case here.",
     )
 
 
@@ -301,7 +380,11 @@ def the_score_to_report(rng: Random) -> Variant:
     top = rng.randint(72, 88)
     dev = [(top - 4 * abs(n - chosen) - rng.randint(0, 1)) / 100 for n in range(6)]
     test = [(top - 4 - 4 * abs(n - lucky) - rng.randint(0, 1)) / 100 for n in range(6)]
-    results = table(["threshold", *thresholds], ["F1 on dev", *map(shown, dev)], ["F1 on test", *map(shown, test)])
+    results = table(
+        ["threshold", *thresholds],
+        ["F1 on dev", *map(shown, dev)],
+        ["F1 on test", *map(shown, test)],
+    )
     return number(
         f"""
         You are tuning the threshold of a model that flags {target} {items}, to get the best F1. A
@@ -313,14 +396,26 @@ def the_score_to_report(rng: Random) -> Variant:
         """,
         answer=test[chosen],
         solution=f"""
-        Choose on dev, where the threshold {thresholds[chosen]} is best. Then report what that threshold gives
-        on the test set: {shown(test[chosen])}. The peak of either row owes something to luck, which will not
-        come along to new data.
+        Choose on dev, where the threshold {thresholds[chosen]} is best. Then report what that
+        threshold gives on the test set: {shown(test[chosen])}. The peak of either row owes
+        something to luck, which will not come along to new data.
         """,
         mistakes=[
-            Mistake("tuned on the test set", test[lucky], "That threshold was chosen by looking at the test set's gold."),
-            Mistake("reported the dev score", dev[chosen], "Dev chose the threshold, so its score there is flattered."),
-            Mistake("kept the threshold at 0.5", test[3], "0.5 is only a habit. Dev is there to choose a better one."),
+            Mistake(
+                "tuned on the test set",
+                test[lucky],
+                "That threshold was chosen by looking at the test set's gold.",
+            ),
+            Mistake(
+                "reported the dev score",
+                dev[chosen],
+                "Dev chose the threshold, so its score there is flattered.",
+            ),
+            Mistake(
+                "kept the threshold at 0.5",
+                test[3],
+                "0.5 is only a habit. Dev is there to choose a better one.",
+            ),
         ],
         redraw_if_close=True,
     )

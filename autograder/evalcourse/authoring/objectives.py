@@ -1,11 +1,10 @@
 """The page that says which exercises assess which objectives, from the lessons and catalogue."""
 
-import re
 from contextlib import suppress
 
 from evalcourse.catalogue import Exercise, exercises
 from evalcourse.course.folder import Course, number_of
-from evalcourse.course.lessons import read_lesson
+from evalcourse.course.lessons import objectives_of
 from evalcourse.errors import CourseError
 from evalcourse.files import write_atomically
 from nlpeval.notebook.cells import defined_names, is_answer, is_code, text_of
@@ -16,13 +15,6 @@ OPENING = """\
 
 `evalcourse release` writes this page from the lessons, the masters and the catalogue.
 """
-
-
-def _objectives(course: Course, unit: str) -> dict[int, str]:
-    """The numbered list in a lesson's first cell."""
-    path = course.lesson_path(unit)
-    opening = "".join(map(text_of, read_lesson(path).cells[:1])) if path.is_file() else ""
-    return {int(n): text for n, text in re.findall(r"(?m)^(\d+)\. +(.*?)[;.]?$", opening)}
 
 
 def _asked_for(course: Course, unit: str) -> list[Exercise]:
@@ -45,7 +37,7 @@ def page(course: Course) -> str:
     for unit in course.units():
         with suppress(CourseError):  # releasing the unit says what is wrong with it
             if entries := _asked_for(course, unit):
-                tables.append(_table(unit, _objectives(course, unit), entries))
+                tables.append(_table(unit, objectives_of(course.lesson_path(unit)), entries))
                 everything += entries
     wrong = sum(len(each.wrong_answers) for each in everything)
     counts = f"It covers {len(everything)} exercises, whose checks know {wrong} wrong answers.\n"

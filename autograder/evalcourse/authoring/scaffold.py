@@ -8,7 +8,7 @@ from evalcourse.authoring.release import release
 from evalcourse.authoring.shipped import fingerprint, shipped_files, write_record
 from evalcourse.course.folder import CONFIG, Course
 from evalcourse.errors import CourseError
-from evalcourse.files import BUNDLED, CATALOGUE, write_atomically
+from evalcourse.files import BUNDLED, CATALOGUE, QUESTIONS, write_atomically
 from nlpeval.checks.keys.unit_files import SUFFIX
 
 
@@ -16,7 +16,7 @@ def init(folder: Path, units: list[str] | None = None) -> Course:
     """A ready course, with every unit or just those named."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise CourseError(f"{folder} already exists and is not empty. Name a new folder.")
-    for name in ("notebooks", "exchange", CATALOGUE):
+    for name in ("notebooks", "exchange", CATALOGUE, QUESTIONS):
         (folder / name).mkdir(parents=True)
     files = shipped_files()
     for file in files:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from evalcourse.catalogue import belongs_to
 from evalcourse.course.folder import CONFIG
 from evalcourse.errors import CourseError
-from evalcourse.files import BUNDLED, CATALOGUE, contents, write_atomically
+from evalcourse.files import BUNDLED, CATALOGUE, QUESTIONS, contents, write_atomically
 from nlpeval.notebook.cells import grading_data, points, text_of
 from nlpeval.text import decoded
 
@@ -48,9 +48,10 @@ def shipped_files() -> list[File]:
     for name, content in contents(BUNDLED / "notebooks").items():
         unit = Path(name).stem
         files.append(File(f"notebooks/{name}", content, unit if unit in units else ""))
-    for name, content in contents(BUNDLED / CATALOGUE).items():
-        unit = next((unit for unit in units if belongs_to(Path(name), unit)), "")
-        files.append(File(f"{CATALOGUE}/{name}", content, unit))
+    for folder in (CATALOGUE, QUESTIONS):
+        for name, content in contents(BUNDLED / folder).items():
+            unit = next((unit for unit in units if belongs_to(Path(name), unit)), "")
+            files.append(File(f"{folder}/{name}", content, unit))
     for name in sorted(sources, key=lambda name: name.endswith(".ipynb")):
         files.append(File(f"source/{name}", sources[name], name.partition("/")[0]))
     return files

@@ -13,7 +13,7 @@ from nbgrader.api import MissingEntry
 from evalcourse.authoring.shipped import File, fingerprint, read_record, shipped_files, write_record
 from evalcourse.catalogue import file_of
 from evalcourse.course.folder import Course, number_of
-from evalcourse.files import CATALOGUE, write_atomically
+from evalcourse.files import CATALOGUE, QUESTIONS, write_atomically
 from nlpeval.checks.keys.unit_files import SUFFIX
 
 
@@ -30,8 +30,8 @@ class Fate(Enum):
 def _place(course: Course, file: File) -> Path:
     if file.name.startswith("source/"):
         return course.folder("source", file.unit) / file.name.split("/", 2)[2]
-    if file.name.startswith(CATALOGUE) and file.unit:
-        return file_of(file.unit, course.catalogue) or course.root / file.name
+    if file.name.startswith((CATALOGUE, QUESTIONS)) and file.unit:
+        return file_of(file.unit, (course.root / file.name).parent) or course.root / file.name
     return course.root / file.name
 
 
@@ -73,7 +73,7 @@ def _barred_units(
 
 
 def _fate(path: Path, file: File, given: dict[str, str], barred: Fate | None) -> Fate:
-    holds, is_lesson = _holds(path, file), file.name.startswith("notebooks/")
+    holds, bears_on_marks = _holds(path, file), not file.name.startswith(("notebooks/", QUESTIONS))
     if holds == fingerprint(file.name, file.content):
         return Fate.CURRENT
     if barred is Fate.TAKEN:
@@ -82,7 +82,7 @@ def _fate(path: Path, file: File, given: dict[str, str], barred: Fate | None) ->
         return Fate.REMOVED
     if path.is_symlink() or (holds and holds != given.get(file.name)):
         return Fate.EDITED
-    if barred is Fate.IN_USE and not is_lesson:
+    if barred is Fate.IN_USE and bears_on_marks:
         return barred
     return Fate.REPLACED if holds else Fate.ADDED
 

@@ -1,6 +1,5 @@
 """Prove a master with the real grader: solutions, blanks, and every catalogued answer."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,13 +10,12 @@ from evalcourse.catalogue import Answer, Exercise, belongs_to, exercises, files_
 from evalcourse.course.answers import answered, solutions_in
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
-from evalcourse.course.lessons import read_lesson
+from evalcourse.course.lessons import headings_of
 from evalcourse.course.master import blueprint_of
 from evalcourse.errors import CourseError
 from evalcourse.files import CATALOGUE
 from evalcourse.grading.pool import DEFAULT_TIMEOUT, Pool
 from evalcourse.grading.result import Result
-from nlpeval.notebook.cells import is_code, text_of
 from nlpeval.notebook.pieces import Slot
 from nlpeval.notebook.reading import Submission
 
@@ -102,8 +100,7 @@ def _with(answer: Answer, cell: Slot, solutions: dict[str, str]) -> dict[str, st
 
 def _unknown_sections(course: Course, unit: str, catalogued: list[Exercise]) -> Iterator[str]:
     lesson = course.lesson_path(unit)
-    prose = "\n".join(text_of(cell) for cell in read_lesson(lesson).cells if not is_code(cell))
-    headings = {"", *re.findall(r"(?m)^#+ +(.+?) *$", prose)}
+    headings = {"", *headings_of(lesson)}
     for exercise in catalogued:
         sections = {exercise.section, *(answer.section for answer in exercise.wrong_answers)}
         for section in sorted(sections - headings):

@@ -133,7 +133,7 @@ def file_of(unit: str, folder: Path) -> Path | None:
     paths = [path for path in files_of(folder) if belongs_to(path, unit)]
     if len(paths) > 1:
         names = " and ".join(path.name for path in paths)
-        raise CourseError(f"{unit} has more than one catalogue file: {names}. Keep one.")
+        raise CourseError(f"{unit} has more than one {folder.name} file: {names}. Keep one.")
     return paths[0] if paths else None
 
 

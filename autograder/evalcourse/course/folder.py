@@ -18,7 +18,7 @@ from traitlets.config import Config, PyFileConfigLoader
 
 from evalcourse.course.settings import Settings, read_settings
 from evalcourse.errors import CourseError
-from evalcourse.files import CATALOGUE
+from evalcourse.files import CATALOGUE, QUESTIONS
 from nlpeval.notebook.cells import Notebook, signature
 
 CONFIG = "nbgrader_config.py"
@@ -125,7 +125,7 @@ class Course:
         """What student code must not read, wherever the configuration has put it."""
         steps = ("source", "submitted", "autograded", "feedback")
         folders = [self.root / getattr(self.layout, f"{step}_directory") for step in steps]
-        return [self.root, self.catalogue, *folders]
+        return [self.root, self.catalogue, self.root / QUESTIONS, *folders]
 
     def gradebook(self) -> Gradebook:
         # To create a gradebook nbgrader runs `alembic`, which is installed beside this Python.

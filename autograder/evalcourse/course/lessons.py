@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evalcourse.errors import CourseError
+from nlpeval.notebook.cells import is_code, text_of
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -37,6 +38,17 @@ def read_lesson(path: Path) -> NotebookNode:
         return nbformat.read(path, as_version=4)
     except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
         raise CourseError(f"{path} cannot be read as a notebook: {error}") from None
+
+
+def headings_of(path: Path) -> set[str]:
+    prose = "\n".join(text_of(cell) for cell in read_lesson(path).cells if not is_code(cell))
+    return set(re.findall(r"(?m)^#+ +(.+?) *$", prose))
+
+
+def objectives_of(path: Path) -> dict[int, str]:
+    """The numbered list in a lesson's first cell."""
+    opening = "".join(map(text_of, read_lesson(path).cells[:1])) if path.is_file() else ""
+    return {int(n): text for n, text in re.findall(r"(?m)^(\d+)\. +(.*?)[;.]?$", opening)}
 
 
 def run_lesson(path: Path, extension: str = "") -> NotebookNode:

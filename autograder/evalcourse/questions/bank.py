@@ -1,5 +1,6 @@
 """Read a course's questions from autograder/questions/."""
 
+import ast
 import sys
 import traceback
 from collections.abc import Iterable
@@ -8,12 +9,11 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-from evalcourse.catalogue import belongs_to, files_of
+from evalcourse.catalogue import file_of
 from evalcourse.errors import CourseError
+from evalcourse.files import QUESTIONS
 from evalcourse.questions.variant import About
 from evalcourse.questions.writing import Draw, Template
-
-QUESTIONS = "autograder/questions"
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,19 @@ def _question(name: str, template: Template, unit: str, path: Path) -> Question:
     return Question(about, template.draw, path)
 
 
+def _refuse_repeated_names(path: Path, source: bytes) -> None:
+    """A copied question that kept its name would replace the first without a word."""
+    names = set()
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.FunctionDef):
+            if node.name in names:
+                raise CourseError(
+                    f"{QUESTIONS}/{path.name}, line {node.lineno}: {node.name} is defined twice. "
+                    "Give each question its own name."
+                )
+            names.add(node.name)
+
+
 @cache
 def _read(unit: str, path: Path, source: bytes) -> list[Question]:
     """The source is an argument so that an edited file is read again."""
@@ -52,6 +65,7 @@ def _read(unit: str, path: Path, source: bytes) -> list[Question]:
         exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:  # it is the instructor's Python
         raise CourseError(located(error, path)) from None
+    _refuse_repeated_names(path, source)
     return [
         _question(name, each, unit, path)
         for name, each in vars(module).items()
@@ -63,10 +77,6 @@ def load(root: Path, units: Iterable[str]) -> list[Question]:
     """These units' questions in the course folder `root`, in order. A unit may have none."""
     found: list[Question] = []
     for unit in units:
-        paths = [path for path in files_of(root / QUESTIONS) if belongs_to(path, unit)]
-        if len(paths) > 1:
-            names = " and ".join(path.name for path in paths)
-            raise CourseError(f"{unit} has more than one question file: {names}. Keep one.")
-        for path in paths:
+        if path := file_of(unit, root / QUESTIONS):
             found += _read(unit, path, path.read_bytes())
     return found

@@ -117,7 +117,7 @@ class Variant:
     def from_json(cls, stored: dict[str, Any]) -> "Variant":
         """Damaged data raises KeyError, TypeError or ValueError."""
         about, picture = stored["about"], stored["picture"]
-        parts = {
+        parts: dict[str, Any] = {
             "kind": Kind(stored["kind"]),
             "about": About(**about | {"skill": Skill(about["skill"])}),
             "picture": Picture(**picture) if picture else None,

@@ -29,6 +29,10 @@ class Template:
     points: int
     minutes: float
 
+    def __post_init__(self) -> None:
+        if not (isinstance(self.points, int) and self.points > 0 and self.minutes > 0):
+            raise ValueError("points must be a whole number above 0, and minutes above 0")
+
 
 class Option(NamedTuple):
     """`reason` is shown to whoever picks it, and `mistake` names that pick if it is wrong."""
