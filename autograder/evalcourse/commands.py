@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from nbgrader.converters import Autograde
 from sqlalchemy.exc import DatabaseError
@@ -328,6 +329,14 @@ def lectures(
         print(f"Put {out} on a web host, or try it with: python -m http.server --directory {out}")
     else:
         print(f"Open {out / 'index.html'}.")
+    return 0
+
+
+def exam(**arguments: Any) -> int:
+    from evalcourse.exams import command
+
+    with _course() as course:
+        command.run(course, **arguments)
     return 0
 
 

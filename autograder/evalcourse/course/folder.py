@@ -22,6 +22,7 @@ from evalcourse.files import CATALOGUE, QUESTIONS
 from nlpeval.notebook.cells import Notebook, signature
 
 CONFIG = "nbgrader_config.py"
+EXAMS, EXAM = "exams", "exam.json"
 # They are about nbgrader's own tables, and would bury any warning that matters.
 warnings.filterwarnings("ignore", category=SAWarning)
 
@@ -92,6 +93,19 @@ class Course:
         if named:
             return named[0]
         raise CourseError(f"There is no unit {name!r}. The units are: {', '.join(self.units())}.")
+
+    def exams(self) -> list[str]:
+        return sorted(path.parent.name for path in (self.root / EXAMS).glob(f"[!.]*/{EXAM}"))
+
+    def exam(self, name: str) -> str:
+        for exam in self.exams():
+            if exam.lower() == Path(name).name.lower():
+                return exam
+        known = ", ".join(self.exams()) or "none"
+        raise CourseError(f"There is no exam {name!r}. The exams are: {known}.")
+
+    def exam_path(self, exam: str) -> Path:
+        return self.root / EXAMS / exam / EXAM
 
     def master_path(self, unit: str) -> Path:
         path, *others = sorted(self.folder("source", unit).glob("*.ipynb"))

@@ -1,0 +1,144 @@
+"""A version's paper and its worked key, as Typst source and as PDF."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import typst
+
+from evalcourse.course.folder import number_of
+from evalcourse.errors import CourseError
+from evalcourse.exams.exam import Exam
+from evalcourse.exams.markup import blocks, escaped, inline, quoted
+from evalcourse.questions.markup import shown
+from evalcourse.questions.variant import Kind, Variant
+from nlpeval.text import counted
+
+STYLE = "style.typ"
+POINTS_PER_PIXEL = 0.7  # which sets a picture's labels about as large as a table's text
+# What the answer page says: always, and if it has a question of that kind.
+FOR_STUDENTS = {
+    None: "*Only the boxes below are marked.* You may use a basic calculator. No points are taken "
+    "off for a wrong answer. To change an answer, cross it out and put the new one beside it.",
+    Kind.NUMBER: "In an empty box, write one number, rounded as the question asks.",
+    Kind.CHOICE: "In a box with letters, ring one letter.",
+}
+FOR_MARKERS = {
+    None: "*Mark nothing by eye.* Type the version and what the student wrote into answers.xlsx, "
+    "and `evalcourse marks` does the rest.",
+    Kind.WRITTEN: "For a written answer, type its mark. Its rubric is with its worked solution.",
+}
+
+
+def _picture_path(version: str, number: int) -> str:
+    return f"pictures/{version}-{number}.svg"
+
+
+def _width_of(svg: str) -> str:
+    found = re.search(r'<svg[^>]*\swidth="(\d+)', svg)
+    return f"{POINTS_PER_PIXEL * int(found[1] if found else 392):g}pt"
+
+
+def _key_of(question: Variant) -> str:
+    return question.key.replace("-", "−")
+
+
+def _answer_page(exam: Exam, version: str, key: bool) -> Iterator[str]:
+    questions = exam.versions[version]
+    counts = {"minute": exam.minutes, "question": len(questions), "point": exam.points}
+    facts = " · ".join(counted(count, noun) for noun, count in counts.items())
+    kinds = {None, *(each.kind for each in questions)}
+    advice = [text for on, text in (FOR_MARKERS if key else FOR_STUDENTS).items() if on in kinds]
+    yield "\n".join(
+        [
+            f"#front(..this, facts: [{facts}], key: {str(key).lower()})[",
+            *(f"  - {text}" for text in advice),
+            "]",
+        ]
+    )
+    boxes, written = [], []
+    for number, each in enumerate(questions, 1):
+        letters = "".join(choice.letter for choice in each.choices)
+        if each.kind is Kind.WRITTEN:
+            written.append(f"({number}, {each.about.points})")
+        else:
+            answer = f", answer: {quoted(_key_of(each))}" if key else ""
+            boxes.append(f"  box-for({number}, letters: {quoted(letters)}{answer}),\n")
+    if boxes:
+        yield f"#boxes(\n{''.join(boxes)})"
+    if written and not key:
+        yield f"#written-boxes({', '.join(written)})"
+    yield "#pagebreak()" if key else "#end-of-answers()"
+
+
+def _asked(question: Variant, version: str, number: int) -> Iterator[str]:
+    yield blocks(question.text)
+    if picture := question.picture:
+        path = quoted(_picture_path(version, number))
+        yield f"#picture({path}, {_width_of(picture.svg)}, {quoted(picture.alt)})"
+    if question.choices:
+        yield "#choices(\n" + "".join(f"  [{inline(c.text)}],\n" for c in question.choices) + ")"
+
+
+def _worked(question: Variant) -> Iterator[str]:
+    heading = f"Answer: {_key_of(question)}" if question.key else "A model answer"
+    if question.answer is not None and question.tolerance:
+        exact = shown(question.answer, question.places + 2)
+        heading += f" #remark[Anything within {question.tolerance:g} of {exact} is right.]"
+    yield f"#worked([{heading}])[\n{blocks(question.solution)}\n]"
+    rows = [(shown(m.value, question.places), m.message) for m in question.mistakes]
+    rows += [(choice.letter, choice.reason) for choice in question.choices if not choice.right]
+    rows += [(counted(each.points, "point"), each.text) for each in question.rubric]
+    if rows:
+        title = "Rubric" if question.rubric else "Wrong answers, and what the student is told"
+        lines = "".join(f"  ({quoted(label)}, [{inline(text)}]),\n" for label, text in rows)
+        yield f"#notes(\n  [{title}],\n{lines})"
+    about = question.about
+    objective = f"objective {number_of(about.unit)}.{about.objective}"
+    yield f"#origin[{escaped(f'{about.id} · {objective} · lesson section: {about.section}')}]"
+
+
+def source_of(exam: Exam, version: str, key: bool) -> str:
+    this = {"title": exam.title, "version": version, "code": exam.code_of(version)}
+    paper = {"a4": "a4", "letter": "us-letter"}[exam.paper]
+    parts = [
+        f'#import "{STYLE}": *\n'
+        f"#let this = ({', '.join(f'{name}: {quoted(text)}' for name, text in this.items())})\n"
+        f'#show: exam.with(..this, paper: "{paper}", key: {str(key).lower()})',
+        *_answer_page(exam, version, key),
+    ]
+    for number, question in enumerate(exam.versions[version], 1):
+        how = f"#how-to-answer({number})[{question.how_to_answer}]"
+        how += "\n#room-to-work()" * (question.kind is Kind.NUMBER)
+        try:
+            body = [*_asked(question, version, number), *(_worked(question) if key else [how])]
+        except CourseError as error:
+            raise CourseError(f"{question.about.id}: {error}") from None
+        parts.append(f"#question({number}, {question.about.points})[\n" + "\n\n".join(body) + "\n]")
+    return "\n\n".join(parts if key else [*parts, "#the-end()"]) + "\n"
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    """The system's fonts serve pictures, and scripts that Typst's own lack."""
+    return typst.Fonts()
+
+
+def print_exam(exam: Exam, folder: Path) -> None:
+    (folder / STYLE).write_bytes(files(__package__).joinpath(STYLE).read_bytes())
+    compiler = typst.Compiler(root=folder, font_paths=_fonts())
+    for version, questions in exam.versions.items():
+        for number, question in enumerate(questions, 1):
+            if question.picture:
+                (folder / "pictures").mkdir(exist_ok=True)
+                (folder / _picture_path(version, number)).write_text(question.picture.svg, "utf-8")
+        for kind in ("paper", "key"):
+            source = folder / f"{kind}-{version}.typ"
+            source.write_text(source_of(exam, version, key=kind == "key"), "utf-8")
+            try:
+                pdf = compiler.compile(source)
+            except typst.TypstError as error:
+                raise CourseError(f"{source.stem} cannot be set: {error.diagnostic}") from None
+            source.with_suffix(".pdf").write_bytes(pdf)  # type: ignore[arg-type]
