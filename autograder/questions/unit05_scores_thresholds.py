@@ -328,7 +328,7 @@ def auc_after_a_change(rng: Random) -> Variant:
         flipped: [
             "Every score s is replaced by 1 − s.",
             f"Every score is multiplied by −{level}.",
-            "The scores stay as they are, but the other class is taken as the target.",
+            "The other class is made the target, and the same scores are used as scores for it.",
         ],
         chance: [
             f"Every score is replaced by {level}.",

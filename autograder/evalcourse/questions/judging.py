@@ -35,7 +35,7 @@ def _is_near(value: float, target: float, variant: Variant) -> bool:
 
 def _judge_number(variant: Variant, answer: float, typed: str) -> Verdict:
     is_count = not variant.places
-    if is_count and _THOUSANDS.fullmatch(typed):
+    if abs(answer) >= 1000 and _THOUSANDS.fullmatch(typed):
         typed = re.sub("[,. ]", "", typed)
     found = _NUMBER.fullmatch(typed)
     if not found or (is_count and found[4]):
@@ -50,6 +50,8 @@ def _judge_number(variant: Variant, answer: float, typed: str) -> Verdict:
     for mistake in variant.mistakes:
         if _is_near(value, mistake.value, variant):
             return Verdict(Outcome.WRONG, mistake.name, mistake.message)
+    if percent and _is_near(value * 100, answer, variant):
+        return Verdict(Outcome.UNREADABLE, message="With a % sign, that is 100 times smaller.")
     may_be_percent = not (is_count or percent) and abs(answer) <= 1 < abs(value)
     if may_be_percent and _is_near(value / 100, answer, variant):
         return Verdict(Outcome.UNREADABLE, message="If that is a percentage, add the % sign.")
