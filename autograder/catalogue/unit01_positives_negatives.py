@@ -155,6 +155,7 @@ contingency_table = Exercise(
     cases=[
         (["N", "V", "V"], ["N", "N", "V"], "N"),
         (["N", "N", "V", "N"], ["V", "N", "V", "N"], "V"),
+        (["N", "V"], ["N", "V"], "V"),
     ],
     edge_cases=[
         ([], [], "N"),

@@ -278,6 +278,7 @@ precision_and_recall = Exercise(
     cases=[
         (["N", "N", "V"], ["N", "V", "V"], "N"),
         (["a", "b", "c", "a"], ["b", "b", "c", "b"], "b"),
+        (["N", "V"], ["N", "V"], "V"),
     ],
     edge_cases=[
         (["N", "V"], ["V", "V"], "N"),

@@ -336,7 +336,7 @@ select_everything_f1 = Exercise(
         "Every target is a hit and every other item a false alarm. Put those counts into F1.",
     ],
     cases=[(["spam", "ham", "ham"], "spam"), (["a", "b", "c", "b", "b"], "b")],
-    edge_cases=[([], "spam"), (["ham"], "spam"), (["spam", "spam"], "spam")],
+    edge_cases=[([], "spam"), (["ham"], "spam"), (["spam", "spam"], "spam"), (["a"] * 11, "b")],
 )
 
 
@@ -398,6 +398,7 @@ best_by_f_beta = Exercise(
         ({"eager": (0.5, 1.0), "even": (0.8, 0.8)}, 2),
         ({"careful": (0.9, 0.5), "eager": (0.6, 0.9)}, 0.5),
         ({"careful": (0.9, 0.5), "eager": (0.6, 0.9)}, 3),
+        ({"alone": (0.2, 0.1)}, 1),
     ],
 )
 

@@ -379,6 +379,7 @@ token_level_f1 = Exercise(
         (["B-PER", "I-PER", "O"], ["B-PER", "O", "O"]),
         (["B-ORG", "I-ORG", "O"], ["O", "B-ORG", "I-ORG"]),
         (["B-PER", "B-ORG", "O"], ["B-PER", "B-LOC", "O"]),
+        (["B-PER", "B-LOC"], ["B-PER", "B-LOC"]),
     ],
     edge_cases=[(["O", "O"], ["O", "O"]), ([], []), (["O"], ["O", "O"]), (["O", "O"], ["O"])],
 )

@@ -196,6 +196,7 @@ answer_f1 = Exercise(
         (["bye", "bye", "now"], ["bye", "bye"]),
         (["bye", "bye"], ["bye"]),
         (["mira"], ["jonas"]),
+        (["bye"] * 7, ["bye"] * 6 + ["now"]),
         (["mira"], []),
         ([], []),
     ],
@@ -270,7 +271,12 @@ corpus_wer = Exercise(
         "Keep two totals over the whole list, errors and reference words. Divide once, at the end.",
         "Three of the four characters are errors. Three of the four stand for a reference word.",
     ],
-    cases=[(["S", "====="],), (["=D=", "=S"],), (["=I=", "D=I=="],)],
+    cases=[
+        (["S", "====="],),
+        (["=D=", "=S"],),
+        (["=I=", "D=I=="],),
+        (["=S", "===", "=S"],),
+    ],
     edge_cases=[([],), (["II", "==="],), (["SII"],)],
 )
 

@@ -359,6 +359,7 @@ top_confusions = Exercise(
         (["a", "b", "b"], ["c", "c", "c"], 5),
         (["a"], ["a"], 2),
         (list("dcbaefghijkl"), list("mmmmmmmmmmmm"), 12),  # as above
+        ([], [], 2),
     ],
 )
 

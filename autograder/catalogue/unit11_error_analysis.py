@@ -305,6 +305,7 @@ confident_mistakes = Exercise(
     cases=[
         (SCORED, 2),
         (table_of(id=["a"], gold=["negative"], predicted=["positive"], score=[0.25]), 1),
+        (table_of(gold=["negative"], predicted=["positive"], score=[0.1234]), 1),
     ],
     edge_cases=[
         (SCORED, 6),
@@ -424,6 +425,7 @@ unseen_items = Exercise(
             table_of(text=["not good", "bad", "no thanks"]),
         ),
         (table_of(text=["Bad"]), table_of(text=["Bad"])),
+        (table_of(text=["no table", "so  good"]), table_of(text=["notable", "so good"])),
     ],
 )
 
@@ -482,6 +484,16 @@ def _(test: Frame, training: Frame) -> Frame:
 )
 def _(test: Frame, training: Frame) -> Frame:
     ours, theirs = (tidy(each).str.replace("[.!?]", "", regex=True) for each in (test, training))
+    return test[~ours.isin(theirs)]
+
+
+@unseen_items.wrong(
+    "inner-spaces-ignored",
+    'This also ignores spaces inside a text, but "no table" is not "notable". Remove only those '
+    "at its ends.",
+)
+def _(test: Frame, training: Frame) -> Frame:
+    ours, theirs = (tidy(each).str.replace(" ", "") for each in (test, training))
     return test[~ours.isin(theirs)]
 
 
@@ -625,7 +637,15 @@ plot_systems = Exercise(
                 low=[0.5, 0.55, 0.6],
                 high=[0.65, 0.75, 0.67],
             ),
-        )
+        ),
+        (
+            table_of(
+                system=["old", "new"],
+                accuracy=[0.6234, 0.6234],
+                low=[0.5156, 0.55],
+                high=[0.7, 0.6844],
+            ),
+        ),
     ],
     edge_cases=[
         (table_of(system=["only"], accuracy=[0.6], low=[0.5], high=[0.6]),),

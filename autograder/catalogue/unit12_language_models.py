@@ -309,6 +309,7 @@ calibration_error = Exercise(
         ([True, False, True, True], [0.9, 0.8, 0.6, 0.2], 2),
         ([True, False, True, False, True], [0.95, 0.85, 0.7, 0.1, 0.3], 5),
         ([True, False, True], [0.2, 0.9, 0.4], 1),
+        ([True, False, False], [0.8, 0.8, 0.3], 2),
     ],
     edge_cases=[
         ([False, True], [1.0, 0.8], 2),
@@ -411,6 +412,7 @@ declining_scores = Exercise(
     cases=[
         ([True, False], [0.9, 0.4], 0.5),
         ([True, False, True, True, True], [0.9, 0.8, 0.3, 0.7, 0.55], 0.6),
+        ([True, False, True], [0.8, 0.8, 0.499], 0.5),
     ],
     edge_cases=[([True, False, True], [0.5, 0.9, 0.2], 0.5), ([True], [0.4], 0.9), ([], [], 0.5)],
 )
@@ -456,6 +458,16 @@ def _(correct: list[bool], confidences: list[float], threshold: float) -> Scores
     return {"coverage": share(len(kept), len(correct)), "accuracy": share(sum(kept), len(kept))}
 
 
+@declining_scores.wrong(
+    "found-by-confidence",
+    "Items with the same confidence were all taken for the first of them, which is the one that "
+    ".index finds. Go through the two lists together, with zip.",
+)
+def _(correct: list[bool], confidences: list[float], threshold: float) -> Scores:
+    kept = [correct[confidences.index(each)] for each in confidences if each >= threshold]
+    return {"coverage": share(len(kept), len(correct)), "accuracy": share(sum(kept), len(kept))}
+
+
 @declining_scores.right
 def _(correct: list[bool], confidences: list[float], threshold: float) -> Scores:
     given = right = 0
@@ -487,6 +499,7 @@ pass_at_k = Exercise(
         ([[False, True, False, False]], 2),
         ([[True, False, False], [False, True, True]], 1),
         ([[False, False, False, False, True], [True, False, True, False, False]], 3),
+        ([[True, False, False], [True, True, False], [True, False, False]], 1),
     ],
     edge_cases=[
         ([[False, False], [True, True]], 2),

@@ -16,6 +16,7 @@ from nlpeval.checks.values import written
 from nlpeval.notebook.cells import Notebook, is_test, text_of
 
 OTHER_SEEDS = 10
+RESERVE_SEEDS = 200
 _SETTING_UP = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.Assign)
 
 
@@ -35,6 +36,7 @@ class Draws:
 
     hidden: list[Draw] = field(default_factory=list)
     spare: list[Draw] = field(default_factory=list)
+    reserve: Iterator[Draw] = field(default_factory=lambda: iter(()))  # drawn only if it is read
 
 
 def _drawn(generate: Cases, seed: int, test: int) -> Iterator[Draw]:
@@ -75,11 +77,19 @@ def draws_of(name: str, master: Notebook, namespace: dict[str, Any]) -> list[Dra
         with suppress(Exception):
             parts[edge].hidden += _drawn(generate, seed, number)
     seen = {draw.text for part in parts for draw in part.hidden}
-    for number, (edge, seed, generate) in enumerate(tests):
-        for other in range(1, OTHER_SEEDS + 1):
-            with suppress(Exception):  # a generator need only work with its own seed
-                for draw in _drawn(generate, seed + 100_003 * other, number):
+
+    def unseen(part: int, others: range) -> Iterator[Draw]:
+        for number, (edge, seed, generate) in enumerate(tests):
+            for other in others if edge == part else ():
+                drawn: list[Draw] = []
+                with suppress(Exception):  # a generator need only work with its own seed
+                    drawn += _drawn(generate, seed + 100_003 * other, number)
+                for draw in drawn:
                     if draw.text not in seen:
                         seen.add(draw.text)
-                        parts[edge].spare.append(draw)
+                        yield draw
+
+    for edge, part in enumerate(parts):
+        part.spare += unseen(edge, range(1, OTHER_SEEDS + 1))
+        part.reserve = unseen(edge, range(OTHER_SEEDS + 1, RESERVE_SEEDS))
     return parts

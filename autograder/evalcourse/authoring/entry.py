@@ -1,7 +1,8 @@
 """Choose an exercise's visible cases, and record what the solution and each mistake give on them.
 
 The checks get the hidden tests' kinds of input, and never their inputs. Cases are added until every
-mutant and catalogued answer that fails a hidden test fails the check above it too.
+mutant and catalogued answer that fails a hidden test fails the check above it too, and until the
+check spans that test's sizes and kinds of value.
 """
 
 import inspect
@@ -15,6 +16,7 @@ from typing import Any, NamedTuple
 from evalcourse.authoring.draws import Draw, Draws, draws_of
 from evalcourse.authoring.milestones import milestones
 from evalcourse.authoring.mutants import mutants_of
+from evalcourse.authoring.spans import Span, spanning
 from evalcourse.catalogue import SCORERS, Exercise, Function
 from evalcourse.errors import CourseError
 from nlpeval.checks.diagnosis.properties import changed_cases, changes
@@ -107,6 +109,14 @@ class _Part:
                 self.spare.remove(draw)
                 self.checked.append(draw)
 
+    def span(self, draws: Draws, parameters: list[str]) -> None:
+        def usable(draw: Draw) -> bool:
+            return len(draw.text) <= LONGEST_CASE and self._is_fair(draw)
+
+        self.checked += spanning(draws, self.checked, parameters, usable)
+        checked = {draw.text for draw in self.checked}
+        self.spare = [draw for draw in self.spare if draw.text not in checked]
+
 
 def _properties(solution: Function, parameters: list[str], main: list[Draw]) -> list[str]:
     cases = [draw.case for draw in main]
@@ -161,6 +171,7 @@ def _parts(exercise: Exercise, master: Notebook, namespace: dict[str, Any]) -> l
         part.take(max(part.kinds, 1 if slow else CHECKED[edge]), part.checked)
         for function in wrong + mutants if part.hidden else []:
             part.catch(function)
+        part.span(draws[edge], list(inspect.signature(solution).parameters))
         part.take((FURTHER_IF_SLOW if slow else FURTHER)[edge], part.further)
         parts.append(part)
     return parts
@@ -169,18 +180,26 @@ def _parts(exercise: Exercise, master: Notebook, namespace: dict[str, Any]) -> l
 def surprises_in(
     exercise: Exercise, key: Key, master: Notebook, namespace: dict[str, Any]
 ) -> Iterator[str]:
-    """Each catalogued answer or mutant that passes a check, and then loses its marks."""
+    """Each catalogued answer or mutant that passes a check and then loses its marks, and each
+    size or kind of value that only a hidden test has."""
     name = exercise.name
     suspects = [Suspect(answer.mistake, answer.function) for answer in exercise.wrong_answers]
     if not key.by_hand:
         suspects += _mutants(name, _answer_cell(name, master), namespace)
     for edge, draws in enumerate(draws_of(name, master, namespace)):
         checked = [Draw(key.cases[n], key.expected[n], (-1, 0)) for n in key.part(bool(edge))]
+        part = ("main case", "edge cases")[edge]
+        hidden, visible = Span(draws.hidden, key.parameters), Span(checked, key.parameters)
+        for place, kind in sorted(hidden.beyond(visible)):
+            yield (
+                f"{name}: in the hidden test of the {part}, {place} has {kind}, but in no case of "
+                "its check. Add a visible case that has."
+            )
         for title, function in suspects if draws.hidden else []:
             if _passes(function, checked) and not _passes(function, draws.hidden):
                 yield (
-                    f"{name}: {title} passes the check of the {('main case', 'edge cases')[edge]} "
-                    "and fails its hidden test. Add a visible case that it fails."
+                    f"{name}: {title} passes the check of the {part} and fails its hidden test. "
+                    "Add a visible case that it fails."
                 )
 
 
