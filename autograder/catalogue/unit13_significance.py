@@ -208,8 +208,8 @@ def _(first: Scores, second: Scores, shuffles: int, seed: int) -> float:
 
 
 @shuffle_test.wrong(
-    "one-coin",
-    "Every shuffle has the real gap. Toss a coin for each item, not one for the whole list.",
+    "every-shuffle-counted",
+    "Every shuffle was counted. Does each item get its own coin, and each shuffle its own gap?",
     section="Luck alone",
 )
 def _(first: Scores, second: Scores, shuffles: int, seed: int) -> float:
