@@ -164,7 +164,7 @@ shuffle_test = Exercise(
         "In each shuffle, toss a new coin for every item, and drop the sign of the total.",
         "Seed once, before the loop. Seeding inside it makes every shuffle the same.",
     ],
-    cases=[([5, 4], [2, 3], 4000, 0)],
+    cases=[([1, 2, 5, 6, 4, 7, 9], [2, 3, 4, 5, 2, 5, 6], 2000, 0)],
     edge_cases=[([1, 3], [3, 1], 9, 0), ([2] * 30, [1] * 30, 4, 0)],
 )
 
