@@ -40,8 +40,9 @@ def _series(
     place = 0
 
     def note(number: int, value: Any) -> Any:
-        if not hasattr(value, "__len__") and not callable(value):
-            noted[number][place].append(plain(value))
+        values = noted[number][place]  # a second value rules it out, so a third need not be kept
+        if len(values) < 2 and not hasattr(value, "__len__") and not callable(value):
+            values.append(plain(value))
         return value
 
     names = namespace | {"_note_": note}
