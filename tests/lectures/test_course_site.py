@@ -146,9 +146,44 @@ def test_the_dark_theme_is_accessible(site, page):
     assert serious_findings(page) == []
 
 
-def test_the_formula_sheet_prints_on_one_page(site, page):
+def sheets(pdf):
+    return len(re.findall(rb"/Type /Page\b", pdf))
+
+
+def test_the_formula_sheet_prints_on_one_page_with_nothing_over_it(site, page):
     visit(page, site / "formulas.html")
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 1
+    assert [sheets(page.pdf(format=paper)) for paper in ("A4", "Letter")] == [1, 1]
+    page.emulate_media(media="print")
+    assert page.locator(".skip-to-content").is_hidden()
+
+
+def test_a_deck_prints_a_whole_slide_to_a_page(site, page):
+    visit(page, site / "slides" / f"{UNITS[0]}.html")
+    slides = page.evaluate("Reveal.getTotalSlides()")
+    assert sheets(page.pdf(prefer_css_page_size=True)) == slides
+    assert page.locator(".content").count() == slides  # the printer's copies are gone
+
+
+@pytest.mark.parametrize("unit", ["02-precision-recall", "05-scores-thresholds"])
+def test_on_a_square_projector_the_pictures_fill_the_width(site, page, unit):
+    visit(page, site / "slides" / f"{unit}.html")
+    page.set_viewport_size({"width": 1024, "height": 768})
+    page.wait_for_function("Reveal.getConfig().height === 960")
+    assert page.evaluate(MISFITS) == []
+    scales = """() => Reveal.getSlides().flatMap((slide, index) => {
+        Reveal.slide(index);
+        return [...slide.querySelectorAll("img[data-explorer]")].map(picture => {
+            const box = picture.getBoundingClientRect();
+            return Math.min(box.width / picture.naturalWidth, box.height / picture.naturalHeight);
+        });
+    })"""
+    assert min(page.evaluate(scales)) > 1.2  # a 12 px label is then over 14 px
+
+
+def test_a_slide_asks_the_room_to_change_only_code_that_it_shows():
+    slides = [slide for unit in UNITS for slide in cut(Lesson(unit, COMMITTED[unit].cells))]
+    assert {'class="code"' in slide.html for slide in slides if "Try it." in slide.html} == {True}
+    assert any("Try it." in slide.notes for slide in slides)
 
 
 def test_search_finds_a_term(site, page):

@@ -107,6 +107,15 @@ def test_the_pacing_clock_runs_on_after_a_reload(page, speaker):
     page.wait_for_function("Reveal.getIndices().h === 1")
 
 
+def test_another_deck_never_keeps_the_earlier_decks_speaker_view(site, page, speaker):
+    with speaker.expect_event("close"):
+        visit(page, site / "slides" / f"{UNITS[1]}.html")
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    preview = opened.value.frame_locator("#current-slide iframe")
+    expect(preview.locator(".present h1")).to_have_text(page.locator(".present h1").inner_text())
+
+
 @pytest.mark.parametrize("window", ["deck", "speaker"])
 def test_paging_quickly_never_jumps_back(page, speaker, window):
     page.evaluate("seen = []; Reveal.on('slidechanged', event => seen.push(event.indexh)); 0")

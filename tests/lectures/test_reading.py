@@ -82,6 +82,58 @@ def test_search_puts_the_definition_first(site, page, query, unit, definition):
     expect(page.locator(DEFINITION)).to_contain_text(definition)
 
 
+@pytest.mark.parametrize(
+    "query, unit, words",
+    [
+        ("precision@k", "12", "precision@k"),
+        ("precision at k", "12", "precision@k"),
+        ("macro-F1", "04", "macro F1"),
+        ("kappa", "06", "Cohen's kappa"),
+        ("κ", "06", "Cohen's kappa"),
+        ("true positive rate", ("02", "05"), "true positive rate"),
+        ("confusion_matrix", "04", "confusion matrix"),
+    ],
+)
+def test_search_leads_to_a_place_and_shows_an_excerpt(site, page, query, unit, words):
+    visit(page, site / "search.html", f"?q={query}")
+    first = page.locator("#search-results li").first
+    assert first.locator("a").get_attribute("href").startswith(unit)
+    assert words in first.inner_text() and len(first.locator("p").inner_text()) > 20
+
+
+def test_search_leaves_formulas_whole_and_says_when_it_finds_nothing(site, page):
+    visit(page, site / "search.html", "?q=<b>zzz</b>")
+    expect(page.get_by_role("status")).to_have_text("No places found for “<b>zzz</b>”.")
+    visit(page, site / "search.html", "?q=pass@k")
+    assert serious_findings(page) == []
+    page.locator("#search-results a").first.click()
+    page.wait_for_url("**/12-*#term-pass-k")
+    page.wait_for_timeout(200)  # Sphinx would highlight just after the page has loaded
+    assert page.locator("math").count() and not page.locator("math span").count()
+
+
+def test_on_a_phone_a_report_keeps_its_rows_and_the_contents_close(site, phone):
+    visit(phone, site / "04-multi-class.html")
+    report = phone.locator(".sideways pre.printed", has_text="macro avg").first
+    assert report.evaluate("pre => getComputedStyle(pre).whiteSpace") == "pre"
+    assert phone.evaluate("document.documentElement.scrollWidth") == 390
+    phone.locator(".toc-header-icon").tap()
+    link = phone.locator(".toc-tree a:visible").nth(2)
+    link.tap()
+    expect(link).not_to_be_in_viewport()
+
+
+def test_from_disk_a_link_to_run_a_lesson_says_what_to_do(site, page, tmp_path):
+    lesson = tmp_path / "lesson.html"
+    script = (site / "_static" / "site.js").as_uri()
+    link = '<a href="lab/lab/index.html?path=01.ipynb">Run this lesson</a>'
+    lesson.write_text(f'<p class="ways">{link}</p><script src="{script}"></script>')
+    visit(page, lesson)
+    page.get_by_role("link").click()
+    expect(page.get_by_role("alert")).to_contain_text("python -m http.server")
+    assert page.url == lesson.as_uri()
+
+
 def test_a_glossary_term_leads_to_its_definition(site, page):
     visit(page, site / "glossary.html")
     page.get_by_role("link", name="named entity", exact=True).click()

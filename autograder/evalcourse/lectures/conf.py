@@ -11,6 +11,7 @@ project = html_title = "Evaluating NLP systems"
 extensions = [
     "myst_parser",
     "evalcourse.lectures.terms",
+    "evalcourse.lectures.search",
     "IPython.sphinxext.ipython_console_highlighting",
 ]
 myst_enable_extensions = ["deflist", "dollarmath"]
@@ -20,12 +21,12 @@ myst_heading_slug_func = "evalcourse.course.lessons.anchor"
 smartquotes = False  # a lesson reads here as it does in Jupyter
 
 html_theme = "furo"
+templates_path = ["templates"]
 html_static_path = ["static", "../practice/static"]
 html_css_files = ["fonts.css", "maths.css", "explorers.css", "site.css"]
 html_js_files = ["site.js"]
 html_math_renderer = "mathml"
 html_copy_source = html_show_copyright = html_show_sphinx = html_use_index = False
-html_show_search_summary = False  # summaries are fetched, which browsers forbid on file://
 pygments_style, pygments_dark_style = "xcode", "a11y-dark"
 html_theme_options = {
     f"{mode}_css_variables": {

@@ -33,7 +33,10 @@ def write(lessons: list[Lesson], out: Path, lab: Links | None = None) -> list[st
         Path(scratch, "practice").mkdir()
         for name, text in pages.items():
             Path(scratch, f"{name}.md").write_text(text, encoding="utf-8")
-        terms = {lesson.unit: [term for term, _ in lesson.terms] for lesson in lessons}
+        terms = {
+            lesson.unit: {term: re.sub(r"[*`$\\]", "", meaning) for term, meaning in lesson.terms}
+            for lesson in lessons
+        }
         Path(scratch, TERMS_FILE).write_text(json.dumps(terms), encoding="utf-8")
         options = ["-q", "--no-color", "-c", Path(__file__).parent, "-d", Path(scratch, ".trees")]
         sphinx = subprocess.run(

@@ -1,5 +1,6 @@
 """A reveal.js deck for each lesson, cut at the cells that the `slideshow` metadata marks."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from evalcourse.pages.markup import to_html
 from nlpeval.notebook.cells import Cell, is_code, text_of
 
 _CODE = HtmlFormatter(style="xcode", cssclass="code")
+_TRY_IT = re.compile(r"<p><strong>Try it\b.*?</p>", re.DOTALL)
 
 
 @dataclass
@@ -70,6 +72,10 @@ def cut(lesson: Lesson) -> list[Slide]:
             grouped = f'<details name="slide-{len(slides)}"'
             slides[-1].html += _cell_html(cell).replace("<details", grouped)
             slides[-1].outputs += cell.get("outputs", [])
+    for slide in slides:
+        if "<pre" not in slide.html:  # the room cannot change code that it cannot see
+            slide.notes += "".join(_TRY_IT.findall(slide.html))
+            slide.html = _TRY_IT.sub("", slide.html)
     return slides
 
 

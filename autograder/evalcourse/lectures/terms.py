@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 
 from docutils import nodes
-from sphinx import addnodes
 from sphinx.application import Sphinx
 
 from evalcourse.course.lessons import anchor
 
-TERMS_FILE = "terms.json"  # beside the pages: unit -> the terms in its glossary
+TERMS_FILE = "terms.json"  # beside the pages: unit -> its glossary, as term -> meaning
+DEFINES = "defines"  # on a node: the id, the names and the meaning of each term that it defines
 _ABBREVIATION = re.compile(r"\(([A-Z]{2,}\d?)\)")
 
 
@@ -18,9 +18,13 @@ def term_id(term: str) -> str:
     return f"term-{anchor(term)}"
 
 
-def _mark(page: nodes.document, node: nodes.Element, name: str, queries: list[str]) -> None:
-    node["ids"].append(name)
-    page += addnodes.index(entries=[("single", query, name, "main", None) for query in queries])
+def glossaries(app: Sphinx) -> dict[str, dict[str, str]]:
+    return dict(json.loads(Path(app.srcdir, TERMS_FILE).read_bytes()))
+
+
+def _mark(node: nodes.Element, place: str, names: list[str], meaning: str = "") -> None:
+    node["ids"].append(place)
+    node.setdefault(DEFINES, []).append((place, names, meaning))
 
 
 def _definition(page: nodes.document, term: str, words: str) -> nodes.Element:
@@ -34,19 +38,19 @@ def _definition(page: nodes.document, term: str, words: str) -> nodes.Element:
 
 
 def _mark_definitions(app: Sphinx, page: nodes.document) -> None:
-    terms = json.loads(Path(app.srcdir, TERMS_FILE).read_bytes()).get(app.env.docname)
+    terms = glossaries(app).get(app.env.docname)
     if terms is None:
         return
     taken = set()
-    for term in terms:
+    for term, meaning in terms.items():
         name, words = term_id(term), re.sub(r" *\(.*\)", "", term)
         if name not in taken:
-            _mark(page, _definition(page, term, words), name, [words])
+            _mark(_definition(page, term, words), name, [term, words], meaning)
             taken.add(name)
     for paragraph in list(page.findall(nodes.paragraph)):
         for short in _ABBREVIATION.findall(paragraph.astext()):
             if term_id(short) not in taken:
-                _mark(page, paragraph, term_id(short), [short])
+                _mark(paragraph, term_id(short), [short])
                 taken.add(term_id(short))
 
 

@@ -36,6 +36,7 @@ if (isPreview) {
   addEventListener("keydown", event => {
     if (event.key !== "Tab" && !event.ctrlKey && !event.metaKey && !event.altKey) pass(event.keyCode);
   });
+  setInterval(() => parent.opener?.postMessage(JSON.stringify({ previewing: location.pathname }), "*"), 500);
   addEventListener("message", event => {
     const { method, args } = parsed(event);
     if (method !== "triggerKey") return;
@@ -44,7 +45,9 @@ if (isPreview) {
   });
 } else {
   addEventListener("message", event => {
-    const { pressed, methodName, callId } = parsed(event);
+    const { pressed, previewing, methodName, callId } = parsed(event);
+    // A speaker view keeps the slides and the timings of the deck that opened it.
+    if (previewing && previewing !== location.pathname) event.source.parent.close();
     if (pressed) {
       letGo();
       Reveal.triggerKey(pressed);
@@ -59,8 +62,25 @@ if (isPreview) {
   });
 }
 
+// Slides are written for 16:9. On a squarer screen they grow taller, which enlarges the pictures.
+const isPdfView = /print-pdf/.test(location.search);
+const slideHeight = () => isPreview || isPdfView || innerHeight > innerWidth
+  ? 720
+  : Math.min(Math.max(Math.floor(1280 * innerHeight / innerWidth), 720), 960);
+addEventListener("resize", () => Reveal.isReady() && !isPdfView && Reveal.configure({ height: slideHeight() }));
+
+addEventListener("beforeprint", () => {
+  if (isPdfView) return;
+  const copy = Object.assign(document.createElement("div"), { id: "printed" });
+  for (const slide of Reveal.getSlides()) {
+    copy.appendChild(document.createElement("section")).append(...slide.cloneNode(true).children);
+  }
+  document.body.append(copy);
+});
+addEventListener("afterprint", () => document.getElementById("printed")?.remove());
+
 Reveal.initialize({
-  width: 1280, height: 720, margin: 0, maxScale: 4, center: false, controls: false,
+  width: 1280, height: slideHeight(), margin: 0, maxScale: 4, center: false, controls: false,
   hash: true, transition: "none", pdfMaxPagesPerSlide: 1,
   totalTime: Number(document.querySelector(".reveal").dataset.seconds),
   keyboardCondition: () => !isPreview, touch: !isPreview,

@@ -16,8 +16,26 @@ function scrollSideways(wide) {
   watcher.observe(wide);
 }
 
+// From disk a browser starts no Python, and JupyterLite is a blank page.
+function explainInstead(link) {
+  const note = Object.assign(document.createElement("p"), { className: "needs-server", role: "alert" });
+  note.innerHTML = `Notebooks start only when this site comes from a web server. Use your course's web address,
+    or run <code>python -m http.server</code> in the site's folder and open localhost:8000.`;
+  link.addEventListener("click", event => {
+    event.preventDefault();
+    document.querySelector(".needs-server")?.remove();
+    link.parentElement.after(note);
+  });
+}
+
 addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll("article :is(.result > img, math[display=block], table)").forEach(scrollSideways);
-  // A browser starts no Python for a page that it opened as a file.
-  if (location.protocol === "file:") document.querySelector(".needs-server")?.removeAttribute("hidden");
+  for (const printed of document.querySelectorAll("pre.printed")) {
+    if (/\S {2,}\S/.test(printed.textContent)) scrollSideways(printed); // its columns must not wrap
+  }
+  // On a phone the contents cover the page, and the theme leaves them open after a jump.
+  document.querySelector(".toc-tree")?.addEventListener("click", event => {
+    if (event.target.closest("a")) document.getElementById("__toc").checked = false;
+  });
+  if (location.protocol === "file:") document.querySelectorAll('a[href^="lab/"]').forEach(explainInstead);
 });
