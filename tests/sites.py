@@ -75,7 +75,7 @@ def offline_page(browser, **options):
     context.on("request", lambda sent: sent.url.startswith("file:") or faults.append(sent.url))
     yield context.new_page()
     context.close()
-    assert faults == []
+    assert not faults, faults
 
 
 def visit(page, path, query=""):

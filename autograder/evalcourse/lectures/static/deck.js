@@ -47,7 +47,7 @@ if (isPreview) {
   addEventListener("message", event => {
     const { pressed, previewing, methodName, callId } = parsed(event);
     // A speaker view keeps the slides and the timings of the deck that opened it.
-    if (previewing && previewing !== location.pathname) event.source.parent.close();
+    if (previewing && previewing !== location.pathname) event.source?.parent?.close();
     if (pressed) {
       letGo();
       Reveal.triggerKey(pressed);
@@ -57,7 +57,7 @@ if (isPreview) {
     if (methodName === "getSlidePastCount") {
       event.stopImmediatePropagation();
       const answer = { namespace: "reveal-notes", type: "return", callId, result: Reveal.getSlidePastCount() };
-      event.source.postMessage(JSON.stringify(answer), "*");
+      event.source?.postMessage(JSON.stringify(answer), "*");
     }
   });
 }

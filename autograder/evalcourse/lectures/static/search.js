@@ -21,7 +21,7 @@
     if (!wanted.length || !wanted.every(word => both.some(token => fits(token, word)))) return [];
     const phrases = phrasesIn(text), isDefinition = passage.defines.length > 0;
     const isTheTerm = passage.defines.some(each => tokens(each).map(({ word }) => word).join() === wanted.join());
-    const inName = phrasesIn(name).length ? (isDefinition ? 60 : 30) + wanted.length / name.length : 0;
+    const inName = phrasesIn(name).length ? (isDefinition ? 60 : 30) : 0;
     const inText = phrases.length ? (isDefinition ? 20 : 0) + Math.min(phrases.length, 10) : 0;
     const hits = text.filter(token => wanted.some(word => fits(token, word)));
     return { ...passage, score: isTheTerm ? 100 : inName || inText, hits, from: (phrases[0] ?? hits[0])?.start ?? 0 };
