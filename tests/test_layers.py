@@ -14,8 +14,9 @@ errors moved
 display files
 course sandbox catalogue
 grading questions
-marks gradescope authoring
-lms batch
+marks gradescope
+authoring
+lms batch dry_run
 written_answers
 pages
 practice quizzes exams

@@ -7,7 +7,7 @@ moment leaves work that the next run finds.
 import shutil
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
@@ -16,18 +16,22 @@ from nbgrader.converters import Autograde
 from rich.console import Console
 from rich.progress import track
 
+from evalcourse.authoring.key_file import renew_key
 from evalcourse.authoring.release import register_if_changed
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course
 from evalcourse.files import write_atomically
-from evalcourse.grading.annotate import with_holds
 from evalcourse.grading.pool import DEFAULT_TIMEOUT, Pool
 from evalcourse.grading.result import Result
+from evalcourse.marks.changes import Change, changes_between
 from evalcourse.marks.freshness import Freshness
 from evalcourse.marks.gradebook import UnitBook
-from evalcourse.marks.holds import holds_after
 from evalcourse.marks.records import Origin, Record, copy_receipts, submission_digest
+from evalcourse.marks.saving import keep_histories, save
+from evalcourse.marks.scores import standings
+from evalcourse.marks.soundness import soundness
+from evalcourse.marks.standing import Standing
 
 COMMIT_EVERY = 1.0  # seconds
 NOT_ENROLLED = "is not in the gradebook, and c.Autograde.create_student is off"
@@ -54,13 +58,18 @@ class _Writer:
         if entry and (result.failure or (old and old.failure)):
             self.book.flag(student, bool(result.failure))
         if not result.failure:
-            record.holds = result.holds = holds_after(result.scores, record, old, entry)
-            notebook = with_holds(result.notebook, record.holds)
-            record.notebook = sha256(notebook.encode()).hexdigest()
-            self._write_files(student, notebook)
+            if old and old.submission == record.submission:
+                # The same work stays in doubt until a person looks, or it earns full marks.
+                short = {
+                    cell for cell, most in record.points.items() if result.scores[cell] != most
+                }
+                record.holds = {c: why for c, why in old.holds.items() if c in short} | record.holds
+            record.notebook = sha256(result.notebook.encode()).hexdigest()
+            self._write_files(student, result.notebook)
             self.book.save(student, result)
         elif old:  # the gradebook still has the marks that these describe
             record.holds, record.answers, record.points = old.holds, old.answers, old.points
+            record.notebook = old.notebook
         self.waiting[student] = record
         if time.monotonic() > self.committed + COMMIT_EVERY:
             self.commit()
@@ -148,3 +157,36 @@ def grade_unit(
             writer.add(student, result, record, old[student])
         writer.commit()
     return due
+
+
+@dataclass
+class Run:
+    everyone: list[Standing]
+    regraded: list[str]
+    changes: list[Change]
+    unsound: str  # the warning, if the master's own solution fails a test
+    gaps: list[str]  # what this system's confinement does not enforce
+
+
+def grade_and_save(
+    course: Course,
+    blueprint: Blueprint,
+    jobs: int | None,
+    timeout: float,
+    force: bool,
+    only: Callable[[str], bool] | None = None,
+) -> Run:
+    """All that `evalcourse grade` and formgrader's Autograde button do."""
+    course.settings  # noqa: B018  (a typo in course.toml should not wait for the end)
+    chosen = [*filter(only, course.students(blueprint.unit))] if only else None
+    with Pool(course.secrets(), jobs) as pool:
+        renew_key(course, blueprint)
+        solution = soundness(course, blueprint, pool, timeout, force)
+        # What people typed in formgrader is noted while the work that they saw is still there.
+        before = standings(course, blueprint, only=chosen)
+        keep_histories(before)
+        regraded, gaps = grade_unit(course, blueprint, pool, timeout, force, only), pool.gaps()
+    everyone = standings(course, blueprint, only=chosen) if regraded else before
+    save(course, blueprint, everyone)
+    unsound = solution.warning(blueprint.unit) if solution.failed else ""
+    return Run(everyone, regraded, changes_between(before, everyone), unsound, gaps)

@@ -33,10 +33,12 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('evalcourse')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
+    a_unit = "a folder name in source/, or its number"
+
     def command(name: str, does: str, unit: bool = True, out: str = "") -> Callable[..., object]:
         add = commands.add_parser(name, help=does, description=does).add_argument
         if unit:
-            add("unit", metavar="UNIT", help="a folder name in source/, or its number")
+            add("unit", metavar="UNIT", help=a_unit)
         if out:
             add("--out", type=Path, metavar=out, required=True)
         return add
@@ -46,6 +48,9 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("init", "make a course folder", unit=False)
     add("folder", type=Path, metavar="DIR")
+    add(
+        "--from", dest="old", type=Path, metavar="OLD", help="keep that course's content and policy"
+    )
     add = command("upgrade", "bring this folder up to the installed version", unit=False)
     add(
         "--include-graded",
@@ -78,6 +83,18 @@ def _parser() -> argparse.ArgumentParser:
     add("--jobs", type=_positive(int), metavar="N", help="default: one per core, up to 8")
     add("--timeout", **timeout, help=per_cell)
     add("--force", action="store_true", help="also regrade what has not changed")
+    add("--dry-run", action="store_true", help="write nothing; list whose score would change")
+    add = command("show", "explain one student's marks, with their history")
+    add("student", metavar="STUDENT", help="any id of theirs, or their folder in submitted/")
+    does = "change one student's mark, or credit everyone"
+    adjust = commands.add_parser("adjust", help=does, description=does)
+    add, whose = adjust.add_argument, adjust.add_mutually_exclusive_group(required=True)
+    add("unit", metavar="UNIT", help=a_unit)
+    add("cell", metavar="CELL", help="a grade id, or an exercise's name")
+    whose.add_argument("--student", metavar="ID")
+    whose.add_argument("--everyone", action="store_true", help="lowers nobody; covers later work")
+    add("--to", required=True, type=str.lower, metavar="MARK|full|auto", help="auto undoes")
+    add("--reason", required=True, metavar="TEXT", help="for the feedback page and the history")
     add = command("marking", "write spreadsheets of the answers that wait for a person", out="DIR")
     add("--markers", type=_positive(int), default=1, metavar="N", help="how many (default: 1)")
     add = command("marks", "read marks and comments back from those spreadsheets")

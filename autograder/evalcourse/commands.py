@@ -1,7 +1,7 @@
 """One function per command, returning the exit status. Each imports only what it needs."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,8 @@ from evalcourse.course.master import blueprint_of
 from evalcourse.display import print_table, printable
 from evalcourse.errors import CourseError
 from evalcourse.grading.pool import Pool
-from evalcourse.marks.scores import save_lateness, standings
+from evalcourse.marks.changes import print_changes
+from evalcourse.marks.saving import keep_histories, noted_standings, refresh, saved_standings
 from evalcourse.marks.standing import Status
 from evalcourse.marks.summary import print_grading_summary
 from nlpeval.text import counted
@@ -57,11 +58,23 @@ def _print_doubts(doubts: list[tuple[str, str]]) -> None:
         print(HOW_TO_SETTLE)
 
 
-def init(folder: Path) -> int:
-    from evalcourse.authoring import scaffold
+def init(folder: Path, old: Path | None = None) -> int:
+    from evalcourse.authoring import next_year, scaffold
 
-    print(f"Made a course of {len(scaffold.init(folder).units())} units in {folder}.")
-    return 0
+    if not old:
+        print(f"Made a course of {len(scaffold.init(folder).units())} units in {folder}.")
+        return 0
+    if not old.is_dir():
+        raise CourseError(f"There is no folder {old}.")
+    earlier = Course.at(old.resolve())
+    if earlier.root != old.resolve():
+        raise CourseError(f"The configuration in {old} names another course's folder.")
+    course = scaffold.init_from(folder, earlier)
+    print(f"Made a course of {counted(len(course.units()), 'unit')} in {folder}, from {old}.")
+    status = _release(course, check=False, remake_keys=False)
+    _say(*next_year.notices(earlier, course))
+    print("Set this year's due dates in its course.toml.")
+    return status
 
 
 def _release(course: Course, check: bool, remake_keys: bool) -> int:
@@ -152,6 +165,8 @@ def roster(file: Path | None, unit: str | None, match: list[str]) -> int:
 
     with _course() as course:
         done = update_roster(course, file, unit and course.unit(unit), match)
+        for each in course.units():
+            refresh(course, each)
     _say(*done.notices)
     if done.doubts:
         print_table(["unit", "work", "name", "to settle"], done.doubts)
@@ -163,7 +178,11 @@ def collect(unit: str, source: Path) -> int:
     from evalcourse.lms import collect
 
     with _course() as course:
-        found = collect.collect(course, course.unit(unit), source)
+        unit = course.unit(unit)
+        if not (course.history / unit).is_dir():
+            refresh(course, unit)  # an older course's history starts from the work that was marked
+        found = collect.collect(course, unit, source)
+        refresh(course, unit)
     # Only Canvas flags late work, so a count of 0 would mislead where lateness comes from times.
     flagged = f", {len(found.late)} marked late" if found.late else ""
     print(
@@ -179,29 +198,70 @@ def collect(unit: str, source: Path) -> int:
     return int(bool(found.unplaced or found.warnings or found.doubts))
 
 
-def grade(unit: str, jobs: int | None, timeout: float, force: bool) -> int:
-    from evalcourse.authoring.verify import solution_fault
-    from evalcourse.batch import grade_unit
+def grade(unit: str, jobs: int | None, timeout: float, force: bool, dry_run: bool = False) -> int:
+    from evalcourse.batch import grade_and_save
+    from evalcourse.dry_run import rehearsal
 
-    with _course() as course:
-        unit = course.unit(unit)
-        _require_submissions(course, unit)
-        course.settings  # noqa: B018  (a typo in course.toml should not wait for the end)
-        with Pool(course.secrets(), jobs) as pool:
-            blueprint = blueprint_of(course, unit)
-            regraded, gaps = grade_unit(course, blueprint, pool, timeout, force), pool.gaps()
-            fault = solution_fault(course, blueprint, pool, timeout)
-        everyone = standings(course, blueprint)
-        save_lateness(course, blueprint, everyone)
-    print_grading_summary(everyone, regraded, gaps)
-    warnings = [*Conversion(course, Autograde).unapplied()]
-    if fault:
-        warnings.append(
-            f"The master's own solution {fault}, so right answers may have lost marks. "
-            f"Run `evalcourse verify {unit}`, mend the master, and grade again."
+    with _course() as real:
+        unit = real.unit(unit)
+        _require_submissions(real, unit)
+        with rehearsal(real, unit) if dry_run else nullcontext(real) as course:
+            run = grade_and_save(course, blueprint_of(course, unit), jobs, timeout, force)
+    if dry_run:
+        print(
+            f"A dry run: nothing was written. It would change {counted(len(run.changes), 'score')}."
         )
+        print_changes(run.changes, "if you grade now", every=True)
+        print()
+    print_grading_summary(run.everyone, run.regraded, run.gaps)
+    if not dry_run:
+        print_changes(run.changes, "after this run")
+    warnings = [*Conversion(real, Autograde).unapplied(), *filter(None, [run.unsound])]
     _say(*warnings)
-    return int(bool(warnings) or any(each.problems for each in everyone))
+    return int(bool(warnings) or any(each.problems for each in run.everyone))
+
+
+def show(unit: str, student: str) -> int:
+    from evalcourse.marks.account import print_account
+    from evalcourse.marks.lookup import standing_of
+
+    with _unit(unit) as (course, blueprint):
+        standing = standing_of(course, blueprint, student)
+        keep_histories([standing])
+    print_account(standing, blueprint, course.settings.zone)
+    return 0
+
+
+def adjust(unit: str, cell: str, student: str | None, everyone: bool, to: str, reason: str) -> int:
+    from evalcourse.marks import adjusting
+    from evalcourse.marks.changes import changes_between
+    from evalcourse.marks.lookup import standing_of
+
+    with _unit(unit) as (course, blueprint):
+        cells, reason = adjusting.cells_named(blueprint, cell), adjusting.checked_reason(reason)
+        if student is None:
+            before = noted_standings(course, blueprint)
+            adjusting.credit_everyone(course, blueprint, cells, to, reason)
+            after = saved_standings(course, blueprint)
+        else:
+            standing = standing_of(course, blueprint, student)
+            _say_withdrawn(adjusting.adjust_student(standing, cells, to, reason))
+            keep_histories(before := [standing])
+            after = saved_standings(course, blueprint, [standing.student])
+    changes = changes_between(before, after)
+    if student is not None and len(people := standing.match.people) > 1:
+        _say(f"This is a group's work, so it counts for {', '.join(each.id for each in people)}.")
+    print_changes(changes, "after this", every=not everyone)
+    print(
+        f"Saved{'' if changes else ', though no score changes'}. To tell students, run "
+        f"`evalcourse feedback {blueprint.unit}` and `evalcourse export {blueprint.unit}` again."
+    )
+    return 0
+
+
+def _say_withdrawn(comments: int) -> None:
+    if comments:
+        print(f"Withdrew {counted(comments, 'comment')} on earlier work. The history has the text.")
 
 
 def marking(unit: str, out: Path, markers: int) -> int:
@@ -209,7 +269,7 @@ def marking(unit: str, out: Path, markers: int) -> int:
 
     with _unit(unit) as (course, blueprint):
         _require_submissions(course, blueprint.unit)
-        everyone = standings(course, blueprint)
+        everyone = noted_standings(course, blueprint)
         sheets = write_marking_sheets(course, blueprint, everyone, out, markers)
     _say(*(f"Wrote {counted(rows, 'answer')} to {path}." for path, rows in sheets.items()))
     if not sheets:
@@ -224,13 +284,13 @@ def marks(unit: str, files: list[Path], overwrite: bool) -> int:
 
     with _unit(unit) as (course, blueprint):
         done = enter_marks(course, blueprint, files, overwrite)
-        everyone = standings(course, blueprint)
-        save_lateness(course, blueprint, everyone)
+        everyone = saved_standings(course, blueprint)
     waiting = sum(each.status == Status.AWAITING for each in everyone)
     print(
         f"Saved {counted(done.marks, 'mark')} and {counted(done.comments, 'comment')}; "
         f"{done.unchanged} already there. Still to mark: {counted(waiting, 'submission')}."
     )
+    _say_withdrawn(done.withdrawn)
     _say(*done.notes)
     if done.refused:
         print_table(["not saved", "id", "student", "why"], done.refused)
@@ -246,7 +306,7 @@ def feedback(
 
     with _unit(unit) as (course, blueprint):
         _require_submissions(course, blueprint.unit)
-        everyone = standings(course, blueprint)
+        everyone = noted_standings(course, blueprint)
         solutions = solutions_in(course.master(blueprint.unit)) if show_solutions else None
         pages = write_feedback(course, blueprint, everyone, solutions)
         returned = write_feedback_zip(course, blueprint, everyone, zip, by_member) if zip else None
@@ -285,6 +345,8 @@ def export(
         with _course() as course:
             done = term.export_term(course, out)
     _say(f"Wrote {counted(done.written, 'score')} to {out}. {done.notice}".strip(), *done.warnings)
+    for name, changes in done.changes.items():
+        print_changes(changes, f"in {name} since its last export")
     if done.left_blank:
         counts = ", ".join(f"{n} {status}" for status, n in sorted(done.left_blank.items()))
         print(f"Given no score: {counts}.")
@@ -300,7 +362,7 @@ def report(unit: str, out: Path | None) -> int:
 
     with _unit(unit) as (course, blueprint):
         out = out or Path("reports", f"{blueprint.unit}.html")
-        write_report(course, blueprint, standings(course, blueprint), out)
+        write_report(course, blueprint, noted_standings(course, blueprint), out)
     print(f"Wrote {out}.")
     return 0
 
@@ -350,9 +412,15 @@ def quiz(units: list[str], out: Path, format: str, variants: int, seed: str | No
 
 def gradescope(unit: str, out: Path, timeout: float) -> int:
     from evalcourse.gradescope.bundle import write_autograder
+    from evalcourse.marks.soundness import soundness
 
     with _unit(unit) as (course, blueprint):
         renew_key(course, blueprint)
+        if (solution := soundness(course, blueprint, force=True)).failed:
+            raise CourseError(
+                f"{solution.fault}, and Gradescope cannot hold a mark. "
+                f"Run `evalcourse verify {blueprint.unit}`."
+            )
         write_autograder(blueprint, timeout, out)
     points = sum(slot.points or 0 for slot in blueprint.slots if slot.is_test)
     print(f"Wrote {out}. In Gradescope, set the autograder's points to {points:g}.")

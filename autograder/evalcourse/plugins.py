@@ -11,14 +11,15 @@ from typing import Any, NoReturn, cast
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 
-from evalcourse.batch import grade_unit
+from evalcourse.authoring.key_file import renew_key
+from evalcourse.batch import grade_and_save
 from evalcourse.course.blueprint import Blueprint
-from evalcourse.course.conversion import Conversion
+from evalcourse.course.conversion import Conversion, warnings_to
 from evalcourse.course.folder import Course
 from evalcourse.course.master import blueprint_of
 from evalcourse.errors import CourseError
-from evalcourse.grading.pool import DEFAULT_TIMEOUT, Pool, default_jobs
-from evalcourse.marks.scores import CHANGED, save_lateness, standings
+from evalcourse.grading.pool import DEFAULT_TIMEOUT, default_jobs
+from evalcourse.marks.saving import noted_standings
 from evalcourse.pages.feedback import write_feedback
 
 UNKNOWN_NBGRADER = (
@@ -71,26 +72,34 @@ class CourseGrading(_Takeover):
             "timeout"
         )
         jobs = min(default_jobs(), len(self.converter.assignments))
-        with Pool(course.secrets(), jobs) as pool:
-            seconds = timeout if timeout and timeout > 0 else DEFAULT_TIMEOUT
-            grade_unit(course, blueprint, pool, seconds, self.converter.force, self.wanted)
-            for gap in pool.gaps():
-                log.warning("Not enforced on this system: %s.", gap)
-        asked = [each for each in standings(course, blueprint) if self.wanted(each.student)]
-        save_lateness(course, blueprint, asked)
+        with warnings_to(log):
+            renew_key(course, blueprint)
+        seconds = timeout if timeout and timeout > 0 else DEFAULT_TIMEOUT
+        run = grade_and_save(course, blueprint, jobs, seconds, self.converter.force, self.wanted)
+        asked = run.everyone
+        for gap in run.gaps:
+            log.warning("Not enforced on this system: %s.", gap)
+        for change in run.changes:
+            if change.before:
+                say = log.warning if change.direction < 0 else log.info
+                say("%s %s: from %s to %s", *change.row())
         for each in asked:
             for repair in each.record.repairs:
                 log.info("%s: %s", each.student, repair)
             for problem in each.problems:
                 log.warning("%s needs attention: %s", each.student, problem)
+        faults = [run.unsound] if run.unsound else []
         if failed := [each.student for each in asked if each.record.failure]:
-            raise CourseError(f"Everyone was graded except {', '.join(failed)}.")
+            faults.append(f"Everyone was graded except {', '.join(failed)}.")
+        if faults:
+            raise CourseError(" ".join(faults))
 
 
 class CourseFeedback(_Takeover):
     def convert(self, course: Course, blueprint: Blueprint) -> None:
-        asked = [each for each in standings(course, blueprint) if self.wanted(each.student)]
-        changed = [each.student for each in asked if CHANGED in each.problems]
+        wanted = [*filter(self.wanted, course.students(blueprint.unit))]
+        asked = noted_standings(course, blueprint, wanted)
+        changed = [each.student for each in asked if each.needs_grading]
         pages = write_feedback(course, blueprint, [s for s in asked if s.student not in changed])
         self.converter.log.info("Wrote %d feedback pages", len(pages))
         if changed:

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from courses import UNIT, place_of
-from evalcourse.marks.holds import MARKS_PREDATE, POINTS_CHANGED
+from evalcourse.marks.holds import MARKS_PREDATE
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("marking")]
 HELD = ("awaiting-manual-grading", "")
@@ -65,7 +65,10 @@ def test_marks_are_held_when_their_points_change(course, points):
     course.edit_master(change)
     assert outcome(course) == ("stale", "")
     assert (grade(course), outcome(course)) == (1, HELD)
-    assert POINTS_CHANGED in course.exported()["ann"]["note"]
+    assert (
+        f"its points changed from 2 to {points} after it was marked"
+        in course.exported()["ann"]["note"]
+    )
     course.mark("ann", 0.5)
     assert outcome(course) == ("graded", "18.5")
 

@@ -10,7 +10,7 @@ from itertools import islice
 import pytest
 
 from courses import AUTOGRADED_POINTS, ENVIRONMENT, UNIT, place_of
-from evalcourse.marks import batch
+from evalcourse import batch
 from evalcourse.marks.gradebook import UnitBook
 from evalcourse.marks.records import Record, timestamp_in
 from evalcourse.marks.scores import standings
@@ -91,7 +91,7 @@ def test_manual_marks_survive_and_a_failed_regrade_is_stale(scratch):
     scratch.hand_in("a", scratch.notebook(written="Rewritten."))
     assert scratch.run("grade", "1") == 1
     assert (standing(scratch, "a").score, standing(scratch, "a").so_far) == (None, 19.5)
-    assert standing(scratch, "a").holds == {"written": batch.MARKS_PREDATE}
+    assert standing(scratch, "a").holds == {"written": f"the answer {batch.MARKS_PREDATE}"}
     assert flags() == (False, True)
 
 

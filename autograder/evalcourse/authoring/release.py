@@ -11,7 +11,6 @@ from nbgrader.api import MissingEntry
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
-from evalcourse.authoring.generate_button import SETTING, WithKey
 from evalcourse.authoring.key_file import is_fresh, needs_key, renew_key, renew_key_of
 from evalcourse.authoring.objectives import PAGE, renew_page
 from evalcourse.course.blueprint import Blueprint
@@ -19,7 +18,10 @@ from evalcourse.course.folder import CONFIG, Course
 from evalcourse.course.master import blueprint_of
 from evalcourse.errors import CourseError
 from evalcourse.files import contents
+from evalcourse.marks.saving import refresh
 from nlpeval.notebook.cells import grade_id
+
+SETTING = 'c.GenerateAssignment.exporter_class = "evalcourse.authoring.generate_button.WithKey"'
 
 
 class PartlyReleased(CourseError):
@@ -43,7 +45,7 @@ def _way_out(course: Course, unit: str) -> str:
     if gone := sorted(known - present):
         advice.append(
             f"Put back {', '.join(gone)}. To drop an exercise that has grades, keep its cells "
-            "and give it 0 points."
+            "and use `evalcourse adjust --everyone`."
         )
     if new := sorted(present - known):
         advice.append(f"Take out {', '.join(new)}. A new exercise can go in a new unit.")
@@ -68,7 +70,7 @@ def _converted(course: Course, unit: str, register: bool) -> dict[str, bytes]:
         layout.release_directory = scratch
         converter = GenerateAssignment(layout, config=course.config, log=log)
         converter.force, converter.no_database = True, not register
-        if converter.exporter_class is WithKey:
+        if getattr(converter.exporter_class, "takes_the_lock", False):
             converter.exporter_class = NotebookExporter  # it would wait for the lock that we hold
         if not register:
             steps = converter.preprocessors
@@ -116,6 +118,7 @@ def _is_stale(course: Course, unit: str) -> bool:
 def _release(course: Course, unit: str, remake_key: bool) -> bool:
     """Returns whether anything changed."""
     renew_key_of(course, unit, always=remake_key)
+    refresh(course, unit)
     files, folder = _converted(course, unit, register=True), course.folder("release", unit)
     if files == contents(folder):
         return False

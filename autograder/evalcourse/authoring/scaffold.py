@@ -4,32 +4,48 @@ from pathlib import Path
 
 from sqlalchemy import make_url
 
+from evalcourse.authoring.next_year import files_to_carry
 from evalcourse.authoring.release import release
-from evalcourse.authoring.shipped import fingerprint, shipped_files, write_record
+from evalcourse.authoring.shipped import RECORD, fingerprint, record_of, shipped_files
 from evalcourse.course.folder import CONFIG, Course
 from evalcourse.errors import CourseError
 from evalcourse.files import BUNDLED, CATALOGUE, QUESTIONS, write_atomically
 from nlpeval.checks.keys.unit_files import SUFFIX
 
 
-def init(folder: Path, units: list[str] | None = None) -> Course:
-    """A ready course, with every unit or just those named."""
+def _filled(folder: Path, files: dict[str, bytes], origin: Path) -> Course:
+    """`origin` is the course that the files come from."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise CourseError(f"{folder} already exists and is not empty. Name a new folder.")
     for name in ("notebooks", "exchange", CATALOGUE, QUESTIONS):
         (folder / name).mkdir(parents=True)
-    files = shipped_files()
-    for file in files:
-        if not (units and file.unit) or file.unit in units:
-            write_atomically(folder / file.name, file.content)
-    written = [file for file in files if not file.name.endswith(SUFFIX)]
-    write_record(folder, {file.name: fingerprint(file.name, file.content) for file in written})
+    for name, content in files.items():
+        write_atomically(folder / name, content)
     course = Course.at(folder.resolve())
-    gradebook = Path(make_url(course.layout.db_url).database or "")
-    if course.root != folder.resolve() or not gradebook.is_relative_to(course.root):
+    steps = ("source", "release", "submitted", "autograded", "feedback")
+    places = [course.folder(step, ".").resolve() for step in steps]
+    places.append(Path(make_url(course.layout.db_url).database or ""))
+    if course.root != folder.resolve() or not all(p.is_relative_to(course.root) for p in places):
         raise CourseError(
-            f"{folder / CONFIG} is a copy of {BUNDLED / CONFIG}, which names another course's "
+            f"{folder / CONFIG} is a copy of {origin / CONFIG}, which names another course's "
             f"folder or gradebook. Change that, then run `evalcourse release` in {folder}."
         )
+    return course
+
+
+def init(folder: Path, units: list[str] | None = None) -> Course:
+    """A ready course, with every unit or just those named."""
+    files = shipped_files()
+    chosen = {f.name: f.content for f in files if not (units and f.unit) or f.unit in units}
+    written = [file for file in files if not file.name.endswith(SUFFIX)]
+    record = record_of({file.name: fingerprint(file.name, file.content) for file in written})
+    course = _filled(folder, chosen | {RECORD: record}, BUNDLED)
     release(course, remake_keys=False)
     return course
+
+
+def init_from(folder: Path, old: Course) -> Course:
+    """Next year's folder, which the caller releases."""
+    if folder.resolve().is_relative_to(old.root):
+        raise CourseError(f"{folder} lies inside the old course. Name a folder beside it.")
+    return _filled(folder, files_to_carry(old), old.root)

@@ -2,6 +2,8 @@
 
 import json
 import re
+import tomllib
+from contextlib import suppress
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
@@ -18,6 +20,7 @@ RECORD = ".evalcourse-files.json"
 # What the first release, which left no record, gave to every folder.
 FIRST_RECORD = Path(__file__).with_name("first_release.json")
 VERSION = version("evalcourse")
+_DATED = ("due", "extensions")
 _ROLES = ("grade_id", "grade", "solution", "locked", "task")
 
 
@@ -27,21 +30,32 @@ class File(NamedTuple):
     unit: str = ""
 
 
-def _without_dates(settings: str) -> str:
-    """Due dates and extensions belong to the folder that they were set in."""
-    lines, dated = [], False
-    for line in settings.splitlines(keepends=True):
-        if table := re.match(r"""\s*\[[\s"']*(\w+)""", line):
-            dated = table[1].lower() in ("due", "extensions")
-        keep = not dated or line.strip() in ("", "[due]") or line.lstrip().startswith("#")
-        if keep:
-            lines.append(line)
-    return "".join(lines)
+def without_dates(settings: str) -> str:
+    """Due dates and extensions belong to the folder that they were set in.
+
+    So may a comment among them, unless it is one that every course.toml comes with.
+    """
+    stock = set(decoded((BUNDLED / "course.toml").read_bytes()).splitlines()) | {"", "[due]"}
+    lines, table = [], ""
+    for line in settings.splitlines():
+        if heading := re.match(r"""\s*\[[\s"']*(\w+)""", line):
+            table = heading[1]
+        dotted = re.match(r"""[\s"']*(\w*)""", line)
+        is_plain = line in stock and not re.match(r"\s*[^#\s]", line.replace("[due]", ""))
+        if is_plain or (table or (dotted[1] if dotted else "")).lower() not in _DATED:
+            lines.append(f"{line}\n")
+    with suppress(tomllib.TOMLDecodeError):
+        left = tomllib.loads("".join(lines))
+        if not any(left[name] for name in left if name.lower() in _DATED):
+            return "".join(lines)
+    raise CourseError(
+        "Take the due dates and extensions out of course.toml by hand, and try again."
+    )
 
 
 def shipped_files() -> list[File]:
     """The masters come last, since it is a master that makes a unit exist."""
-    settings = _without_dates(decoded((BUNDLED / "course.toml").read_bytes()))
+    settings = without_dates(decoded((BUNDLED / "course.toml").read_bytes()))
     files = [File(CONFIG, (BUNDLED / CONFIG).read_bytes()), File("course.toml", settings.encode())]
     sources = contents(BUNDLED / "source")
     units = sorted({name.partition("/")[0] for name in sources})
@@ -97,6 +111,10 @@ def read_record(root: Path) -> dict[str, str]:
     return given
 
 
-def write_record(root: Path, given: dict[str, str]) -> None:
+def record_of(given: dict[str, str]) -> bytes:
     record = {"version": VERSION, "files": dict(sorted(given.items()))}
-    write_atomically(root / RECORD, json.dumps(record, indent=1) + "\n")
+    return f"{json.dumps(record, indent=1)}\n".encode()
+
+
+def write_record(root: Path, given: dict[str, str]) -> None:
+    write_atomically(root / RECORD, record_of(given))

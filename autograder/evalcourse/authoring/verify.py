@@ -7,17 +7,15 @@ from pathlib import Path
 
 from evalcourse.authoring.key_file import renew_key, surprises
 from evalcourse.catalogue import Answer, Exercise, belongs_to, exercises, files_of
-from evalcourse.course.answers import answered, solutions_in
-from evalcourse.course.blueprint import Blueprint
+from evalcourse.course.answers import solutions_in, submission_of
 from evalcourse.course.folder import Course
 from evalcourse.course.lessons import headings_of
 from evalcourse.course.master import blueprint_of
 from evalcourse.errors import CourseError
 from evalcourse.files import CATALOGUE
-from evalcourse.grading.pool import DEFAULT_TIMEOUT, Pool
+from evalcourse.grading.pool import Pool
 from evalcourse.grading.result import Result
 from nlpeval.notebook.pieces import Slot
-from nlpeval.notebook.reading import Submission
 
 Judge = Callable[[Result, list[Slot]], Iterator[str]]
 
@@ -29,10 +27,6 @@ class Proof:
     right_answers: int
     faults: list[str]
     notes: list[str] = field(default_factory=list)  # what was not checked, and why
-
-
-def submission_of(blueprint: Blueprint, answers: dict[str, str]) -> Submission:
-    return Submission([{"id": ""} | cell for cell in answered(blueprint, answers)["cells"]])
 
 
 def lost(result: Result, tests: list[Slot]) -> list[Slot]:
@@ -151,16 +145,6 @@ def _prove(course: Course, unit: str, pool: Pool) -> Proof:
     if not entries:
         proof.notes.append("it has no catalogue entries, so no wrong answer was tried")
     return proof
-
-
-def solution_fault(course: Course, blueprint: Blueprint, pool: Pool, timeout: float) -> str:
-    """Why the master's own solutions miss full marks, as after half an edit. Else empty."""
-    work = submission_of(blueprint, solutions_in(course.master(blueprint.unit)))
-    ((_, solved),) = pool.grade_all({0: work}, blueprint, max(timeout, DEFAULT_TIMEOUT))
-    if solved.failure:
-        return f"could not be graded ({solved.failure})"
-    failed = lost(solved, [slot for slot in blueprint.slots if slot.is_test and slot.points])
-    return f"fails {', '.join(test.grade_id for test in failed)}" if failed else ""
 
 
 def verify(course: Course, unit: str, pool: Pool) -> Proof:

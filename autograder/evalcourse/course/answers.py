@@ -13,6 +13,7 @@ from nlpeval.notebook.cells import (
     is_code,
     text_of,
 )
+from nlpeval.notebook.reading import Submission
 
 
 def solutions_in(master: Notebook) -> dict[str, str]:
@@ -31,3 +32,7 @@ def answered(blueprint: Blueprint, answers: dict[str, str]) -> Notebook:
             grading_data(cell)["checksum"] = checksum(cell | {"source": slot.visible})
     metadata = deepcopy(blueprint.metadata)
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def submission_of(blueprint: Blueprint, answers: dict[str, str]) -> Submission:
+    return Submission([{"id": ""} | cell for cell in answered(blueprint, answers)["cells"]])

@@ -23,6 +23,18 @@ class Blueprint:
         return {slot.grade_id: slot.points for slot in self.slots if slot.points is not None}
 
     @cached_property
+    def exercises(self) -> dict[str, list[Slot]]:
+        """Each exercise's graded cells."""
+        found: dict[str, list[Slot]] = {}
+        for slot in self.slots:
+            if slot.points is not None:
+                found.setdefault(slot.exercise or slot.grade_id, []).append(slot)
+        return found
+
+    def exercise_of(self, cell: str) -> str:
+        return next((s.exercise for s in self.slots if s.grade_id == cell), "") or cell
+
+    @cached_property
     def tests_stand_alone(self) -> bool:
         """Is each test about functions that no other cell of the master replaces or prepares?"""
         functions = {slot.grade_id: slot.functions for slot in self.slots if slot.is_answer}

@@ -1,5 +1,9 @@
 """nbgrader's settings for autograde and generate_feedback, whose loops this package replaces."""
 
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr
+from logging import Logger
 from pathlib import Path
 
 from nbgrader.converters import BaseConverter
@@ -55,3 +59,15 @@ class Conversion:
         if self.course.layout.groupshared or any("permissions" in each for each in sections):
             self.converter.set_permissions(unit, student)
         self._run("post_convert_hook", unit, student)
+
+
+@contextmanager
+def warnings_to(log: Logger) -> Iterator[None]:
+    """Formgrader's buttons show the log, and not what a command would print."""
+    printed = io.StringIO()
+    try:
+        with redirect_stderr(printed):
+            yield
+    finally:
+        for line in printed.getvalue().splitlines():
+            log.warning("%s", line.removeprefix("warning: "))

@@ -48,7 +48,7 @@ class Course:
         self.root = Path(layout.root).resolve()
         if layout.db_url == f"sqlite:///{os.path.abspath(Path(layout.root, 'gradebook.db'))}":
             layout.db_url = _address_of(self.root / "gradebook.db", layout.db_url)
-        self.catalogue = self.root / CATALOGUE
+        self.catalogue, self.history = self.root / CATALOGUE, self.root / "history"
 
     @classmethod
     def at(cls, root: Path) -> "Course":

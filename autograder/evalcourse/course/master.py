@@ -19,6 +19,7 @@ from nlpeval.notebook import cells
 from nlpeval.notebook.pieces import Slot
 
 SILENT = logging.Logger("evalcourse", logging.CRITICAL)
+_HEADING = re.compile(r"(?mi)^#+ +(.+?)(?: \((\d+(?:\.\d+)?) points?\))? *$")
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.AsyncFunctionDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 
@@ -78,8 +79,8 @@ def _slots(course: Course, master: nbformat.NotebookNode) -> list[Slot]:
             slot.model_answer = re.sub(
                 r"(?m)^.*(BEGIN|END) SOLUTION.*$", "", original.source
             ).strip()
-        elif headings := re.findall(r"(?m)^#+ +(.+?)(?: \(\d+ points?\))?$", visible.source):
-            title = headings[-1]
+        elif headings := _HEADING.findall(visible.source):
+            title = headings[-1][0]
         if slot.is_test:
             shared = (*_DEFINITIONS, *_IMPORTS, ast.Assign)
             kept = [s for s in _statements(slot.visible) if isinstance(s, shared)]
@@ -89,6 +90,12 @@ def _slots(course: Course, master: nbformat.NotebookNode) -> list[Slot]:
         slot.exercise, slot.title = exercise, title
         slots.append(slot)
     return slots
+
+
+def points_in_heading(blueprint: Blueprint) -> dict[str, float]:
+    """By title, for each heading that ends as in "(3 points)"."""
+    texts = (slot.visible for slot in blueprint.slots if not slot.is_code)
+    return {title: float(n) for text in texts for title, n in _HEADING.findall(text) if n}
 
 
 def other_files(course: Course, unit: str) -> dict[str, str]:

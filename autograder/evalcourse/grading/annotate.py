@@ -6,7 +6,7 @@ from typing import Any
 
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.grading.execute import Execution
-from nlpeval.notebook.cells import Cell, grade_id
+from nlpeval.notebook.cells import Cell
 from nlpeval.notebook.pictures import INLINE, attached, put_in
 from nlpeval.notebook.pieces import Piece, Slot
 
@@ -91,17 +91,3 @@ def autograded_notebook(pieces: list[Piece], blueprint: Blueprint, execution: Ex
         "nbformat_minor": 5,
     }
     return json.dumps(notebook)
-
-
-def with_holds(notebook: str, holds: dict[str, str]) -> str:
-    """The autograded notebook, with each reason to hold it at the top and above its cell."""
-    if not holds:
-        return notebook
-    parsed = json.loads(notebook)
-    reasons = "".join(f"\n> - `{name}`: {inert(why)}" for name, why in holds.items())
-    cells = [_for_the_grader(f"**Held for you.** Give each of these cells a mark.\n>{reasons}")]
-    for cell in parsed["cells"]:
-        if why := holds.get(grade_id(cell)):
-            cells.append(_for_the_grader(f"**Held:** {inert(why)}."))
-        cells.append(cell)
-    return json.dumps(parsed | {"cells": _numbered(cells)})

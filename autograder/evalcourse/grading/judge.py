@@ -8,6 +8,7 @@ from evalcourse.grading.annotate import autograded_notebook
 from evalcourse.grading.doubts import doubts_about
 from evalcourse.grading.execute import Execution
 from evalcourse.grading.launch import Launcher
+from evalcourse.grading.leaks import copied_from_master
 from evalcourse.grading.result import HIDDEN_ONLY, Check, Result
 from evalcourse.grading.submission import read_folder
 from evalcourse.grading.testing import Trial
@@ -59,7 +60,7 @@ def grade(
         repairs.append(CORRECTED)
     result = Result(
         repairs=[*submission.repairs, *repairs, *sorted(execution.notes)],
-        problems=submission.problems,
+        problems=submission.problems + copied_from_master(submission.cells, blueprint),
         timed_out=execution.timed_out or execution.unfinished,
         notebook=autograded_notebook(pieces, blueprint, execution),
     )

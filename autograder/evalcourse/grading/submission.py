@@ -46,7 +46,7 @@ def is_handed_out(name: str, read: Callable[[], bytes]) -> bool:
     return name in HANDOUT_FILES or name.endswith(SUFFIX)
 
 
-def _is_theirs(path: Path, folder: Path, blueprint: Blueprint) -> bool:
+def is_theirs(path: Path, folder: Path, blueprint: Blueprint) -> bool:
     name = path.relative_to(folder)
     ours = name.name in _BOOKKEEPING or is_handed_out(name.name, path.read_bytes)
     released = any(name.as_posix().endswith(each) for each in blueprint.files)
@@ -75,7 +75,7 @@ def read_folder(folder: Path, blueprint: Blueprint) -> HandedIn:
     versions: dict[tuple[str, ...], tuple[Path, Submission]] = {}
     others, reasons, unread = [], [], False
     for path in paths:
-        theirs = _is_theirs(path, folder, blueprint)
+        theirs = is_theirs(path, folder, blueprint)
         if path != expected and not theirs and ".ipynb" not in path.name.lower():
             continue
         try:

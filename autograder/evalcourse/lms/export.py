@@ -16,9 +16,11 @@ from evalcourse.lms.comments import with_comments
 from evalcourse.lms.sheets import Rows, heading, number_in, write_sheet
 from evalcourse.lms.systems import SYSTEMS, System
 from evalcourse.lms.templates import Sheet, refuse_another_units_column
+from evalcourse.marks.changes import Change, changes_between, note_export
 from evalcourse.marks.matching import Matcher
 from evalcourse.marks.roster import ANONYMOUS, PARTICIPANT, Member, Person, Roster, listing_of
-from evalcourse.marks.scores import save_lateness, standings
+from evalcourse.marks.saving import saved_standings
+from evalcourse.marks.scores import standings
 from evalcourse.marks.standing import Standing, Status, by_person
 from nlpeval.text import counted
 
@@ -33,6 +35,7 @@ class Exported:
     notice: str = ""
     doubts: list[tuple[str, str]] = field(default_factory=list)  # (folder, why)
     warnings: list[str] = field(default_factory=list)
+    changes: dict[str, list[Change]] = field(default_factory=dict)  # by unit, since its last export
 
 
 def _plain_rows(everyone: list[Standing], blueprint: Blueprint, by_exercise: bool) -> Rows:
@@ -140,7 +143,7 @@ def _fill(
     sheet: Sheet, found: dict[str, Standing], system: System, max_score: float, done: Exported
 ) -> bool:
     """Returns whether the numbers have decimal commas."""
-    commas, excused, replaced = _uses_decimal_commas(sheet), [], 0
+    commas, excused, rose, fell = _uses_decimal_commas(sheet), [], list[str](), list[str]()
     for student, (row, maximum) in sheet.students.items():
         standing, comments = found.get(student), list[str]()
         if heading(row[sheet.column]) in system.excused:
@@ -150,15 +153,20 @@ def _fill(
         else:
             share = standing.score / (max_score or 1)
             grade = figure(maximum * (share if system.takes_extra_credit else min(share, 1)))
-            if number_in(row[sheet.column]) not in (None, float(grade)):
-                replaced += 1
+            if (had := number_in(row[sheet.column])) is not None and had != float(grade):
+                (fell if had > float(grade) else rose).append(student)
             row[sheet.column] = grade.replace(".", ",") if commas else grade
             comments = [*standing.entry.comments.values()] if standing.entry else []
             done.written += 1
         if (place := sheet.comment_column) is not None:
             row[place] = with_comments(row[place], comments, system)
-    if replaced:
-        sheet.notice += f" This changes {counted(replaced, 'grade')} that the template already had."
+    if rose or fell:
+        changed = counted(len(rose + fell), "grade")
+        named = f" ({', '.join(fell)})" if fell else ""
+        sheet.notice += (
+            f" This changes {changed} that the template already had: "
+            f"{len(rose)} rose, {len(fell)} fell{named}."
+        )
     if excused:
         sheet.notice += f" Kept as excused: {', '.join(excused)}."
     return commas
@@ -215,13 +223,10 @@ def _keep_worksheet(course: Course, blueprint: Blueprint, template: Path, sheet:
             if other.units and unit not in other.units and this.is_download_of(other):
                 raise CourseError(f"{template.name} is the worksheet of {other.units[0]}.")
     update_roster(course, template, unit, [])
-    after, scores = standings(course, blueprint), {each.student: each.so_far for each in before}
-    save_lateness(course, blueprint, after)
-    changed = sum(scores.get(each.student) != each.so_far for each in after if each.entry)
+    changes = changes_between(before, saved_standings(course, blueprint))
     advice = f"run `evalcourse feedback {unit}` again before you return any page"
-    return (
-        f" The worksheet's times changed {counted(changed, 'score')}: {advice}." if changed else ""
-    )
+    changed = counted(len(changes), "score")
+    return f" The worksheet's times changed {changed}: {advice}." if changes else ""
 
 
 def export_unit(
@@ -242,5 +247,6 @@ def export_unit(
     done = export(
         everyone, blueprint, out, kind, template, column, roster, by_exercise, course.units()
     )
+    done.changes[blueprint.unit] = note_export(everyone, out.name)
     done.notice += notice + (f" {SYSTEMS[kind].how_to_import}" if kind in SYSTEMS else "")
     return done

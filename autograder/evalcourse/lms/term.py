@@ -9,6 +9,7 @@ from evalcourse.display import figure
 from evalcourse.errors import CourseError
 from evalcourse.lms.export import Exported
 from evalcourse.lms.sheets import write_sheet
+from evalcourse.marks.changes import note_export
 from evalcourse.marks.roster import PARTICIPANT, Roster
 from evalcourse.marks.scores import standings
 from evalcourse.marks.standing import Standing, Status, by_person
@@ -40,9 +41,11 @@ def export_term(course: Course, out: Path) -> Exported:
     maxima: dict[str, float] = {}  # of the units that count: those that anyone has handed in
     absent: dict[str, Status] = {}  # of a student who has no row in the unit
     students: dict[tuple[str, str], dict[str, Standing]] = {}
+    by_unit: dict[str, list[Standing]] = {}
     for unit in filter(course.students, course.units()):
         blueprint = blueprint_of(course, unit)
         maxima[unit], everyone = blueprint.max_score, standings(course, blueprint, roster)
+        by_unit[unit] = everyone
         done.doubts += [(e.student, f"{unit}: {e.match.doubt}") for e in everyone if e.match.doubt]
         done.warnings += [f"{unit}, {e.student}: {said}." for e in everyone for said in e.remarks]
         is_anonymous = any(each.match.anonymous for each in everyone)
@@ -76,5 +79,6 @@ def export_term(course: Course, out: Path) -> Exported:
         done.written += len(scores)
         done.left_blank.update(lacking.values())
     write_sheet(out, rows)
+    done.changes = {unit: note_export(everyone, out.name) for unit, everyone in by_unit.items()}
     done.notice = f"It has {counted(len(rows) - 1, 'student')} and counts {', '.join(maxima)}."
     return done

@@ -10,6 +10,9 @@ from evalcourse.marks.records import Record, submission_digest
 from nlpeval.checks.keys.unit_files import SUFFIX
 from nlpeval.notebook.cells import Cell, grade_id, grading_data, is_answer, text_of
 
+CHANGED = "new or changed since the last `evalcourse grade`"
+MASTER_CHANGED = "the master has changed since the last `evalcourse grade`"
+
 
 def _cells_in(path: Path) -> list[Cell]:
     try:
@@ -46,6 +49,11 @@ class Freshness:
         if record.master.startswith(BY_CONTENT):
             return record.master == self.master
         return bool(record.failure) or self._met_this_master(graded)
+
+    def why_stale(self, student: str, record: Record | None) -> str:
+        folder = self.notebook("submitted", student).parent
+        same_work = record and record.master and record.submission == submission_digest(folder)
+        return MASTER_CHANGED if same_work and record and record.master != self.master else CHANGED
 
     def _met_this_master(self, graded: Path) -> bool:
         """Without a digest of the master's content, its traces in autograded/ tell."""

@@ -5,6 +5,7 @@ the grading itself.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
@@ -15,6 +16,8 @@ from sqlalchemy import bindparam, insert, select, update
 
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.grading.result import Result
+
+FEW = 500  # submissions that a query may name; a database takes only so many parameters
 
 
 def inert_name(name: str) -> str:
@@ -38,10 +41,13 @@ class Mark:
     waiting: bool = False  # nbgrader's needs_manual_grade
 
     @property
+    def base(self) -> float | None:
+        return self.auto if self.manual is None else self.manual
+
+    @property
     def score(self) -> float | None:
         """None while a person has still to mark it."""
-        base = self.auto if self.manual is None else self.manual
-        return None if base is None else base + (self.extra or 0)
+        return None if self.base is None else self.base + (self.extra or 0)
 
 
 @dataclass
@@ -64,7 +70,8 @@ class Entry:
 class UnitBook:
     """Nothing is saved until `commit`, and then all of it is."""
 
-    def __init__(self, book: api.Gradebook, blueprint: Blueprint) -> None:
+    def __init__(self, book: api.Gradebook, blueprint: Blueprint, marks: bool = True) -> None:
+        """Without `marks`, the entries have none until `read_marks`."""
         self.db = book.db
         try:
             notebook = book.find_notebook(blueprint.notebook, blueprint.unit)
@@ -72,7 +79,9 @@ class UnitBook:
             notebook = api.Notebook()
         self.assignment, self.notebook_id = notebook.assignment, notebook.id
         self.assignment_id = notebook.assignment_id
-        self.graded = {cell.name: cell.id for cell in notebook.grade_cells + notebook.task_cells}
+        graded = notebook.grade_cells + notebook.task_cells
+        self.graded = {cell.name: cell.id for cell in graded}
+        self.points = {cell.name: float(cell.max_score) for cell in graded}
         self.commented = {c.name: c.id for c in notebook.solution_cells + notebook.task_cells}
         columns = (Student.id, Student.first_name, Student.last_name)
         self.names: dict[str, str] = {}
@@ -83,6 +92,8 @@ class UnitBook:
             if first is None or not self.names[student]:
                 self._lack_a_name.add(student)
         self.entries = self._read_entries()
+        if marks:
+            self.read_marks(self.entries)
         self._inserts: dict[Any, list[dict[str, Any]]] = defaultdict(list)
         self._updates: dict[tuple[Any, ...], list[dict[str, Any]]] = defaultdict(list)
 
@@ -96,26 +107,27 @@ class UnitBook:
             outer.extension,
             inner.late_submission_penalty,
         ).where(inner.assignment_id == outer.id, inner.notebook_id == self.notebook_id)
-        entries = {student: Entry(*rest) for student, *rest in self.db.execute(query)}
-        by_id = {entry.notebook_id: entry for entry in entries.values()}
+        return {student: Entry(*rest) for student, *rest in self.db.execute(query)}
+
+    def read_marks(self, students: Iterable[str]) -> None:
+        by_id = {
+            self.entries[s].notebook_id: self.entries[s] for s in students if s in self.entries
+        }
+
+        def rows(model: Any, cell: str, *columns: Any) -> Iterator[tuple[Entry, Any]]:
+            query = select(model.notebook_id, *columns).where(model.cell_id == cell)
+            if len(by_id) < FEW:
+                query = query.where(model.notebook_id.in_(by_id))
+            return ((by_id[own], rest) for own, *rest in self.db.execute(query) if own in by_id)
+
+        scores = (Grade.auto_score, Grade.manual_score, Grade.extra_credit)
         for name, cell in self.graded.items():
-            query = select(
-                Grade.notebook_id,
-                Grade.auto_score,
-                Grade.manual_score,
-                Grade.extra_credit,
-                Grade.needs_manual_grade,
-            )
-            for owner, *scores in self.db.execute(query.where(Grade.cell_id == cell)):
-                by_id[owner].marks[name] = Mark(*scores)
+            for entry, values in rows(Grade, cell, *scores, Grade.needs_manual_grade):
+                entry.marks[name] = Mark(*values)
         for name, cell in self.commented.items():
-            query = select(Comment.notebook_id, Comment.manual_comment).where(
-                Comment.cell_id == cell
-            )
-            for owner, comment in self.db.execute(query):
+            for entry, (comment,) in rows(Comment, cell, Comment.manual_comment):
                 if comment:
-                    by_id[owner].comments[name] = comment
-        return entries
+                    entry.comments[name] = comment
 
     def _insert(self, model: Any, **row: Any) -> str:
         self._inserts[model].append(row := {"id": api.new_uuid()} | row)
@@ -134,8 +146,8 @@ class UnitBook:
             self._update(Student, {"id": student}, first_name=first, last_name=last)
         self.names[student] = self.names.get(student) or name
 
-    def save(self, student: str, result: Result, review: bool = False) -> None:
-        """Manual scores and comments stay. With `review`, all of those are held as well."""
+    def save(self, student: str, result: Result) -> None:
+        """The automatic marks. What people decided, and what waits for them, is for `mirror`."""
         new = student not in self.entries
         if new:
             outer = self._insert(
@@ -157,22 +169,28 @@ class UnitBook:
         for name, cell in self.graded.items():
             mark = entry.marks.setdefault(name, Mark(None))
             mark.auto = result.scores.get(name)
-            held = name in result.holds or (review and mark.manual is not None)
-            mark.waiting = held or mark.score is None
-            put(Grade, cell, auto_score=mark.auto, needs_manual_grade=mark.waiting)
+            if new:
+                mark.waiting = name in result.holds or mark.auto is None
+            put(
+                Grade,
+                cell,
+                auto_score=mark.auto,
+                **{"needs_manual_grade": mark.waiting} if new else {},
+            )
         for name, cell in self.commented.items():
             put(Comment, cell, auto_comment="No response." if name in result.blank else None)
 
-    def give_mark(self, entry: Entry, cell: str, score: float) -> None:
-        """As formgrader does, which also clears a hold."""
-        entry.marks[cell].manual, entry.marks[cell].waiting = score, False
-        where = {"cell_id": self.graded[cell], "notebook_id": entry.notebook_id}
-        self._update(Grade, where, manual_score=score, needs_manual_grade=False)
-
-    def give_comment(self, entry: Entry, cell: str, comment: str) -> None:
-        entry.comments[cell] = comment
-        where = {"cell_id": self.commented[cell], "notebook_id": entry.notebook_id}
-        self._update(Comment, where, manual_comment=comment)
+    def mirror(self, wanted: Entry, present: Entry) -> None:
+        """Write only what differs, so that a marker who is typing meanwhile loses nothing."""
+        for name, mark in wanted.marks.items():
+            if mark != present.marks[name]:
+                where = {"cell_id": self.graded[name], "notebook_id": wanted.notebook_id}
+                typed = {"manual_score": mark.manual, "extra_credit": mark.extra}
+                self._update(Grade, where, **typed, needs_manual_grade=mark.waiting)
+        for name, cell in self.commented.items():
+            if (comment := wanted.comments.get(name)) != present.comments.get(name):
+                where = {"cell_id": cell, "notebook_id": wanted.notebook_id}
+                self._update(Comment, where, manual_comment=comment)
 
     def flag(self, student: str, flagged: bool) -> None:
         self._update(SubmittedNotebook, {"id": self.entries[student].notebook_id}, flagged=flagged)

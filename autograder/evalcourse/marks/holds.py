@@ -1,53 +1,133 @@
-"""Which cells of a submission wait for a person, and why.
+"""The one rule: a person's decision counts while what it was about is unchanged.
 
-The state is nbgrader's own `needs_manual_grade`, so giving the cell a mark in formgrader clears it.
-The reasons are in the submission's record.
+Otherwise the cell is held, and the reason names what changed.
 """
 
+from dataclasses import dataclass, field, replace
+
+from evalcourse.course.blueprint import Blueprint
+from evalcourse.display import figure
 from evalcourse.marks.gradebook import Entry, Mark
-from evalcourse.marks.records import Record
+from evalcourse.marks.history import Credited, Decision, Graded, Marked
+from evalcourse.marks.ledger import Ledger
+from evalcourse.marks.own_work import may_hold_part_of
 
-MARKS_PREDATE = "changed after it was marked by hand; check those marks"
-MAY_PREDATE = "it may have changed after it was marked by hand; check those marks"
-POINTS_CHANGED = "its points changed after it was marked by hand"
+MARKED, COMMENTED = "after it was marked by hand", "after it was given a comment"
+MARKS_PREDATE = f"changed {MARKED}"
+MOST_NAMED = 3
 
 
-def _outdated(name: str, mark: Mark, record: Record, old: Record | None) -> str:
-    """Why a person's mark may no longer fit."""
-    if not old:
-        return MAY_PREDATE
-    if old.submission != record.submission and old.answers != record.answers:
-        return MARKS_PREDATE
-    points = record.points[name]
-    if old.points.get(name, points) != points or (mark.manual or 0) > points:
-        return POINTS_CHANGED
+@dataclass
+class Ruling:
+    """A submission's marks, once people's decisions are applied."""
+
+    entry: Entry  # as the gradebook should have it
+    holds: dict[str, str] = field(default_factory=dict)  # grade id -> why it waits for a person
+    # By grade id: what gave the mark, where that is not the grader.
+    grounds: dict[str, Marked | Credited] = field(default_factory=dict)
+    outdated_comments: dict[str, str] = field(default_factory=dict)  # its cell -> the held cell
+
+    def to_show(self) -> Entry:
+        """Students see no comment that was about other work."""
+        comments = self.entry.comments.items()
+        current = {cell: text for cell, text in comments if cell not in self.outdated_comments}
+        return replace(self.entry, comments=current)
+
+
+def _changed_work(then: Graded, now: Graded, exercise: str, tested: bool) -> list[str]:
+    if then.submission and then.submission == now.submission:
+        return []
+    if then.answers is None or now.answers is None:
+        return ["the work may have"]
+    changed = []
+    if then.answers.get(exercise) != now.answers.get(exercise):
+        changed.append("the answer")
+    elif then.around.get(exercise) != now.around.get(exercise):
+        changed.append("the student's own cells")
+    same = set(then.files.values()) & set(now.files.values())  # under whatever name
+    files = {name for each in (then, now) for name in each.files if each.files[name] not in same}
+    anywhere = exercise in then.anywhere + now.anywhere
+    changed += sorted(name for name in files if anywhere or may_hold_part_of(name, tested))
+    return [*changed[:MOST_NAMED], "more"] if len(changed) > MOST_NAMED else changed
+
+
+def what_changed(ledger: Ledger, decision: Decision, cells: list[str], blueprint: Blueprint) -> str:
+    """Since the decision on these cells of one exercise was made. Empty if it still counts."""
+    then, now = ledger.gradings.get(decision.grading), ledger.grading
+    if then is None:
+        return "the work may have changed"
+    if then is now:
+        return ""
+    exercise = blueprint.exercise_of(cells[0])
+    tested = any(slot.is_test for slot in blueprint.exercises.get(exercise, []))
+    if work := _changed_work(then, now, exercise, tested):
+        return f"{' and '.join(work)} changed"
+    for cell in cells:
+        before, after = then.points.get(cell), now.points.get(cell)
+        if before != after:
+            return f"its points changed from {figure(before)} to {figure(after)}"
+        before, after = then.marks.get(cell), now.marks.get(cell)
+        # Where the grader has come to give the person's own mark, there is nothing to decide.
+        agreed = isinstance(decision, Marked) and after is not None and decision.mark == after
+        if before != after and not agreed:
+            moved = f"from {figure(before) or 'none'} to {figure(after) or 'none'}"
+            return f"its automatic mark moved {moved}"
     return ""
 
 
-def holds_after(
-    scores: dict[str, float | None], record: Record, old: Record | None, entry: Entry | None
-) -> dict[str, str]:
-    """The doubts of this run, less those that a person has settled, plus those still open."""
-    holds = dict(record.holds)
-    same_work = old is not None and old.submission == record.submission
-    for name, mark in entry.marks.items() if entry else []:
-        if name not in record.points:
-            continue
-        earlier = old.holds.get(name) if old else None
-        if mark.manual is not None or mark.extra:
-            still_open = (earlier or MAY_PREDATE) if mark.waiting else ""
-            holds[name] = _outdated(name, mark, record, old) or still_open
-        elif earlier and same_work and mark.waiting and scores[name] != record.points[name]:
-            holds.setdefault(name, earlier)
-    return {name: why for name, why in holds.items() if why}
+def _apply_mark(
+    ruling: Ruling, cell: str, doubt: str, ledger: Ledger, blueprint: Blueprint
+) -> None:
+    mark, decision = ruling.entry.marks[cell], ledger.marks.get(cell)
+    if decision and decision.decides:
+        mark.manual, mark.extra = decision.mark, decision.extra
+        if changed := what_changed(ledger, decision, [cell], blueprint):
+            known = decision.grading in ledger.gradings
+            doubt = f"{changed} {MARKED}" if known or not doubt else doubt
+        elif (mark.manual or 0) > ledger.grading.points.get(cell, 0):
+            doubt = f"its points changed {MARKED}"
+        else:
+            doubt, ruling.grounds[cell] = "", decision
+    if doubt:
+        ruling.holds[cell] = doubt
 
 
-def open_holds(entry: Entry, record: Record, points: dict[str, float]) -> dict[str, str]:
-    """The cells that are held now. A written answer that only awaits its mark is not one."""
-    holds = {}
-    for name, mark in entry.marks.items():
-        if mark.waiting and (name in record.holds or mark.score is not None):
-            holds[name] = record.holds.get(name, MAY_PREDATE)
-        elif (mark.manual or 0) > points[name]:
-            holds[name] = POINTS_CHANGED
-    return holds
+def _apply_credit(ruling: Ruling, credit: Credited, ledger: Ledger) -> None:
+    """It raises the first cells first. Less than full marks settles no hold."""
+    points = {cell: ledger.grading.points.get(cell) for cell in credit.cells}
+    if None in points.values() or not ledger.overruled.isdisjoint(points):
+        return
+    marks, most = [ruling.entry.marks[cell] for cell in points], sum(filter(None, points.values()))
+    full = credit.mark is None or credit.mark >= most
+    unsettled = any(mark.base is None for mark in marks) or ruling.holds.keys() & points.keys()
+    if unsettled and not full:
+        return
+    lacking = (credit.mark or 0) - sum(mark.base or 0 for mark in marks)
+    for (cell, worth), mark in zip(points.items(), marks, strict=True):
+        base = mark.base or 0
+        raised = worth or 0 if full else round(min(worth or 0, base + max(lacking, 0)), 9)
+        lacking -= raised - base
+        if raised != mark.base or (full and cell in ruling.holds):
+            mark.manual, ruling.grounds[cell] = raised, credit
+            ruling.holds.pop(cell, None)
+
+
+def rule_on(entry: Entry, ledger: Ledger, doubts: dict[str, str], blueprint: Blueprint) -> Ruling:
+    """`doubts` are the grader's own reasons to hold a cell, which a person's decision settles."""
+    ruling = Ruling(replace(entry, marks={cell: Mark(m.auto) for cell, m in entry.marks.items()}))
+    for cell in entry.marks:
+        _apply_mark(ruling, cell, doubts.get(cell, ""), ledger, blueprint)
+    for credit in ledger.credits:
+        _apply_credit(ruling, credit, ledger)
+    ruling.entry.comments = {cell: each.text for cell, each in ledger.comments.items() if each.text}
+    for cell in ruling.entry.comments:
+        graded = [
+            slot.grade_id for slot in blueprint.exercises.get(blueprint.exercise_of(cell), [])
+        ]
+        if graded and (changed := what_changed(ledger, ledger.comments[cell], graded, blueprint)):
+            held = next((each for each in graded if each in ruling.holds), graded[0])
+            ruling.outdated_comments[cell] = held
+            ruling.holds.setdefault(held, f"{changed} {COMMENTED}")
+    for cell, mark in ruling.entry.marks.items():
+        mark.waiting = cell in ruling.holds or mark.score is None
+    return ruling

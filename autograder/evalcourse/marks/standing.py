@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from evalcourse.marks.gradebook import Entry
+from evalcourse.marks.holds import Ruling
+from evalcourse.marks.ledger import Ledger
 from evalcourse.marks.matching import Account, Match
 from evalcourse.marks.records import Record
 from evalcourse.marks.roster import Person
@@ -38,6 +40,11 @@ class Standing:
     sender: Account | None = None
     lateness: str = ""  # a sentence: how late it is, and by whose word
     remarks: list[str] = field(default_factory=list)  # the problems that an export must also tell
+    needs_grading: bool = False  # its files or the master have changed since the last run
+    # Of any submission that the gradebook has, even if its marks are out of date:
+    ledger: Ledger | None = None
+    ruling: Ruling | None = None
+    stored: Entry | None = None  # as the gradebook has it
 
     def remark(self, text: str) -> None:
         self.problems.append(text)

@@ -12,6 +12,7 @@ from evalcourse.files import write_atomically
 from evalcourse.grading import result
 from evalcourse.grading.result import Check
 from evalcourse.marks.gradebook import Entry
+from evalcourse.marks.history import Credited
 from evalcourse.marks.records import copy_receipts
 from evalcourse.marks.standing import Standing, Status
 from evalcourse.pages import reasons
@@ -44,17 +45,22 @@ class Exercise:
     work: list[Work]
     parts: list[Part]
     comment: Work | None
+    held: bool = False
+    reasons: list[tuple[str, Work]] = field(default_factory=list)  # what was adjusted, and why
 
     @property
     def blank(self) -> bool:
-        return is_blank(self.work) and not self.earned
+        return is_blank(self.work) and not self.earned and not self.held
 
     @property
     def summary(self) -> str:
+        if self.held:
+            return "A person will look at this."
         if self.blank:
             return "Left blank."
         failed = [part for part in self.parts if not part.passed]
         notes = [headline(failed[0].check, failed[0].remark)] if failed else []
+        notes += dict.fromkeys(f"{what}." for what, _ in self.reasons)
         if self.comment:
             notes.append("See your grader’s comment.")
         return " ".join(notes)
@@ -96,22 +102,35 @@ def _same_fault(check: Check, earlier: Check) -> bool:
     )
 
 
+def _reasons(task: Task, standing: Standing) -> list[tuple[str, Work]]:
+    grounds = standing.ruling.grounds if standing.ruling else {}
+    given = [grounds[slot.grade_id] for slot in task.graded if slot.grade_id in grounds]
+    found = dict.fromkeys(
+        (isinstance(each, Credited), each.reason) for each in given if each.reason
+    )
+    return [
+        ("Credited for everyone" if everyone else "Adjusted by your instructor", Work(reason))
+        for everyone, reason in found
+    ]
+
+
 def _exercises(
     course: Course, blueprint: Blueprint, tasks: list[Task], standing: Standing
 ) -> list[Exercise]:
     if not (entry := standing.entry):
         return []
     work, checks = work_of(course, blueprint, standing)
-    return [
-        Exercise(
-            task,
-            task.earned(entry),
-            work.get(task.name, []),
-            _parts(task, entry, checks, work.get(task.name, [])),
-            Work(entry.comments[task.name]) if task.name in entry.comments else None,
-        )
-        for task in tasks
-    ]
+    exercises = []
+    for task in tasks:
+        own, comment = work.get(task.name, []), entry.comments.get(task.name)
+        exercise = Exercise(task, task.earned(entry), own, [], Work(comment) if comment else None)
+        # What the grader made of held work may be unfair, so none of it is shown.
+        exercise.held = any(slot.grade_id in standing.holds for slot in task.graded)
+        if not exercise.held:
+            exercise.parts = _parts(task, entry, checks, own)
+            exercise.reasons = _reasons(task, standing)
+        exercises.append(exercise)
+    return exercises
 
 
 def write_feedback(

@@ -1,6 +1,7 @@
 """The page templates, and what both pages know of a unit."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -82,6 +83,10 @@ def tasks_of(blueprint: Blueprint) -> list[Task]:
             task = tasks.setdefault(slot.exercise, Task(slot.exercise, slot.title or slot.grade_id))
             if slot.points is not None:
                 task.graded.append(slot)
+    # A heading that stands over several exercises, such as the unit's own, names none of them.
+    titles = Counter([title_of(blueprint), *(task.title for task in tasks.values())])
+    for task in tasks.values():
+        task.title = task.title if titles[task.title] == 1 else task.name or task.title
     entries = key_of_unit(Path(blueprint.folder), blueprint.unit).exercises
     for task in tasks.values():
         task.section = entries.get(task.name, {}).get("section", "")

@@ -69,16 +69,18 @@ def _pass_rates(tasks: list[Task], entries: list[Entry]) -> Canvas:
 def _concerns(standing: Standing, tasks: list[Task]) -> list[str]:
     if not (entry := standing.entry):
         return standing.problems or ["handed nothing in"]
-    marked = sum(task.points for task in tasks if task.earned(entry) is not None)
-    if entry.total >= marked / 2:
+    earned = {task.name: task.earned(entry) for task in tasks}
+    marked = sum(task.points for task in tasks if earned[task.name] is not None)
+    total = sum(filter(None, earned.values()))
+    if total >= marked / 2:
         return standing.problems
     so_far = " marked so far" if standing.score is None else ""
-    return [*standing.problems, f"earned {figure(entry.total)} of {figure(marked)}{so_far}"]
+    return [*standing.problems, f"earned {figure(total)} of {figure(marked)}{so_far}"]
 
 
 def write_report(course: Course, blueprint: Blueprint, everyone: list[Standing], out: Path) -> None:
     graded = [each for each in everyone if each.entry]
-    scores = [each.so_far or 0 for each in graded]
+    scores = [each.so_far or 0 for each in graded if not each.holds]
     tasks = [task for task in tasks_of(blueprint) if task.points]
     concerns = [(each, why) for each in everyone if (why := _concerns(each, tasks))]
     page = templates.get_template("report.html").render(

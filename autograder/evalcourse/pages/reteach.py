@@ -55,6 +55,8 @@ def topics(
     for standing in (each for each in graded if each.entry):
         work, checks = work_of(standing)
         for task in tasks:
+            if any(slot.grade_id in standing.holds for slot in task.graded):
+                continue
             own = work.get(task.name, [])
             for check in _faults(task, standing, own, checks):
                 section = check.section or task.section

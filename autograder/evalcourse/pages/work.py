@@ -1,8 +1,6 @@
 """What a student wrote for each exercise, read from their autograded notebook."""
 
-import json
 from dataclasses import dataclass
-from hashlib import sha256
 
 from markupsafe import Markup
 from pygments import highlight
@@ -13,6 +11,8 @@ from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.grading.annotate import JOINER
 from evalcourse.grading.result import Check
+from evalcourse.marks.formgrader import is_our_graders
+from evalcourse.marks.own_work import cells_by_exercise, cells_in
 from evalcourse.marks.standing import Standing
 from evalcourse.pages.markup import to_html
 from nlpeval.notebook.cells import Cell, grade_id, is_code, squeezed, text_of
@@ -59,28 +59,20 @@ def _pictures(cell: Cell) -> list[str]:
 
 
 def _work_by_task(content: bytes, blueprint: Blueprint, outputs: bool) -> dict[str, list[Work]]:
-    """Each answer, with the student's own code cells between the test before it and its last."""
-    slots = {slot.grade_id: slot for slot in blueprint.slots if slot.grade_id}
-    given = {slot.text for slot in blueprint.slots if not slot.is_answer}
-    try:
-        cells = json.loads(content)["cells"]
-    except ValueError:
-        cells = []
+    """Each answer, with the cells that the student put around it, in their order."""
+    stubs = {slot.grade_id: squeezed(slot.visible) for slot in blueprint.slots if slot.is_answer}
     work: dict[str, list[Work]] = {}
-    waiting: list[Work] = []
-    for cell in cells:
-        slot, text = slots.get(grade_id(cell)), text_of(cell)
-        if slot and slot.is_answer and squeezed(text) in ("", squeezed(slot.visible)):
-            work.setdefault(slot.exercise, []).append(Work(""))
-        elif slot and slot.is_answer and not slot.is_code:
-            work.setdefault(slot.exercise, []).append(Work(text.replace(JOINER, "")))
-        elif is_code(cell) and text.strip() and (slot.is_answer if slot else text not in given):
-            waiting.append(Work(text, True, _printed(cell) if outputs else ""))
-        if outputs and is_code(cell) and not (slot and slot.is_test):
-            waiting.extend(Work("", picture=png) for png in _pictures(cell))
-        if slot and slot.is_code and (slot.is_answer or slot.is_test):
-            work.setdefault(slot.exercise, []).extend(waiting)
-            waiting = []
+    for exercise, cells in cells_by_exercise(cells_in(content), blueprint).items():
+        shown = work[exercise] = []
+        for cell in cells:
+            text = text_of(cell)
+            if grade_id(cell) and squeezed(text) in ("", stubs.get(grade_id(cell))):
+                shown.append(Work(""))
+            elif not is_code(cell):
+                shown.append(Work(text.replace(JOINER, "")))
+            else:
+                shown += [Work(text, True, _printed(cell) if outputs else "")] if text else []
+                shown += [Work("", picture=png) for png in _pictures(cell) if outputs]
     return work
 
 
@@ -91,8 +83,7 @@ def work_of(
     folder = course.folder("autograded", blueprint.unit, standing.student)
     path = folder / f"{blueprint.notebook}.ipynb"
     content = path.read_bytes() if path.is_file() else b""
-    # Plain nbgrader lets code see the hidden tests and then print them, or write them to a record.
-    ours = sha256(content).hexdigest() == standing.record.notebook
+    ours = is_our_graders(content, standing.record)
     return _work_by_task(content, blueprint, ours), standing.record.checks if ours else None
 
 

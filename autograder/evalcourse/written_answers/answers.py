@@ -8,6 +8,7 @@ from evalcourse.course.blueprint import Blueprint, Slot
 from evalcourse.course.folder import Course
 from evalcourse.grading.annotate import JOINER
 from evalcourse.marks.gradebook import Entry
+from evalcourse.marks.history import UNKNOWN_GRADING, Graded
 from evalcourse.marks.standing import Standing
 from nlpeval.notebook.cells import grade_id, text_of
 from nlpeval.notebook.pictures import INLINE
@@ -69,8 +70,17 @@ def cell_key(entry: Entry, cell: str) -> str:
     return "k" + _digest(entry.notebook_id, cell, length=10)
 
 
-def version_of(standing: Standing, slot: Slot, answer: Answer, whole: bool) -> str:
-    """It changes with the answer or its points; if `whole`, with any file of the submission."""
+def version_of(grading: Graded) -> str:
+    """It says which grading of the work a marker saw."""
+    return _digest(grading.number, grading.submission, length=6)
+
+
+def grading_seen(version: str, standing: Standing, slot: Slot, answer: Answer) -> int:
+    """The number of the grading that a row's version stands for."""
+    gradings = standing.ledger.gradings if standing.ledger else {}
     record = standing.record
     work = record.answers.get(slot.grade_id) or answer.text
-    return _digest(work, slot.points, record.submission if whole else "", length=6)
+    # Format 2 had no history: its versions were of the answer, and of all the files if it was held.
+    known = {_digest(work, slot.points, files, length=6): 1 for files in ("", record.submission)}
+    known |= {version_of(each): number for number, each in gradings.items()}
+    return known.get(version, UNKNOWN_GRADING)

@@ -1,20 +1,23 @@
-"""`evalcourse marks`: marks and comments from the markers' sheets into the gradebook."""
+"""`evalcourse marks`: marks and comments from the markers' sheets into the history."""
 
 import json
 import re
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from evalcourse.course.blueprint import Blueprint, Slot
 from evalcourse.course.folder import Course
 from evalcourse.files import write_atomically
 from evalcourse.lms.sheets import number_in
-from evalcourse.marks.gradebook import Entry, UnitBook
+from evalcourse.marks.adjusting import give_mark
+from evalcourse.marks.history import Commented, Credited, Marked, Source
+from evalcourse.marks.holds import what_changed
+from evalcourse.marks.saving import keep_histories
 from evalcourse.marks.scores import standings
 from evalcourse.marks.standing import Standing
-from evalcourse.written_answers.answers import Answer, answers_of, cell_key, version_of
+from evalcourse.written_answers.answers import Answer, answers_of, cell_key, grading_seen
 from evalcourse.written_answers.filled import Filled, read_sheets
 
 
@@ -27,6 +30,7 @@ class Entered:
     marks: int = 0
     comments: int = 0
     unchanged: int = 0
+    withdrawn: int = 0  # comments that were about other work
     refused: list[tuple[str, str, str, str]] = field(default_factory=list)  # file, id, student, why
     notes: list[str] = field(default_factory=list)  # on what was set aside and holds no mark
 
@@ -53,10 +57,13 @@ def _gists(text: str) -> tuple[str, str]:
 
 
 class _Clerk:
-    def __init__(
-        self, course: Course, blueprint: Blueprint, book: UnitBook, overwrite: bool
-    ) -> None:
-        self.course, self.blueprint, self.book, self.overwrite = course, blueprint, book, overwrite
+    def __init__(self, course: Course, blueprint: Blueprint, overwrite: bool) -> None:
+        self.course, self.blueprint, self.overwrite = course, blueprint, overwrite
+        self.take_comments = {
+            slot.grade_id
+            for slot in blueprint.slots
+            if slot.is_answer or (slot.points is not None and not slot.is_test)
+        }
         self.done = Entered()
         # What each sheet last gave. It tells a marker's own correction from someone else's mark.
         self.path = course.root / course.layout.autograded_directory / f".{blueprint.unit}.marks"
@@ -67,9 +74,9 @@ class _Clerk:
     def enter(self, filled: list[Filled], everyone: list[Standing]) -> None:
         slots = [slot for slot in self.blueprint.slots if slot.points is not None]
         cells = {
-            cell_key(self.book.entries[each.student], slot.grade_id): (each, slot)
+            cell_key(each.stored, slot.grade_id): (each, slot)
             for each in everyone
-            if each.handed_in and each.student in self.book.entries
+            if each.stored
             for slot in slots
         }
         by_key: dict[str, list[Filled]] = defaultdict(list)
@@ -105,11 +112,12 @@ class _Clerk:
                 self.done.refused.append((rows[0].file, rows[0].id, standing.student, str(why)))
 
     def _checked(self, row: Filled, standing: Standing, slot: Slot, answer: Answer) -> float | None:
-        if not standing.entry:
+        if not (standing.entry and standing.ledger):
             raise _Refused("the work has changed since; run `evalcourse grade`, then this again")
-        versions = {version_of(standing, slot, answer, whole) for whole in (False, True)}
-        if row.id.lower().partition("-")[2] not in versions:
-            raise _Refused("the answer, or its points, has changed since; mark it in a new sheet")
+        seen = grading_seen(row.id.lower().partition("-")[2], standing, slot, answer)
+        decision = Marked(cell=slot.grade_id, source=Source.SHEET, grading=seen)
+        if changed := what_changed(standing.ledger, decision, [slot.grade_id], self.blueprint):
+            raise _Refused(f"{changed} since this sheet was made; mark it in a new sheet")
         if not self.gists.isdisjoint({*_gists(row.answer)} - {*_gists(answer.text)}):
             raise _Refused("the row shows another student's answer; were only some columns sorted?")
         return _score(row.mark, slot.points or 0) if row.mark else None
@@ -117,57 +125,75 @@ class _Clerk:
     def _save(
         self, key: str, rows: list[Filled], score: float | None, standing: Standing, slot: Slot
     ) -> None:
-        entry, given = self.book.entries[standing.student], self.given.get(key, {})
-        mark, file = entry.marks[slot.grade_id], next((r for r in rows if r.mark), rows[0]).file
-        waiting = slot.grade_id in standing.holds or mark.score is None
-        present = mark.auto if mark.manual is None else mark.manual
+        assert standing.entry and standing.ledger and standing.ruling
+        cell, given = slot.grade_id, self.given.get(key, {})
+        mark, file = standing.entry.marks[cell], next((r for r in rows if r.mark), rows[0]).file
+        # Credit for everyone comes on top of a marker's mark, and is no rival to it.
+        own = standing.ledger.marks.get(cell)
+        credited = isinstance(standing.ruling.grounds.get(cell), Credited)
+        manual = (own.mark if own else None) if credited else mark.manual
+        present = mark.auto if manual is None else manual
+        waiting = cell in standing.holds or present is None or (credited and manual is None)
         if score is not None and not waiting and present == score:
             self.done.unchanged += 1
         elif score is not None:
-            from_a_sheet = mark.manual is not None and given.get("mark") == present
-            if not (waiting or self.overwrite or (from_a_sheet and given["file"] == file)):
-                source = "the grader" if mark.manual is None else "formgrader"
-                source = str(given["file"]) if from_a_sheet else source
+            source = "the grader" if manual is None or not own else own.source
+            if source in (Source.SHEET, Source.EARLIER):
+                source = str(given["file"]) if given.get("mark") == present else "formgrader"
+            if not (waiting or self.overwrite or source == file):
                 raise _Refused(
                     f"conflict: this gives {score:g}, but {source} gave {present:g}, "
                     "which stays unless you pass --overwrite"
                 )
-            self.book.give_mark(entry, slot.grade_id, score)
+            marked = Marked(cell=cell, source=Source.SHEET, by=file, mark=score, extra=mark.extra)
+            self.done.withdrawn += give_mark(standing, marked)
             self.done.marks += 1
             given = given | {"mark": score, "file": file}
         comments = dict.fromkeys(row.comment.replace("\r\n", "\n") for row in rows if row.comment)
         if comment := "\n\n".join(comments):
-            own = given.get("commented in") == file or self.overwrite
-            self._comment(entry, slot, comment, str(given.get("comment", "")) if own else "")
+            theirs = given.get("commented in") == file or self.overwrite
+            earlier = str(given.get("comment", "")) if theirs else ""
+            self._comment(
+                standing,
+                slot,
+                Commented(cell=cell, source=Source.SHEET, by=file, text=comment),
+                earlier,
+            )
             given = given | {"comment": comment, "commented in": file}
         self.given[key] = given
 
-    def _comment(self, entry: Entry, slot: Slot, comment: str, earlier: str) -> None:
+    def _comment(self, standing: Standing, slot: Slot, typed: Commented, earlier: str) -> None:
         """It replaces the marker's own earlier comment, and follows anyone else's."""
-        cell = slot.grade_id if slot.grade_id in self.book.commented else slot.exercise
-        if cell not in self.book.commented:
+        assert standing.entry and standing.ledger
+        cell, comment = (
+            typed.cell if typed.cell in self.take_comments else slot.exercise,
+            typed.text,
+        )
+        if cell not in self.take_comments:
             self.done.refused.append(("", slot.grade_id, "", f"it takes no comment: {comment}"))
             return
-        present = entry.comments.get(cell, "")
+        present = standing.entry.comments.get(cell, "")
         if earlier and earlier in present:
             whole = present.replace(earlier, comment, 1)
         else:
             whole = present if comment in present else f"{present}\n\n{comment}".strip()
         if whole != present:
-            self.book.give_comment(entry, cell, whole)
+            standing.entry.comments[cell] = whole
+            standing.ledger.decide(replace(typed, cell=cell, text=whole))
+            if standing.ruling:
+                standing.ruling.outdated_comments.pop(cell, None)
             self.done.comments += 1
 
 
 def enter_marks(
     course: Course, blueprint: Blueprint, paths: list[Path], overwrite: bool
 ) -> Entered:
-    """Every file is read before anything is saved, and no file is changed."""
+    """Every file is read before anything goes into the history, and no file is changed."""
     sheets = read_sheets(paths)
     everyone = standings(course, blueprint)
-    with course.gradebook() as gradebook:
-        clerk = _Clerk(course, blueprint, UnitBook(gradebook, blueprint), overwrite)
-        clerk.enter(sheets.filled, everyone)
-        clerk.book.commit()
+    clerk = _Clerk(course, blueprint, overwrite)
+    clerk.enter(sheets.filled, everyone)
+    keep_histories(everyone)
     write_atomically(clerk.path, json.dumps(clerk.given))
     clerk.done.refused += [(file, "", "", why) for file, why in sheets.unread]
     clerk.done.notes = sheets.notes

@@ -79,7 +79,7 @@ def _rubric(slot: Slot) -> str:
 
 
 def _rows_of(course: Course, blueprint: Blueprint, standing: Standing) -> Iterator[Row]:
-    if not (entry := standing.entry):
+    if not ((entry := standing.entry) and standing.ledger and standing.ruling):
         return
     unmarked = {cell for cell, mark in entry.marks.items() if mark.score is None}
     if not (waiting := unmarked | standing.holds.keys()):
@@ -95,13 +95,18 @@ def _rows_of(course: Course, blueprint: Blueprint, standing: Standing) -> Iterat
             so_far = entry.marks[slot.grade_id].score
             has = "" if so_far is None else f" It has {so_far:g} so far."
             guide = f"HELD: {_without_names(held, standing, True)}.{has}\n{guide}\n{in_formgrader}"
+            if slot.grade_id in standing.ruling.outdated_comments.values():
+                old = _without_names(
+                    standing.ruling.entry.comments.get(slot.exercise, ""), standing, True
+                )
+                guide += (
+                    f"\nYour mark withdraws the earlier comment, unless you type it again: {old}"
+                )
         elif PICTURE in text:
             guide += f"\n{in_formgrader}"
         if len(text) > LONGEST_CELL:
             text = f"[Too long to show whole. {in_formgrader}]\n{text[:LONGEST_CELL]}"
-        row_id = (
-            f"{cell_key(entry, slot.grade_id)}-{version_of(standing, slot, answer, bool(held))}"
-        )
+        row_id = f"{cell_key(entry, slot.grade_id)}-{version_of(standing.ledger.grading)}"
         yield Row(row_id, slot, _without_names(text, standing, False), guide)
 
 

@@ -1,0 +1,179 @@
+"""`evalcourse show`: one student's marks, why each is what it is, and how they came to be."""
+
+from collections.abc import Iterator
+from datetime import datetime, tzinfo
+
+from evalcourse.course.blueprint import Blueprint, Slot
+from evalcourse.display import figure, print_table, printable
+from evalcourse.marks.changes import in_words
+from evalcourse.marks.history import (
+    Commented,
+    Credited,
+    Decision,
+    Event,
+    Exported,
+    Graded,
+    Marked,
+    Scored,
+    Source,
+)
+from evalcourse.marks.ledger import Ledger
+from evalcourse.marks.standing import HELD, Standing, Status
+
+GRADER = "the grader"
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _who(event: Decision | Credited) -> str:
+    if isinstance(event, Credited):
+        return f"{event.by or 'adjust'}, for everyone"
+    if event.source == Source.EARLIER:
+        return "a person, before this history"
+    return f"{event.by}, with adjust" if event.source == Source.ADJUST else event.by or "formgrader"
+
+
+def _regrading(then: Graded | None, now: Graded) -> str:
+    if not then:
+        return "graded the work"
+    moved = [
+        f"{cell} {figure(then.marks.get(cell)) or 'unmarked'} -> {figure(mark) or 'unmarked'}"
+        for cell, mark in now.marks.items()
+        if mark != then.marks.get(cell)
+    ]
+    moved += [
+        f"{cell} is worth {figure(points)}"
+        for cell, points in now.points.items()
+        if points != then.points.get(cell)
+    ]
+    work = "the same work again" if then.submission == now.submission else "a new submission"
+    return f"graded {work}: {', '.join(moved) or 'the same automatic marks'}"
+
+
+def _told(event: Event, ledger: Ledger) -> tuple[str, str] | None:
+    """Who did what. None for an event that only keeps the books."""
+    match event:
+        case Graded():
+            return GRADER, _regrading(ledger.gradings.get(event.number - 1), event)
+        case Marked():
+            did = "hold cleared" if event.clears_hold else "mark taken back"
+            did = did if event.mark is None else f"set to {figure(event.mark)}"
+            did += f", with {figure(event.extra)} extra" if event.extra else ""
+            return _who(event), f"{event.cell} {did}{event.reason and ': '}{event.reason}"
+        case Commented():
+            did = f"comment: {event.text}" if event.text else "comment withdrawn"
+            return _who(event), f"{event.cell} {did}"
+        case Credited():
+            given = "full marks" if event.mark is None else f"at least {figure(event.mark)}"
+            did = "credit taken back" if event.undoes else given
+            return _who(event), f"{', '.join(event.cells)} {did}: {event.reason}"
+        case Exported():
+            return "export", f"{figure(event.score)} of {figure(event.out_of)} to {event.file}"
+    return None
+
+
+def _score_in_words(scored: Scored) -> str:
+    late = f", after {figure(scored.penalty)} for lateness" if scored.penalty else ""
+    return in_words(scored) + late
+
+
+class _Account:
+    def __init__(self, standing: Standing, ledger: Ledger, zone: tzinfo) -> None:
+        self.standing, self.ledger, self.zone = standing, ledger, zone
+
+    def when(self, event: Event) -> str:
+        return f"{datetime.fromisoformat(event.time).astimezone(self.zone):%Y-%m-%d %H:%M}"
+
+    def first_gave(self, cell: str) -> Graded:
+        """The grading since which the automatic mark has been what it is."""
+        found = self.ledger.grading
+        while earlier := self.ledger.gradings.get(found.number - 1):
+            if (earlier.marks.get(cell), earlier.submission) != (
+                found.marks[cell],
+                found.submission,
+            ):
+                break
+            found = earlier
+        return found
+
+    def mark_row(self, slot: Slot) -> list[str]:
+        standing, cell = self.standing, slot.grade_id
+        assert standing.entry and standing.ruling
+        mark, ground = standing.entry.marks[cell], standing.ruling.grounds.get(cell)
+        check = standing.record.checks.get(cell)
+        why = [_one_line(f"The check said: {check.message} {check.advice}")] if check else []
+        if not check and slot.is_test and (mark.auto or 0) < (slot.points or 0):
+            why = ["The hidden test did not pass."]
+        elif mark.auto == 0 and not slot.is_test and not check:
+            why = ["Left blank."]
+        if cell in standing.holds:
+            has = "" if mark.score is None else f" It has {figure(mark.score)} so far."
+            return [cell, "held", "", "", " ".join([f"Held: {standing.holds[cell]}.{has}", *why])]
+        if mark.score is None:
+            return [cell, "to mark", "", "", ""]
+        if ground:
+            automatic = "" if mark.auto is None else f"The grader gave {figure(mark.auto)}."
+            why[:0] = [_one_line(ground.reason), automatic]
+        by, event = (_who(ground), ground) if ground else (GRADER, self.first_gave(cell))
+        score = f"{figure(mark.score)} of {figure(slot.points)}"
+        return [cell, score, by, self.when(event), " ".join(filter(None, why))]
+
+    def history_rows(self) -> list[list[str]]:
+        """A score stands beside the step that led to it."""
+        rows: list[list[str]] = []
+        last = None
+        for event in self.ledger.events:
+            if told := _told(event, self.ledger):
+                rows.append([self.when(event), told[0], _one_line(told[1]), ""])
+            elif isinstance(event, Scored):
+                if not rows or rows[-1][3] or rows[-1][1] == "export":
+                    rows.append([self.when(event), "", _why_it_moved(last, event), ""])
+                rows[-1][3], last = _score_in_words(event), event
+        return rows
+
+    def remarks(self) -> Iterator[str]:
+        standing = self.standing
+        for cell, comment in self.ledger.comments.items():
+            if comment.text and standing.ruling:
+                old = ", not shown since it is about other work" * (
+                    cell in standing.ruling.outdated_comments
+                )
+                yield f"Comment on {cell} ({_who(comment)}{old}): {_one_line(comment.text)}"
+        if standing.entry and (standing.late or standing.entry.penalty):
+            cost = figure(standing.entry.penalty) or "nothing"
+            yield f"Late, which costs {cost}. {standing.lateness}".strip()
+        for repair in standing.record.repairs if standing.entry else ():
+            yield f"Repaired: {repair}."
+
+
+def _why_it_moved(before: Scored | None, after: Scored) -> str:
+    if after.status == Status.STALE:
+        return "the work or the master changed"
+    if after.held:
+        return f"held: {'; '.join(after.held)}"
+    if before and before.penalty != after.penalty:
+        return "the late penalty changed"
+    return "the marks count again"
+
+
+def print_account(standing: Standing, blueprint: Blueprint, zone: tzinfo) -> None:
+    who = " ".join(dict.fromkeys(filter(None, (standing.student, standing.name))))
+    score = f"{figure(standing.score)} of {figure(blueprint.max_score)}"
+    score = f"no score ({standing.status})" if standing.score is None else score
+    print(printable(f"{who}, {blueprint.unit}: {score}"))
+    for problem in standing.problems:
+        if not problem.startswith(HELD):
+            print(printable(f"Needs attention: {problem}."))
+    if not standing.ledger:
+        return
+    account = _Account(standing, standing.ledger, zone)
+    if standing.entry:
+        print()
+        graded = [slot for slot in blueprint.slots if slot.points is not None]
+        print_table(["cell", "mark", "by", "when", "why"], map(account.mark_row, graded))
+    for remark in account.remarks():
+        print(printable(remark))
+    print()
+    print_table([f"when ({zone})", "by", "history", "score"], account.history_rows())

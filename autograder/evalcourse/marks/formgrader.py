@@ -1,0 +1,96 @@
+"""What formgrader shows above a student's notebook: holds, adjustments, and that work is stale."""
+
+import json
+import shutil
+from hashlib import sha256
+from pathlib import Path
+
+from evalcourse.files import replacing
+from evalcourse.grading.annotate import inert
+from evalcourse.marks.history import Credited
+from evalcourse.marks.records import Record
+from evalcourse.marks.standing import Standing
+from nlpeval.notebook.cells import Cell, grade_id, text_of
+
+_TAGS = ["grader-only", "notice"]
+_FORMAT_2 = "> **Held"  # how a notice began before it had a tag of its own
+
+
+def _is_notice(cell: Cell) -> bool:
+    tags = cell.get("metadata", {}).get("tags")
+    return tags == _TAGS or (tags == _TAGS[:1] and text_of(cell).startswith(_FORMAT_2))
+
+
+def _bare(content: bytes) -> bytes:
+    if b'"notice"' not in content and _FORMAT_2.encode() not in content:
+        return content
+    notebook = json.loads(content)
+    cells = [cell for cell in notebook["cells"] if not _is_notice(cell)]
+    return json.dumps(notebook | {"cells": cells}).encode()
+
+
+def is_our_graders(content: bytes, record: Record) -> bool:
+    """Plain nbgrader lets code see the hidden tests, and then print them or write a record."""
+    try:
+        return any(sha256(c).hexdigest() == record.notebook for c in (content, _bare(content)))
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return False
+
+
+def _notice(name: str, text: str) -> Cell:
+    return {"cell_type": "markdown", "id": name, "metadata": {"tags": _TAGS}, "source": text}
+
+
+def _while_held(text: str, cells: list[str], name: str) -> str:
+    """Formgrader gives a waiting cell's box a class, so the notice goes as the mark is given."""
+    boxes = ", ".join(f'[id="{cell}"].needs_manual_grade' for cell in cells)
+    hidden = f"body:not(:has({boxes})) .{name} {{ display: none }}"
+    return f'<style>{hidden}</style>\n\n<div class="{name}">\n\n{text}\n\n</div>'
+
+
+def _one_line(text: str) -> str:
+    return inert(" ".join(text.split()))
+
+
+def _notices(standing: Standing) -> tuple[list[str], dict[str, list[str]]]:
+    """Those for the top of the notebook, and those that stand above a cell."""
+    if not (standing.entry and standing.ruling):
+        why = _one_line(standing.problems[0])
+        return [f"> **This needs grading again:** {why}. The marks below are out of date."], {}
+    ruling, top, above = standing.ruling, [], dict[str, list[str]]()
+    if ruling.holds:
+        reasons = "".join(f"\n> - `{c}`: {_one_line(why)}" for c, why in ruling.holds.items())
+        text = f"> **Held for you.** Give each of these cells a mark.\n>{reasons}"
+        top.append(_while_held(text, [*ruling.holds], "held"))
+    for number, (cell, why) in enumerate(ruling.holds.items()):
+        text = f"> **Held:** {_one_line(why)}."
+        if cell in ruling.outdated_comments.values():
+            text += " Check the comment too: giving a mark here keeps it."
+        above[cell] = [_while_held(text, [cell], f"held-{number}")]
+    for cell, ground in ruling.grounds.items():
+        if ground.reason:
+            what = "Credit for everyone" if isinstance(ground, Credited) else "Adjusted"
+            above.setdefault(cell, []).append(f"> **{what}:** {_one_line(ground.reason)}")
+    return top, above
+
+
+def write_notices(path: Path, standing: Standing) -> None:
+    """Into the autograded notebook, in place of those that it has."""
+    content = path.read_bytes() if path.is_file() else b""
+    top, above = _notices(standing)
+    record = standing.record
+    if not is_our_graders(content, record) or not (top or above or _bare(content) != content):
+        return
+    if record.notebook != (digest := sha256(_bare(content)).hexdigest()):
+        record.notebook = digest  # format 2 took it with the notices in
+        record.write(path.parent)
+    notebook = json.loads(_bare(content))
+    cells = [_notice("notice", "\n\n".join(top))] if top else []
+    for number, cell in enumerate(notebook["cells"]):
+        if texts := above.get(grade_id(cell)):
+            cells.append(_notice(f"notice-{number}", "\n\n".join(texts)))
+        cells.append(cell)
+    if (new := json.dumps(notebook | {"cells": cells}).encode()) != content:
+        with replacing(path) as partial:
+            partial.write_bytes(new)
+            shutil.copymode(path, partial)

@@ -1,0 +1,59 @@
+"""Bring a history up to date with the gradebook, which formgrader changes unannounced."""
+
+from dataclasses import replace
+
+from evalcourse.marks.gradebook import Entry
+from evalcourse.marks.history import UNKNOWN_GRADING, Commented, Credited, Marked, Seen, Source
+from evalcourse.marks.holds import Ruling
+from evalcourse.marks.ledger import Ledger, comment_digest, seen_in
+from evalcourse.marks.records import Record
+
+
+def start_history(ledger: Ledger, entry: Entry, record: Record | None) -> None:
+    """From what a course held before it kept one. A hold that is open stays open."""
+    doubts = record.holds if record else {}
+    for cell, mark in entry.marks.items():
+        found = Marked(cell=cell, source=Source.EARLIER, mark=mark.manual, extra=mark.extra)
+        if not mark.waiting:
+            found = replace(found, clears_hold=cell in doubts, grading=ledger.grading.number)
+        elif mark.score is not None and cell not in doubts:  # the reason is gone with its record
+            found = replace(found, clears_hold=True, grading=UNKNOWN_GRADING)
+        if found.decides:
+            ledger.add(found)
+    for cell, text in entry.comments.items():
+        ledger.decide(Commented(cell=cell, source=Source.EARLIER, text=text))
+    ledger.add(seen_in(entry))
+
+
+def take_in_formgrader(ledger: Ledger, entry: Entry, ruling: Ruling, by_our_grader: bool) -> None:
+    """What is neither as it was last seen, nor as the history would have it, a person typed.
+
+    Plain nbgrader clears every hold as it grades, so there only a changed mark is a decision.
+    """
+    seen, now = ledger.last(Seen), seen_in(entry)
+    if not seen or seen.entry != entry.notebook_id:
+        seen = Seen(entry=entry.notebook_id)
+    wanted = seen_in(ruling.entry)
+    for cell in seen.comments.keys() | now.comments.keys():
+        text = entry.comments.get(cell, "")
+        if comment_digest(text) not in (seen.comments.get(cell, ""), wanted.comments.get(cell, "")):
+            ledger.decide(Commented(cell=cell, source=Source.FORMGRADER, text=text))
+            ruling.outdated_comments.pop(cell, None)
+    for cell, mark in entry.marks.items():
+        typed = now.marks.get(cell) not in (seen.marks.get(cell), wanted.marks.get(cell))
+        cleared = cell in seen.waiting and cell in wanted.waiting and not mark.waiting
+        if not (typed or (cleared and by_our_grader)):
+            continue
+        decision = Marked(cell=cell, source=Source.FORMGRADER, mark=mark.manual, extra=mark.extra)
+        decision.clears_hold = cleared and mark.manual is None
+        if mark.manual != seen.marks.get(cell, [None])[0]:
+            decision.overrules_credit = isinstance(ruling.grounds.get(cell), Credited)
+        else:  # the mark was only confirmed, and the one on the screen may be everyone's credit
+            earlier = ledger.marks.get(cell) or replace(decision, mark=None)
+            decision.mark, decision.reason = earlier.mark, earlier.reason
+            decision.overrules_credit = cell in ledger.overruled
+        ledger.decide(decision)
+        for commented, held in ruling.outdated_comments.items():
+            if cleared and held == cell:  # the comment was on the screen, and was left there
+                ledger.decide(replace(ledger.comments[commented], time=decision.time))
+    ledger.add_if_new(now)

@@ -1,0 +1,82 @@
+"""One submission's history, folded into the decisions that people have made about it."""
+
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+
+from evalcourse.marks import history
+from evalcourse.marks.gradebook import Entry
+from evalcourse.marks.history import Commented, Credited, Event, Graded, Marked, Seen
+
+
+def comment_digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:12] if text else ""
+
+
+def seen_in(entry: Entry) -> Seen:
+    typed = {cell: [mark.manual, mark.extra] for cell, mark in entry.marks.items()}
+    return Seen(
+        entry=entry.notebook_id,
+        marks={cell: values for cell, values in typed.items() if values != [None, None]},
+        waiting=sorted(cell for cell, mark in entry.marks.items() if mark.waiting),
+        comments={cell: comment_digest(text) for cell, text in entry.comments.items()},
+    )
+
+
+class Ledger:
+    """Events that are added stay in memory until `keep`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.events: list[Event] = []
+        self.gradings: dict[int, Graded] = {}
+        self.marks: dict[str, Marked] = {}
+        self.comments: dict[str, Commented] = {}
+        self.credits: list[Credited] = []
+        self.overruled: set[str] = set()  # cells on which a later decision beats the credit
+        for event in history.read(path):
+            self.add(event)
+        self.kept = len(self.events)
+
+    def add(self, event: Event) -> None:
+        self.events.append(event)
+        match event:
+            case Graded():
+                self.gradings[event.number] = event
+            case Marked():
+                self.marks[event.cell] = event
+                self.overruled.discard(event.cell)
+                if event.overrules_credit:
+                    self.overruled.add(event.cell)
+            case Commented():
+                self.comments[event.cell] = event
+            case Credited():
+                self.credits = history.in_force([*self.credits, event])
+                self.overruled -= set(event.cells)
+
+    def last(self, kind: type[history.AnEvent]) -> history.AnEvent | None:
+        return next((each for each in reversed(self.events) if isinstance(each, kind)), None)
+
+    def add_if_new(self, event: Event) -> None:
+        if event != self.last(type(event)):
+            self.add(event)
+
+    @property
+    def grading(self) -> Graded:
+        """The one that the gradebook's automatic marks are from."""
+        return self.gradings[max(self.gradings)]
+
+    def decide(self, decision: history.Decision) -> None:
+        """Add a decision about the work as it was last graded."""
+        self.add(replace(decision, grading=self.grading.number))
+
+    def take_credits(self, credits: list[Credited]) -> None:
+        """A copy in each history shows whether the student's own mark came before or after."""
+        latest = self.last(Credited)
+        for credit in credits:
+            if not latest or credit.number > latest.number:
+                self.add(credit)
+
+    def keep(self) -> None:
+        history.append(self.path, self.events[self.kept :])
+        self.kept = len(self.events)
