@@ -148,7 +148,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--reprint", metavar="EXAM", help="print an earlier exam again, in place of UNIT")
     add("--add-versions", type=_positive(int), metavar="N", help="with --reprint: for a make-up")
     add = command("quiz", "write a quiz for Moodle or Canvas", unit=False, out="FILE")
-    add("units", metavar="UNIT", nargs="+", help="folder names in source/, or their numbers")
+    add("units", metavar="UNIT", nargs="+", help="folder names in source/, their numbers, or `all`")
     add("--format", choices=["moodle", "canvas"], required=True, type=str.lower)
     add("--variants", type=_positive(int), default=10, metavar="N", help="of each (default: 10)")
     add("--seed", metavar="S", help="the same seed gives the same quiz (default: a random one)")

@@ -403,10 +403,10 @@ def exam(**arguments: Any) -> int:
 
 
 def quiz(units: list[str], out: Path, format: str, variants: int, seed: str | None) -> int:
+    from evalcourse.questions.bank import questions_of
     from evalcourse.quizzes import write_quiz
 
-    course = Course.at(Path.cwd())
-    _say(*write_quiz(course.root, list(map(course.unit, units)), format, variants, seed, out))
+    _say(*write_quiz(questions_of(Course.at(Path.cwd()), units), format, variants, seed, out))
     return 0
 
 

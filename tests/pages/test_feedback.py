@@ -54,6 +54,11 @@ def test_marks_own_work_and_the_graders_comment(graded):
     assert "From the lesson" not in text(soup)
 
 
+def test_a_page_links_to_its_units_practice(graded):
+    link = page(graded, "wrong").find("a", string="Practise this unit")
+    assert link["href"] == f"https://example.edu/nlp/practice/{UNIT}.html"
+
+
 def test_each_mistake_is_named_and_linked_to_its_section(graded):
     soup = page(graded, "wrong")
     for number, answer in enumerate(graded.wrong.values(), 1):

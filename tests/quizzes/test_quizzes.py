@@ -20,15 +20,14 @@ from evalcourse.questions.markup import html, inline_html
 from evalcourse.questions.variant import Kind, rounded
 from evalcourse.quizzes import canvas, draw_quiz, moodle
 from evalcourse.quizzes.content import Pool, Quiz
-from sites import NOTEBOOKS, UNITS, questions
+from sites import UNITS, questions
 
-ROOT = NOTEBOOKS.parent
 pytestmark = pytest.mark.xdist_group("quizzes")
 
 
 @pytest.fixture(scope="module")
 def quiz():
-    return draw_quiz(ROOT, [question.about.unit for question in questions()], 2, "fixed")
+    return draw_quiz(questions(), 2, "fixed")
 
 
 def variants_of(quiz):
@@ -203,12 +202,18 @@ def test_the_seed_is_random_unless_given_and_repeats_the_file(course, capsys, lm
     assert seed.encode() not in first
 
 
+def test_all_takes_the_units_that_have_questions_and_a_short_seed_is_warned_of(course, capsys):
+    assert course.run("quiz", "all", "--format", "moodle", "--seed", 42, "--out", "quiz.xml") == 0
+    assert "could guess" in capsys.readouterr().out
+    assert "Quiz on unit 01 (" in (course.root / "quiz.xml").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize(
     "arguments, cause",
     [
         ("1 --format moodle --out quiz.zip", "must name a .xml file"),
         ("1 --format canvas --out quiz.xml", "must name a .zip file"),
-        ("1 3 --format moodle --out quiz.xml", "03-f1 has no questions"),
+        ("1 3 --format moodle --out quiz.xml", "no questions for 03-f1"),
         ("99 --format moodle --out quiz.xml", "There is no unit '99'"),
         ("1 --format moodle --variants 5000 --out quiz.xml", "200 at most"),
     ],

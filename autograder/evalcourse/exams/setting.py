@@ -17,6 +17,7 @@ from evalcourse.files import contents, together, write_atomically
 from evalcourse.marks.roster import Roster
 from evalcourse.questions import bank
 from evalcourse.questions.bank import Question
+from evalcourse.questions.bank import questions_of as questions_of
 from evalcourse.questions.drawing import unseen_variants
 from evalcourse.questions.variant import Variant
 
@@ -28,19 +29,6 @@ LONGEST_TITLE, LONGEST_NAME, SAFE_SEED = 120, 60, 12  # characters
 class Drawn:
     exam: Exam
     notices: list[str] = field(default_factory=list)
-
-
-def questions_of(course: Course, units: Sequence[str]) -> list[Question]:
-    every = [name.lower() for name in units] == ["all"]
-    names = course.units() if every else sorted({course.unit(name) for name in units})
-    questions = bank.load(course.root, names)
-    lacking = [unit for unit in names if all(each.about.unit != unit for each in questions)]
-    if not questions or (lacking and not every):
-        raise CourseError(
-            f"{bank.QUESTIONS}/ has no questions for {', '.join(lacking)}. If this folder is from "
-            "an earlier evalcourse, run `evalcourse upgrade`."
-        )
-    return questions
 
 
 def _versions(

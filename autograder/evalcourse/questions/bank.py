@@ -3,13 +3,14 @@
 import ast
 import sys
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 
 from evalcourse.catalogue import file_of
+from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
 from evalcourse.files import QUESTIONS
 from evalcourse.questions.variant import About
@@ -80,3 +81,17 @@ def load(root: Path, units: Iterable[str]) -> list[Question]:
         if path := file_of(unit, root / QUESTIONS):
             found += _read(unit, path, path.read_bytes())
     return found
+
+
+def questions_of(course: Course, units: Sequence[str]) -> list[Question]:
+    """Those of the units that a user named, each of which must have some, or of `all`."""
+    every = [name.lower() for name in units] == ["all"]
+    names = course.units() if every else sorted({course.unit(name) for name in units})
+    questions = load(course.root, names)
+    lacking = [unit for unit in names if all(each.about.unit != unit for each in questions)]
+    if not questions or (lacking and not every):
+        raise CourseError(
+            f"{QUESTIONS}/ has no questions for {', '.join(lacking)}. If this folder is from "
+            "an earlier evalcourse, run `evalcourse upgrade`."
+        )
+    return questions

@@ -27,12 +27,6 @@
     return { ...passage, score: isTheTerm ? 100 : inName || inText, hits, from: (phrases[0] ?? hits[0])?.start ?? 0 };
   }
 
-  function make(tag, properties, ...children) {
-    const element = Object.assign(document.createElement(tag), properties);
-    element.append(...children);
-    return element;
-  }
-
   function excerpt({ text, hits, from }) {
     let at = from > BEFORE ? text.lastIndexOf(" ", from - BEFORE) + 1 : 0;
     const space = text.indexOf(" ", at + EXCERPT), stop = space < 0 ? text.length : space;

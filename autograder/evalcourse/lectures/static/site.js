@@ -1,9 +1,16 @@
-// What is too wide for the window keeps its size and scrolls sideways, and says that it does.
+// Runs on every page of the site. The search and practice use `make` and `scrollSideways` too.
 "use strict";
 
+function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+// What is too wide for the window keeps its size and scrolls sideways, and says that it does.
 function scrollSideways(wide) {
-  const box = Object.assign(document.createElement("div"), { className: "sideways" });
-  const sign = Object.assign(document.createElement("p"), { className: "sideways-sign", hidden: true });
+  const box = make("div", { className: "sideways" });
+  const sign = make("p", { className: "sideways-sign", hidden: true });
   sign.textContent = "Scroll sideways for the rest →";
   wide.before(sign, box);
   box.append(wide);
@@ -18,7 +25,7 @@ function scrollSideways(wide) {
 
 // From disk a browser starts no Python, and JupyterLite is a blank page.
 function explainInstead(link) {
-  const note = Object.assign(document.createElement("p"), { className: "needs-server", role: "alert" });
+  const note = make("p", { className: "needs-server", role: "alert" });
   note.innerHTML = `Notebooks start only when this site comes from a web server. Use your course's web address,
     or run <code>python -m http.server</code> in the site's folder and open localhost:8000.`;
   link.addEventListener("click", event => {

@@ -10,12 +10,6 @@ addEventListener("DOMContentLoaded", () => {
   let round, place, rightFirstTime; // the round's questions; which is shown; those that were right
   let variant, isCounted; // only the first try at a variant counts
 
-  function make(tag, properties, ...children) {
-    const element = Object.assign(document.createElement(tag), properties);
-    element.append(...children);
-    return element;
-  }
-
   function objectivesOf(unit) {
     const numbers = new Set(unit.questions.map(question => question.objective).sort((a, b) => a - b));
     return [...numbers].map(number => {
