@@ -87,7 +87,7 @@ def plot(
         across, up = at(*point)
         parts += [_circle(across, up, 3.5, "#000"), _text(across + 6, up - 6, name, "start")]
         alt += f" {name} is at ({point[0]:g}, {point[1]:g})."
-    return _picture(380 if curves else 300, 264, parts, alt)
+    return _picture(380 if curves else 324, 264, parts, alt)
 
 
 def _scale(ticks: Sequence[float], label: str, rows: int) -> list[str]:
