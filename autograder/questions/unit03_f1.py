@@ -84,7 +84,9 @@ def highest_f1_on_the_plot(rng: Random) -> Variant:
     require(f1[best] - f1[second] > 0.03 and sum(dots[highest_mean]) > sum(dots[best]) - 0.01)
     require(highest_mean != best or rng.random() < 0.1)
     # A neighbour's name would be printed over the dot.
-    require(not any(0 <= q - p <= 1 and 0 < s - r < 3 for (r, p), (s, q) in product(tenths, repeat=2)))
+    require(
+        not any(0 <= q - p <= 1 and 0 < s - r < 3 for (r, p), (s, q) in product(tenths, repeat=2))
+    )
     return choice(
         """
         The plot shows four systems, scored on one test set. Every dot lies on a crossing of the

@@ -8,7 +8,7 @@ from scipy.stats import hmean
 from sklearn import metrics
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from solvers import best, binary, exactly, harmonic, moves, numbers, only
+from solvers import best, binary, harmonic, moves, numbers, only
 
 OUTCOMES = ["true negative", "false positive", "false negative", "true positive"]
 
@@ -40,7 +40,9 @@ def true_negatives_from_a_report(p):
 
 
 def what_moves_in_the_table(p):
-    old, new, fixed = ("not" not in each for each in p.find(r"from \*(.+?)\* to \*(.+?)\*.*\*(.+?)\*"))
+    old, new, fixed = (
+        "not" not in each for each in p.find(r"from \*(.+?)\* to \*(.+?)\*.*\*(.+?)\*")
+    )
     pairs = [([fixed], [each]) if "retrained" in p else ([each], [fixed]) for each in (old, new)]
     return "From {} to {}".format(*(best(outcomes(*pair)) for pair in pairs))
 
@@ -111,7 +113,12 @@ def scores_of_a_useless_model(p):
 def real_zero_or_convention(p):
     labels = binary(0, int("flags none" not in p), int("calls none" not in p), 5)
     scores = metrics.precision_recall_fscore_support(*labels, labels=[1], zero_division=np.nan)
-    findings = ["Both are real", "Recall is undefined", "Precision is undefined", "Both are undefined"]
+    findings = [
+        "Both are real",
+        "Recall is undefined",
+        "Precision is undefined",
+        "Both are undefined",
+    ]
     return findings[2 * np.isnan(scores[0][0]) + np.isnan(scores[1][0])]
 
 
@@ -171,7 +178,10 @@ def fold_the_matrix(p):
 
 
 def trace_the_complaint(p):
-    metric, labels = metrics.precision_score if "do not belong" in p else metrics.recall_score, p.choices
+    metric, labels = (
+        metrics.precision_score if "do not belong" in p else metrics.recall_score,
+        p.choices,
+    )
     scores = metric(*p.labels(), labels=labels, average=None)
     return best(dict(zip(labels, -scores, strict=True)))
 
@@ -209,7 +219,9 @@ def micro_f1_for_sets_of_labels(p):
 def part_marks_or_none(p):
     gold, *answers = (each.partition(": ")[2] for each in p.bullets)
     tests = [as_columns([gold, "x", "y"], [each, "x", "x"]) for each in answers]
-    return moves(*((metrics.f1_score(*t, average="micro"), metrics.accuracy_score(*t)) for t in tests))
+    return moves(
+        *((metrics.f1_score(*t, average="micro"), metrics.accuracy_score(*t)) for t in tests)
+    )
 
 
 def labels_from_scores(p):
@@ -291,7 +303,9 @@ def move_to_another_prevalence(p):
     weights = [
         [s * found, (100 - s) * rate, s * (100 - found), (100 - s) * (100 - rate)] for s in shares
     ]
-    return moves(*([scorers[n](*binary(1, 1, 1, 1), sample_weight=w) for n in names] for w in weights))
+    return moves(
+        *([scorers[n](*binary(1, 1, 1, 1), sample_weight=w) for n in names] for w in weights)
+    )
 
 
 def balanced_accuracy_from_a_table(p):

@@ -26,18 +26,24 @@ def the_lead_that_a_join_made(p):
 
 def forecast_for_a_client(p):
     share = p.numbers[0]
-    return np.average([right / size for size, right in p.table.values()], weights=[100 - share, share])
+    return np.average(
+        [right / size for size, right in p.table.values()], weights=[100 - share, share]
+    )
 
 
 def two_vendors_two_test_sets(p):
     def winner(hard):
-        return best({n: (1 - hard) * a / b + hard * c / d for n, (a, b, c, d, _) in p.table.items()})
+        return best(
+            {n: (1 - hard) * a / b + hard * c / d for n, (a, b, c, d, _) in p.table.items()}
+        )
 
     return f"{winner(1)}, {'whatever' if winner(0) == winner(1) else 'but only'}"
 
 
 def which_slice_falls_short(p):
-    return only(name for name, (_, _, high) in p.plotted().items() if high < p.numbers[0]).capitalize()
+    return only(
+        name for name, (_, _, high) in p.plotted().items() if high < p.numbers[0]
+    ).capitalize()
 
 
 def accuracy_without_the_leak(p):
@@ -108,7 +114,11 @@ def what_the_judge_prefers(p):
     for order, counts in p.table.items():
         names = order.split(", then ")
         for column, count in zip(p.header[1:], counts, strict=True):
-            place = int("second" in column) if column.startswith("the ") else names.index(column.split()[0])
+            place = (
+                int("second" in column)
+                if column.startswith("the ")
+                else names.index(column.split()[0])
+            )
             wins[names[place]] += count
             wins[["shown first", "shown second"][place]] += count
     return best(wins)
@@ -119,7 +129,9 @@ def who_has_seen_the_test(p):
 
 
 def the_most_convincing_lead(p):
-    values = {name: mcnemar([[0, wins], [losses, 0]]).pvalue for name, (wins, losses) in p.table.items()}
+    values = {
+        name: mcnemar([[0, wins], [losses, 0]]).pvalue for name, (wins, losses) in p.table.items()
+    }
     smallest, second = sorted(values.values())[:2]
     assert second > 2 * smallest
     return min(values, key=values.get)

@@ -34,7 +34,9 @@ def job_with_this_scope(p):
 
 
 def task_or_application(p):
-    return only(each for each in p.choices if each.split()[0].endswith("ing") == each.endswith("task"))
+    return only(
+        each for each in p.choices if each.split()[0].endswith("ing") == each.endswith("task")
+    )
 
 
 def count_the_entities(p):
@@ -53,14 +55,23 @@ def score_it_again_strictly(p):
 
 def entity_f1_from_an_error_list(p):
     whole = ["B-X", "I-X"]
-    kinds = [(whole, whole), (whole, ["B-X", "O"]), (whole, ["B-Y", "I-Y"]), (whole, ["O", "O"]), (["O", "O"], whole)]
+    kinds = [
+        (whole, whole),
+        (whole, ["B-X", "O"]),
+        (whole, ["B-Y", "I-Y"]),
+        (whole, ["O", "O"]),
+        (["O", "O"], whole),
+    ]
     assert p.numbers[0] == sum(p.numbers[1:5])
     pairs = [pair for pair, count in zip(kinds, p.numbers[1:], strict=True) for _ in range(count)]
     return entity_f1(*map(list, zip(*pairs, strict=True)))
 
 
 def tokens_against_entities(p):
-    gold, *answers = (row[1:] + ["O", "B-PER", "O", said] for row, said in zip(p.rows, ["B-PER", "O", "O"], strict=True))
+    gold, *answers = (
+        row[1:] + ["O", "B-PER", "O", said]
+        for row, said in zip(p.rows, ["B-PER", "O", "O"], strict=True)
+    )
 
     def token_f1(tags):
         types = [[tag[2:] for tag in each] for each in (gold, tags)]
@@ -161,7 +172,9 @@ def corpus_score_or_mean(p):
     references, scores = ["a " * size for size, *_ in p.table.values()], []
     for column in (1, 2):
         outputs = ["b " * row[column] + "a " * (row[0] - row[column]) for row in p.table.values()]
-        scores.append([jiwer.wer(references, outputs), np.mean(list(map(jiwer.wer, references, outputs)))])
+        scores.append(
+            [jiwer.wer(references, outputs), np.mean(list(map(jiwer.wer, references, outputs)))]
+        )
     return moves(*scores)
 
 
@@ -198,7 +211,9 @@ def what_token_f1_prefers(p):
 
 def score_the_lookup_table(p):
     def tokens(start):
-        counts = {(w, tag): row[start + n] for w, row in p.table.items() for n, tag in enumerate("NV")}
+        counts = {
+            (w, tag): row[start + n] for w, row in p.table.items() for n, tag in enumerate("NV")
+        }
         return [list(Counter(counts).elements())]
 
     return nltk.UnigramTagger(tokens(0), backoff=nltk.DefaultTagger("N")).accuracy(tokens(2))
@@ -218,11 +233,15 @@ def check_a_published_row(p):
 
 def why_the_numbers_differ(p):
     gold, predicted, _ = np.sign(np.subtract(p.table["you"], p.table["the paper"]))
-    return {(0, -1): "strictly", (0, 0): "types", (1, 1): "tokens", (-1, -1): "skips"}[gold, predicted]
+    return {(0, -1): "strictly", (0, 0): "types", (1, 1): "tokens", (-1, -1): "skips"}[
+        gold, predicted
+    ]
 
 
 def read_the_leaderboard(p):
-    return ["None", "One", "Two", "Three", "All"][sum(low > 0 for _, low, _ in p.plotted().values())]
+    return ["None", "One", "Two", "Three", "All"][
+        sum(low > 0 for _, low, _ in p.plotted().values())
+    ]
 
 
 def review_the_bootstrap(p):
@@ -242,5 +261,10 @@ def review_the_bootstrap(p):
 def diagnose_the_file(p):
     gold, predicted = map(numbers, p.bullets)
     change = len(predicted) - len(gold), sum(predicted) < sum(gold)
-    faults = {(0, True): "a token", (-1, False): "blank line has been dropped", (1, False): "added", (-1, True): "whole"}
+    faults = {
+        (0, True): "a token",
+        (-1, False): "blank line has been dropped",
+        (1, False): "added",
+        (-1, True): "whole",
+    }
     return faults[change]
