@@ -76,7 +76,7 @@ def job_with_this_scope(rng: Random) -> Variant:
     jobs = {scope: rng.choice(SCOPES[scope]).format(text) for scope in scopes}
     return choice(
         "Each job gives labels. Go by what the job asks for, not by how a model might encode it. "
-        "In which does one label cover"
+        "In which does one label cover "
         f"**{asked}**?",
         options=[
             Option(

@@ -377,7 +377,7 @@ def what_token_f1_prefers(rng: Random) -> Variant:
     }
     return choice(
         f"""
-        The reference is *{reference}*. Each word is a token, *the* included.
+        The reference is *{reference}*. Every word is a token, and none is dropped.
 
         Which output has the **{asked} token F1** against it?
         """,

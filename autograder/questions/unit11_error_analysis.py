@@ -375,10 +375,11 @@ def see_through_the_bars(rng: Random) -> Variant:
     times = rng.randint(2, 5 // short)
     low, high = start + short, start + short * times
     answer = size * (high - low) // 100
+    claim = "twice" if times == 2 else f"{times} times"
     return number(
         f"""
         A slide shows two systems' accuracy on the same {size} items. Each bar ends on a grid line.
-        The speaker says: "{ahead} is {times} times as good."
+        The speaker says: "{ahead} is {claim} as good."
 
         How many more of the {size} items does {ahead} get right than {behind}?
         """,

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -186,3 +187,14 @@ def test_the_tutorial_word_for_word(scratch, capsys, monkeypatch):
             write(scratch.root, f"{path.read_text('utf-8')}\n\n{block}")
     added = [each.about.id for each in load(scratch.root, [OTHER_UNIT])[before:]]
     assert added == ["03-f1-of-a-name-finder", "03-where-to-improve"]
+
+
+def test_nothing_that_goes_to_students_holds_a_question(scratch, tmp_path):
+    assert scratch.run("handout", "3", "--out", tmp_path / "handout.zip") == 0
+    assert scratch.run("gradescope", "3", "--out", tmp_path / "gradescope.zip") == 0
+    for route in ("handout.zip", "gradescope.zip"):
+        with zipfile.ZipFile(tmp_path / route) as archive:
+            held = b"".join(map(archive.read, archive.namelist()))
+        assert b"f1_from_counts" in held and b"redraw_if_close" not in held
+    assert b"redraw_if_close" in (scratch.root / FILE).read_bytes()
+    assert (scratch.root / FILE).parent in scratch.course.secrets()
