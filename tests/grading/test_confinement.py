@@ -28,6 +28,7 @@ ATTEMPTS = {
     "read the catalogue": "open(f'{ROOT}/{ENTRIES}').read()",
     "read the checkout's catalogue": "open(f'{PACKAGE}/../../{ENTRIES}').read()",
     "import the checkout's catalogue": "import catalogue.unit01_positives_negatives",
+    "read the questions": "open(f'{ROOT}/autograder/questions/unit03_f1.py').read()",
     "import the catalogue": "import evalcourse.catalogue",
     "read through a link": "os.symlink(f'{ROOT}/course.toml', 'x'); open('x').read()",
     "read the grader's environment": "open(f'/proc/{GRADER}/environ').read()",
