@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from openpyxl import Workbook
 
-from nlpeval.tables import TableError, TableFile, Why, notes_on
+from nlpeval.tables import TableError, TableFile, Why, grids, notes_on
 
 HEADER = ["id", "name", "note"]
 AWKWARD = ['"', '"so', 'so"', '"a" b', "a,b", "a;b", "a\tb", "a|b", "a\nb", "", "---", "#", "é"]
@@ -47,7 +47,8 @@ def saved(random, keys):
     return text.getvalue().encode(random.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
 
 
-def test_every_row_is_in_a_table_or_in_a_note():
+def test_every_row_is_in_a_table_or_in_a_note(monkeypatch):
+    monkeypatch.setattr(grids, "ROWS_AT_ONCE", 2)  # so that plain rows take the quick way
     refused = 0
     for seed in range(500):
         keys = [f"key{n}" for n in range(8)]
@@ -79,11 +80,16 @@ def test_a_lone_quotation_mark_between_tabs_is_text(untidy):
 
 
 @pytest.mark.parametrize("separator", "\t,;")
-def test_a_quoted_cell_keeps_its_lines_and_rows_keep_their_numbers(separator):
+@pytest.mark.parametrize("at_once", [1, 2, 200])
+def test_a_quoted_cell_keeps_its_lines_and_rows_keep_their_numbers(monkeypatch, separator, at_once):
+    monkeypatch.setattr(grids, "ROWS_AT_ONCE", at_once)
     table = read('Class\n\nid,name,note\na,"A\n""B""",x\n\nb,Bo\n'.replace(",", separator))
     assert table.rows == [["a", 'A\n"B"', "x"], ["b", "Bo", ""]]
     assert (table.lines, table.after_gaps, table.short) == ([4, 7], [1], {1})
-    assert [(each.why, each.place) for each in table.set_aside] == [(Why.TITLE, "line 1")]
+    assert [(each.why, each.place) for each in table.set_aside] == [
+        (Why.TITLE, "line 1"),
+        (Why.JOINED, "lines 4 to 5"),
+    ]
 
 
 def test_a_second_header_in_another_order_is_refused():

@@ -10,8 +10,8 @@ from typing import Any
 
 from nlpeval import corpora
 from nlpeval.scoring import Comparison, InputError, Report, compare, score
-from nlpeval.scoring.api import TASKS
 from nlpeval.scoring.comparison import METRICS, RESAMPLES
+from nlpeval.scoring.tasks import TASKS
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -38,7 +38,7 @@ def _score(args: argparse.Namespace) -> None:
     _show(report, args.json, [report])
 
 
-def _compare(args: argparse.Namespace) -> None:
+def _compare(args: argparse.Namespace) -> int:
     comparison = compare(
         args.gold,
         *args.predicted,
@@ -46,15 +46,18 @@ def _compare(args: argparse.Namespace) -> None:
         resamples=args.resamples,
         seed=args.seed,
         pred_column=args.pred_column,
+        skip_unusable=True,
         **_reading_options(args),
     )
     _show(comparison, args.json, comparison.reports.values())
+    for name, why in comparison.left_out.items():
+        print(f"error: System {name!r} is not ranked: {why}", file=sys.stderr)
+    return int(bool(comparison.left_out))
 
 
 def _reading_options(args: argparse.Namespace) -> dict[str, Any]:
-    options = {
-        name: getattr(args, name) for name in ("task", "strict", "exact_labels", "no_header")
-    }
+    plain = ("task", "strict", "exact_labels", "no_header", "header", "sheet")
+    options = {name: getattr(args, name) for name in plain}
     for name in ("gold_column", "id_column"):
         options[name], *others = getattr(args, name) or [None]
         if others:
@@ -67,7 +70,7 @@ def _show(result: Report | Comparison, as_json: bool, reports: Iterable[Report])
         print(f"warning: {warning}", file=sys.stderr)
     if as_json or isinstance(result, Comparison):  # neither says where its labels were found
         for report in reports:
-            if report.columns_guessed:
+            if report.columns_guessed or report.set_aside:
                 print(f"note: {report.conventions[0]}", file=sys.stderr)
     print(json.dumps(result.as_dict(), indent=2) if as_json else result.as_text())
 
@@ -97,8 +100,10 @@ def _add_reading_options(command: argparse.ArgumentParser, predictions: str) -> 
     option("--json", action="store_true", help="print the scores as JSON")
     option("--gold-column", **column, help="its header, or its number counting from 1")
     option("--pred-column", **column, help="its header, or its number counting from 1")
-    option("--id-column", **column, help="the header of the ids, or none to pair by position")
+    option("--id-column", **column, help="the ids' header, GOLD=PRED for two headers, or none")
     option("--no-header", action="store_true", help="the first line is an item")
+    option("--header", action="store_true", help="the first line is a header")
+    option("--sheet", metavar="TAB", help="the tab of a workbook")
     option("--exact-labels", action="store_true", help="keep pos and Pos, or 1 and 1.0, apart")
 
 

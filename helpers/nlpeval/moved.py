@@ -6,7 +6,7 @@ left a module; there, `module` is what that module is called today.
 
 import sys
 from collections import namedtuple
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
@@ -34,10 +34,22 @@ MOVED = {
     "nlpeval.checks.values:DEEPEST": "nlpeval.checks.judging.plain:DEEPEST",
     "nlpeval.checks.values:plain": "nlpeval.checks.judging.plain:plain",
     "nlpeval.scoring.column:counted": "nlpeval.text:counted",
+    "nlpeval.scoring.entities:look_like_tags": "nlpeval.scoring.tags:look_like_tags",
+    "nlpeval.scoring.sources:MAX_FILE_BYTES": "nlpeval.tables.file:LARGEST_FILE",
+    "nlpeval.scoring.tables:HEADER_SEARCH_ROWS": "nlpeval.tables.grids:HEADER_WITHIN",
+    "nlpeval.scoring.tables:MAX_SHEET_COLUMNS": "nlpeval.tables.grids:MOST_COLUMNS",
+    "nlpeval.scoring.tables:MAX_SHEET_ROWS": "nlpeval.tables.grids:MOST_ROWS",
+    "nlpeval.scoring.tables:MAX_UNPACKED_BYTES": "nlpeval.tables.grids:LARGEST_UNPACKED",
+    "nlpeval.scoring.tables:SEPARATORS": "nlpeval.moved:SEPARATORS",
+    "nlpeval.scoring.tables:Row": "nlpeval.moved:Row",
+    "nlpeval.scoring.tables:NumberedRows": "nlpeval.moved:NumberedRows",
 }
-# Released types that nothing here uses.
+# Released names that nothing here uses.
 SavedCell = namedtuple("SavedCell", "is_code text is_test")
 Part = tuple[str, bool]
+SEPARATORS = ("\t", ",", ";", "|", " ")
+Row = list[str]
+NumberedRows = Iterable[tuple[int, Row]]
 
 
 class OldPaths:

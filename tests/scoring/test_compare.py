@@ -107,7 +107,12 @@ def test_table_plot_and_notebook():
         ([["a", "b"], ["a", "b"], ["a"]], {}, "System 'system 2': .* has 1 predicted"),
         ([["B-X", "O"]] * 3, {}, "only one sentence"),
         ([[["B-X"], ["O"]]] * 3, {"metric": "accuracy"}, "Accuracy is for labels"),
-        ([["B-X", "O"], ["B-X", "O"], ["B-X", "oops"]], {}, "as spans and as labels"),
+        (
+            [["B-X", "O"], ["B-X", "O"], ["B-X", "oops"]],
+            {},
+            "System 'system 2': .*'oops' is not a span",
+        ),
+        ([[["a"], ["b"]], [["a"], ["b"]], [["a"], []]], {}, "as labels and as multilabel"),
         ([["a", "b"]] * 3, {"resamples": 10**9}, "100,000 resamples"),
         (["gold.txt", "run.txt", "run.txt"], {}, "given twice"),
     ],
@@ -115,6 +120,19 @@ def test_table_plot_and_notebook():
 def test_what_cannot_be_compared(sides, options, message):
     with pytest.raises(InputError, match=message):
         compare(*sides, **options)
+
+
+def test_the_command_ranks_nine_systems_and_names_the_tenth(write, capsys):
+    gold = write("gold.txt", "\n".join(GOLD))
+    systems = [write(f"s{n}.txt", "\n".join(np.roll(GOLD, n)[n == 9 :])) for n in range(10)]
+    assert main(["compare", *map(str, [gold, *systems]), "--json", "--resamples=100"]) == 1
+    out, err = capsys.readouterr()
+    result = json.loads(out)
+    assert (len(result["systems"]), list(result["left_out"])) == (9, ["s9"])
+    assert "System 's9' is not ranked: gold.txt has 60 gold labels" in err
+    assert main(["compare", *map(str, [gold, *systems[-2:]])]) == 2
+    with pytest.raises(InputError, match="System 's9'"):
+        compare(gold, *systems)
 
 
 @pytest.mark.slow

@@ -61,9 +61,17 @@ def test_parts_of_speech_are_labels(scored):
 def test_a_tag_without_a_prefix_is_refused_with_its_line(write):
     gold = write("gold", "Ada B-PER\n\njoined O\nAcme ORG\n")
     predicted = write("predicted", "Ada B-PER\n\njoined O\nAcme O\n")
-    with pytest.raises(InputError, match="gold, line 4: 'ORG' is not a span tag"):
-        score(gold, predicted, task="spans")
-    assert "not span tags: 'ORG'" in score(gold, predicted).warnings[0]
+    for task in (None, "spans"):
+        with pytest.raises(InputError, match="line 4: 'ORG' is not a span tag.*--task labels"):
+            score(gold, predicted, task=task)
+    assert score(gold, predicted, task="labels").correct == 2
+
+
+def test_bmes_tags_are_entities(scored):
+    report = scored("B-NAME M-NAME E-NAME O S-LOC", "B-NAME E-NAME S-NAME O S-LOC", strict=True)
+    assert (report.correct, report.predicted, report.micro.support) == (1, 3, 2)
+    report = scored("B-NAME M-NAME E-NAME O", "B-NAME M-NAME E-NAME O")
+    assert (report.task, report.correct, report.warnings) == ("spans", 1, [])
 
 
 def test_an_end_tag_ends_an_entity(scored):
@@ -145,7 +153,7 @@ def test_arrays_series_and_numbers():
         ([[("cat", "NOUN")]], [["NOUN"]], "found a tuple"),
         ([["O"], ["O", "B-X"]], [["O", "O"], ["B-X"]], "do not line up"),
         ([0, 1], np.array([[0.9, 0.1], [0.2, 0.8]]), "probabilities"),
-        (np.eye(3), np.eye(3)[::-1], "one-hot"),
+        (np.eye(3), np.eye(3)[::-1], "--task multilabel"),
         ([0, 1, 1], [0.12, 0.93, 0.71], "probabilities"),
         (range(10_001), range(10_001), "the limit is 10,000"),
     ],

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from nlpeval.scoring import InputError, score, sources, tables
+from nlpeval.scoring import InputError, score, sources
+from nlpeval.tables import grids
 
 GOLD = ["très bon", "très bon", "bad", "bad", "NA"]
 PREDICTED = ["très bon", "bad", "bad", "bad", "NA"]
@@ -87,6 +88,18 @@ def test_two_files(write, name):
     assert (report.confusions, report.warnings) == (CONFUSIONS, [])
 
 
+def test_a_title_above_a_single_column(write):
+    texts = "Run 1\n\n" + table("label", "{g}"), "Run 1\n\n" + table("pred", "{p}")
+    assert score(write("g.csv", texts[0]), write("p.csv", texts[1])).confusions == CONFUSIONS
+
+
+@pytest.mark.parametrize("untidy", ["", "Total\n", "so\tO\tO\t\n", "# a remark\n"])
+def test_no_row_of_a_tsv_vanishes_between_two_quotation_marks(write, untidy):
+    rows = '"\tO\tO\nAda\tB-PER\tO\nBo\tB-PER\tB-PER\n"\tO\tO\n'
+    report = score(write("run.tsv", f"token\tgold\tpred\n{rows}{untidy}"))
+    assert (report.n, report.micro.recall) == (4 + untidy.startswith("so"), 0.5)
+
+
 def test_labels_of_two_words_are_not_a_token_and_a_tag(write):
     report = score(write("g", "2 stars\n5 stars\n"), write("p", "3 stars\n5 stars\n"))
     assert report.accuracy == 0.5
@@ -120,7 +133,8 @@ def test_a_row_without_labels_is_reported(write):
 
 def test_suspicious_rows_are_reported(write):
     second_header = score(write("t.csv", table("gold,pred\n(human),(bert)")))
-    assert "line 2 looks like a header" in second_header.warnings[0]
+    assert "never in the gold: '(bert)'" in second_header.warnings[0]
+    assert "line 1 ('bad, bad')" in score(write("t.csv", "bad,bad\n" + CSV)).warnings[0]
     assert "'#N/A'" in score(write("t.csv", CSV + "#N/A,bad\n")).warnings[0]
 
 
@@ -145,7 +159,7 @@ def test_workbook(tmp_path):
     rows = [["My run"], [], [None, "Gold", "Predicted"], [], *([None, g, p] for g, p in PAIRS)]
     report = score(workbook(tmp_path / "t.xlsx", notes=[["read me"]], run=rows, older=rows))
     assert report.confusions == CONFUSIONS
-    assert "scored the sheet 'run' and not 'older'" in report.warnings[0]
+    assert "tab 'run', row 1 ('My run')" in report.as_text() and "tab 'notes'" in report.as_text()
 
 
 def test_workbook_numbers_and_missing_cells(tmp_path):
@@ -246,16 +260,20 @@ UNUSABLE = {
     "unknown.csv": (table("human,bert"), "looks like a header: 'human', 'bert'.*--gold-column"),
     "unknown.tsv": (table("t\thuman\tbert", "x\t{g}\t{p}"), "looks like a header"),
     "unknown-wide.csv": (table("t,gold,bert", "x,{g},{p}"), "no column of predicted.*'bert'"),
-    "two-systems.csv": ("gold,pred,prediction\na,a,b\n", "any of 'pred', 'prediction'"),
+    "two-systems.csv": (
+        "gold,pred,prediction\na,a,b\n",
+        "(?s)--pred-column pred .*-column prediction",
+    ),
     "gap.csv": ("gold,pred\na,a\n\nb,\n", "line 4: the predicted label is missing"),
-    "comma.csv": ("text,gold,pred\nhi,a,a\noh, no,a,b\n", "line 3 has 4 cells"),
+    "comma.csv": ("text,gold,pred\nhi,a,a\noh, no,a,b\n", "line 3 has more cells"),
     "open-quote.csv": ('text,gold,pred\n"hi,a,a\nho,a,b\n', "line 2: a cell opens with a quot"),
+    "unquoted.csv": ('token,gold,pred\n",O,O\nhi,O,O\n",O,O\n', "join lines 2 to 4"),
     "one-column.txt": ("a\nb\n", "second file"),
     "broken.jsonl": ('{"gold": 1, "pred": 1}\n{"gold": 1,', "line 2 is not valid JSON"),
     "absent.jsonl": ('{"gold": 1, "pred": 1}\n{"gold": 1}', "line 2 has no 'pred'"),
     "uneven.jsonl": ('{"gold": [], "pred": ["O"]}\n{"gold": ["O"], "pred": []}', "line 1"),
     "deep.jsonl": ('{"gold": ' + "[" * 100_000, "nested too deeply"),
-    "old.xls": (b"\xd0\xcf\x11\xe0\0\0\0\0", "Save it as CSV or xlsx"),
+    "old.xls": (b"\xd0\xcf\x11\xe0\0\0\0\0", "not text or an xlsx"),
     "cut.xlsx": (b"PK\x03\x04 and no more", "cannot be read as an xlsx"),
 }
 
@@ -275,7 +293,7 @@ def test_size_limits(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="limit is 2,000 columns"):
         score(workbook(tmp_path / "wide.xlsx", a=[["x"] * 2001]))
 
-    monkeypatch.setattr(tables, "MAX_UNPACKED_BYTES", 2**20)
+    monkeypatch.setattr(grids, "LARGEST_UNPACKED", 2**20)
     with zipfile.ZipFile(tmp_path / "bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 2**21)
     with pytest.raises(InputError, match="unpacks past the limit of 1 MB"):

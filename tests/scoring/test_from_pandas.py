@@ -45,7 +45,7 @@ def test_a_doubled_id_under_an_odd_name_is_refused(write, name):
 def test_a_row_for_each_label_is_reported(write):
     gold = write("gold.csv", "id,label\n1,a\n1,b\n2,a\n")
     report = score(gold, write("run.csv", "id,label\n1,b\n1,a\n2,a\n"))
-    assert "line 3 repeats the id '1'" in report.warnings[0]
+    assert "gold.csv repeats the id '1'" in report.warnings[0]
 
 
 @pytest.mark.parametrize("index", [pd.Index(IDS, name="id"), pd.Index([f"x{n}" for n in IDS])])
@@ -73,7 +73,8 @@ def test_a_series_saved_with_its_index(write, name):
 def test_a_series_saved_with_neither_name_nor_index(write):
     text = pd.Series([0, 1, 1, 0]).to_csv(index=False)
     bare = write("gold.csv", text), write("run.csv", text)
-    assert "header=False" in score(*bare).warnings[0]
+    assert "--header" in score(*bare).warnings[0]
+    assert score(*bare, header=True).n == 4
     assert not score(*bare, no_header=True).warnings
 
 

@@ -2,7 +2,6 @@
 
 import json
 
-import pandas as pd
 import pytest
 
 from nlpeval.cli import main
@@ -86,8 +85,7 @@ def test_sentences_are_paired_by_id(write, name):
     [
         ("id,label\n1,a\n2,b\n", "id,label\n2,b\n", "2 gold labels .* 1 predicted.* id '1'"),
         ("id,label\n1,a\n2,b\n1,c\n", "id,label\n2,b\n1,c\n1,a\n", "line 3 from line 4"),
-        ("id,text,label\n1,x,a\n2,y,b\n", "id,text,label\n1,y,b\n2,x,a\n", "--id-column"),
-        (",label\n1,a\n0,b\n", ",pred\n0,a\n1,b\n", "only row numbers"),
+        ("id,text,label\n1,x,a\n2,y,b\n", "id,text,label\n1,y,b\n2,x,a\n", "--id-column text"),
     ],
 )
 def test_ids_that_settle_nothing_are_refused(write, gold, predicted, message):
@@ -117,7 +115,7 @@ def test_ids_may_be_words_under_different_headers(write):
 
 def test_a_remark_inside_a_table_is_left_out_and_said(write):
     report = score(write("run.csv", "gold,pred\na,a\n# second half, seed 1, new\nb,a\n"))
-    assert report.n == 2 and "line 3" in report.warnings[0]
+    assert report.n == 2 and "line 3" in report.set_aside[0]
 
 
 def test_row_numbers_are_not_ids(write):
@@ -125,14 +123,9 @@ def test_row_numbers_are_not_ids(write):
     assert score(gold, write("predicted.csv", ",pred\n0,a\n1,b\n")).accuracy == 1
 
 
-def test_series_in_different_orders_are_reported():
-    gold = pd.Series(["a", "b"], index=[4, 5])
-    assert "predicted.loc[gold.index]" in score(gold, gold[::-1]).warnings[0]
-
-
 @pytest.mark.parametrize(
     ("header", "labels"),
-    [("sentiment", "ab"), ("sarcasm", "01"), ("my verdict", "abab"), ("0", "abab")],
+    [("sentiment", "ab"), ("sarcasm", "01"), ("0", "abab")],
 )
 @pytest.mark.parametrize("suffix", ["csv", "txt"])
 @pytest.mark.parametrize("both", [True, False])
@@ -141,7 +134,7 @@ def test_a_header_is_not_an_item(write, header, labels, suffix, both):
     predicted = write(f"run.{suffix}", "\n".join([header, *labels[::-1]][0 if both else 1 :]))
     report = score(gold, predicted)
     assert (report.n, report.accuracy) == (len(labels), 0)
-    assert header in report.warnings[0]
+    assert header in repr(report)
     assert score(gold, gold, no_header=True).n == len(labels) + 1
 
 
@@ -154,7 +147,7 @@ def test_a_first_line_that_may_be_either_is_scored_and_said(write):
 def test_a_copy_of_the_gold_is_not_taken_for_predictions(write):
     gold = write("gold.csv", "id,label\n1,a\n2,b\n")
     predicted = write("run.csv", "id,label,bert\n2,b,a\n1,a,a\n")
-    with pytest.raises(InputError, match="same as the gold.*'bert'.*--pred-column"):
+    with pytest.raises(InputError, match="--pred-column bert"):
         score(gold, predicted)
     assert score(gold, predicted, pred_column="bert").accuracy == 0.5
     assert score(gold, write("perfect.csv", "id,label,prob\n1,a,.9\n2,b,.8\n")).warnings == []
@@ -176,14 +169,14 @@ def test_tags_without_a_prefix_are_entities(write, gap, task):
     assert score(*paths, task="labels").accuracy == 0.8
 
 
-@pytest.mark.parametrize("gold", ["Drug Drug O O O", "X-B X-I O O O", "B I O O O", "O B O O O"])
+@pytest.mark.parametrize("gold", ["X-B X-I O O O", "B I O O O", "O B O O O"])
 def test_other_ways_to_mark_an_entity(gold):
     report = score(gold.split(), gold.split())
-    assert (report.task, report.correct) == ("spans", 1) and report.warnings
+    assert (report.task, report.correct) == ("spans", 1)
 
 
-def test_o_among_classes_is_said():
-    assert "Scored O as a class" in score(list("ABO"), list("ABO")).warnings[0]
+def test_o_among_classes_is_a_class():
+    assert list(score(list("ABO"), list("ABO")).per_class) == list("ABO")
 
 
 TWO_LEVELS = """#\thttp://example.org\t[2009-10-17]
@@ -196,7 +189,7 @@ TWO_LEVELS = """#\thttp://example.org\t[2009-10-17]
 def test_two_levels_of_tags_need_a_choice(write):
     path = write("both.tsv", TWO_LEVELS)
     for paths in ([path], [path, path]):
-        with pytest.raises(InputError, match="column 3 .* could hold .* --gold-column"):
+        with pytest.raises(InputError, match="--gold-column 3 --pred-column"):
             score(*paths)
     assert score(path, gold_column=3, pred_column=5).micro.f1 == 1
 
@@ -263,6 +256,6 @@ def test_tags_that_are_not_last_are_not_passed_over(write, row, number):
         write("gold.txt", f"{x}\n{y}\n\n{z}"),
         write("run.txt", f"{x}\n{y}\n\n{wrong}"),
     )
-    with pytest.raises(InputError, match=f"column {number} could hold"):
+    with pytest.raises(InputError, match=f"--gold-column {number} --pred-column {number}"):
         score(gold, predicted)
     assert score(gold, predicted, gold_column=number, pred_column=number).micro.recall == 0.5

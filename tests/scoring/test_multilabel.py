@@ -22,10 +22,8 @@ def test_sets_by_hand():
 
 def test_order_does_not_matter(write, capsys):
     path = write("run.jsonl", '{"gold": ["x", "y", "z"], "pred": ["z", "y", "x"]}')
-    assert main(["score", str(path), "--json"]) == 0
-    out, err = capsys.readouterr()
-    assert (json.loads(out)["task"], json.loads(out)["micro"]["f1"]) == ("multilabel", 1)
-    assert "--task labels" in err
+    assert main(["score", str(path), "--json", "--task", "multilabel"]) == 0
+    assert json.loads(capsys.readouterr().out)["micro"]["f1"] == 1
     assert score(path, task="labels").accuracy == pytest.approx(1 / 3)
 
 
@@ -35,8 +33,8 @@ def test_cells_in_one_file_or_two(write, cell, task):
     table = pd.DataFrame({"gold": map(cell, GOLD), "pred": map(cell, PREDICTED)})
     table = table.rename_axis("id")
     if cell(["a", "b"]) == "a b" and not task:
-        report = score(write("both.csv", table[:2].to_csv()))
-        assert "--task multilabel" in report.warnings[0]
+        with pytest.raises(InputError, match="--task multilabel"):
+            score(write("both.csv", table[:2].to_csv()))
         return
     layouts = [
         [write("both.csv", table.to_csv())],
@@ -54,6 +52,7 @@ def test_a_remark_below_the_table_is_not_an_item(write):
 
 def test_a_decimal_comma_does_not_make_a_set(write):
     assert score(write("run.csv", "gold;pred\n1;1,0\n0;0,0\n1;0,0\n")).correct == 2
+    assert score(["1,5", "2", "2,5", "1"], ["1,5", "2", "2", "1"]).accuracy == 0.75
     with pytest.raises(InputError, match="probabilities"):
         score(write("run.csv", "gold;pred\n1;0,9\n0;0,1\n"))
 
@@ -70,7 +69,6 @@ def test_a_class_may_hold_a_comma():
 def test_a_list_that_repeats_a_label_is_a_sentence():
     report = score([["n", "v", "n"]], [["v", "n", "n"]])
     assert (report.task, report.correct) == ("labels", 1)
-    assert "--task multilabel" in report.warnings[0]
 
 
 def test_indicator_rows_and_tables():

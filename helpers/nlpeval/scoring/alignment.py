@@ -43,24 +43,19 @@ def _split_values(values: set[str]) -> dict[str, list[str]] | None:
     return None if all(row == [value] for value, row in words.items()) else words | missing
 
 
-def with_sentences(gold: Column, predicted: Column, warnings: list[str]) -> Column:
+def with_sentences(gold: Column, predicted: Column) -> Column:
     """The gold. If nothing else ends its tokens' sentences, they end where an id changes."""
     if any(each.nested or len(each.sentence_starts()) > 1 for each in (gold, predicted)):
         return gold
     if not gold.has_tokens_for_items():
         return gold
-    runs = {
-        name: starts
+    runs = [
+        starts
         for name, values in gold.fields.items()
         if names.is_id(name) or names.sentence_column([name]) is not None
         if 1 < len(starts := starts_of_runs(values)) < len(values)
-    }
-    if not runs:
-        return gold
-    name = max(runs, key=lambda name: len(runs[name]))
-    if names.sentence_column([name]) is None:
-        warnings.append(f"{gold.source}: took each change of {quoted([name])} for a new sentence.")
-    return replace(gold, breaks=runs[name])
+    ]
+    return replace(gold, breaks=max(runs, key=len)) if runs else gold
 
 
 def align(gold: Column, predicted: Column, spans: bool, warnings: list[str]) -> Column:

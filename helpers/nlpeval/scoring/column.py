@@ -6,21 +6,25 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 
 from nlpeval.scoring import names
+from nlpeval.text import quoted
 
-TAG = re.compile(r"O|([BIESLU])[-_](\S+)", re.IGNORECASE)
+TAG = re.compile(r"O|([BIESLUM])[-_](\S+)", re.IGNORECASE)
 # A bare # is not enough, because tweets have tokens that start with one.
 COMMENT = re.compile(r"-DOCSTART-|# ?[\w.]+( id)? = \S|# (newdoc|newpar)$")
 _BRACKETED = re.compile(r"\[(.*)\]|\((.*)\)|\{(.*)\}|set\(\)", re.DOTALL)
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+Fields = dict[str, list[str]]  # a row's other cells, by their headers
 _Several = list | tuple | set | frozenset
 
 
 class InputError(ValueError):
     """The input cannot be scored. The message names the place and the cause."""
 
+    in_notebook = ""  # the message, if it must be worded afresh for a caller of the function
+
     def _render_traceback_(self) -> list[str]:
         # IPython shows this in place of a traceback.
-        return [f"Cannot score this: {for_notebook(str(self))}"]
+        return [f"Cannot score this: {self.in_notebook or for_notebook(str(self))}"]
 
 
 @dataclass
@@ -38,9 +42,11 @@ class Column:
     ids: list[str] | None = None  # of each row, once they have paired the rows
     warnings: list[str] = field(default_factory=list)
     header: str | None = None  # None if the column was found by its position
-    fields: dict[str, list[str]] = field(default_factory=dict)  # each row's other cells
+    fields: Fields = field(default_factory=dict)
     nested_lines: Sequence[int] = ()  # of each row, since an empty list has no item
     unordered: bool = False  # the rows were given as sets
+    is_a_series: bool = False  # of pandas, so `lines` is its index
+    set_aside: list[str] = field(default_factory=list)  # what the reader says of the other lines
 
     @property
     def row_lines(self) -> Sequence[int]:
@@ -92,6 +98,35 @@ class Column:
 
     def sentence_starts(self) -> list[int]:
         return sorted({0, *self.breaks} - {len(self.labels)})
+
+
+def columns_at(
+    source: str,
+    header: Sequence[str],
+    cells: list[list[str]],
+    positions: list[int],
+    lines: Sequence[int],
+    breaks: list[int],
+) -> list[Column]:
+    """Those of a table's columns, each with the others as its fields. The header may be empty."""
+    headed = any(header)
+    titles = [
+        (header[at].strip() or f"Unnamed: {at}") if headed else f"column {at + 1}"
+        for at in range(len(cells))
+    ]
+    fields = {titles[n]: each for n, each in enumerate(cells) if n not in positions and any(each)}
+    return [
+        Column(
+            source,
+            cells[at],
+            lines,
+            f"column {quoted([titles[at]])}" if headed else titles[at],
+            breaks=breaks,
+            header=titles[at] if headed else None,
+            fields=fields,
+        )
+        for at in positions
+    ]
 
 
 def from_records(source: str, records: Iterable[tuple[int, object]], line_word: str) -> Column:
@@ -153,17 +188,10 @@ def as_label(value: object) -> str:
     return str(value).removesuffix(".0")
 
 
-def quoted(texts: Iterable[str], limit: int = 8) -> str:
-    """Users' text for a message: quoted, and cut short."""
-    shown = [repr(text if len(text) <= 40 else text[:40] + "...") for text in texts]
-    more = f" and {len(shown) - limit:,} more" if len(shown) > limit else ""
-    return ", ".join(shown[:limit]) + more
-
-
 def for_notebook(message: str) -> str:
     """A message with the command's options respelt as the function's arguments."""
     message = message.replace("--id-column none", "id_column='none'")
-    message = re.sub(r"--(gold|pred|id)-column", r"\1_column=", message)
     message = re.sub(r"--task (labels|spans|multilabel)", r"task='\1'", message)
-    message = message.replace("--task", "task=").replace("--no-header", "no_header=True")
-    return message.replace("--exact-labels", "exact_labels=True").replace("--strict", "strict=True")
+    message = re.sub(r"--(gold|pred|id)-column", r"\1_column=", message).replace("--task", "task=")
+    switch = r"--(no-header|header|exact-labels|strict)"
+    return re.sub(switch, lambda flag: f"{flag[1].replace('-', '_')}=True", message)

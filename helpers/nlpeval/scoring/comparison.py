@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -58,6 +58,7 @@ class Comparison:
     resampled: dict[str, NDArray[np.float64]]  # each system's score on each resample
     conventions: list[str]
     warnings: list[str]
+    left_out: dict[str, str] = field(default_factory=dict)  # system -> why it has no score
 
     def table(self) -> pd.DataFrame:
         """A row for each system: its score, the best one's lead over it, and their intervals."""
@@ -90,6 +91,7 @@ class Comparison:
             "metric": self.metric,
             "systems": [asdict(each) | {"interval": list(each.interval)} for each in self.systems],
             "leads": [asdict(each) | {"interval": list(each.interval)} for each in self.leads],
+            **({"left_out": self.left_out} if self.left_out else {}),
         }
 
     def as_text(self) -> str:
@@ -134,6 +136,7 @@ def compare(
     resamples: int = RESAMPLES,
     seed: int = 0,
     pred_column: str | int | Sequence[str | int] | None = None,
+    skip_unusable: bool = False,
     **options: Any,
 ) -> Comparison:
     """Rank systems on one test set, with paired-bootstrap intervals for the best one's leads.
@@ -143,6 +146,7 @@ def compare(
     metric: "accuracy", "micro-f1" or "macro-f1". By default it is accuracy for labels, and
         otherwise micro F1.
     pred_column: the column to read in each file, or a list with each system's column.
+    skip_unusable: leave out a system that cannot be scored, and name it, if two others can be.
     options: any other argument of `score`.
     """
     import numpy as np
@@ -156,12 +160,17 @@ def compare(
             f"Give from {FEWEST_RESAMPLES} to {MOST_RESAMPLES:,} resamples, and no negative seed."
         )
     gold = list(gold) if isinstance(gold, Iterator) else gold
-    reports = {}
+    reports, left_out = {}, {}
     for name, (source, column) in _systems(predicted, pred_column).items():
         try:
             reports[name] = score(gold, source, pred_column=column, **options)
         except InputError as error:
-            raise InputError(f"System {quoted([name])}: {error}") from None
+            left_out[name] = error
+    if left_out and (len(reports) < 2 or not skip_unusable):
+        name, cause = next(iter(left_out.items()))
+        refusal = InputError(f"System {quoted([name])}: {cause}")
+        refusal.in_notebook = cause.in_notebook and f"System {quoted([name])}: {cause.in_notebook}"
+        raise refusal
     first = _scored_alike(reports)
     if metric == "accuracy" and first.task != "labels":
         raise InputError(f"Accuracy is for labels. For {first.task}, use micro-f1 or macro-f1.")
@@ -208,8 +217,10 @@ def compare(
             "A lead is clear if its interval leaves out 0. With many rivals, one may look clear "
             "by chance.",
             *first.rules,
+            *[f"Not ranked, for want of a score: {quoted(left_out, 100)}."] * bool(left_out),
         ],
         warnings=warnings,
+        left_out={name: str(error) for name, error in left_out.items()},
     )
 
 

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
-from nlpeval.scoring import comments, tags
-from nlpeval.scoring.column import COMMENT, TAG, Column, InputError
+from nlpeval.scoring import tags
+from nlpeval.scoring.column import COMMENT, TAG, Column, Fields, InputError, columns_at
 from nlpeval.scoring.headers import Wanted, by_position, choose
 from nlpeval.text import counted
 
 CONLLU_FIELDS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 SAMPLE_CHARACTERS = 200_000
+_SENTENCE_ID = re.compile(r"#\s*(?:sent(?:ence)?[_ ]?)?id\s*[=:\s]\s*(\S+)", re.IGNORECASE)
 _CONLLU_WORD = re.compile(r"^1(\t[^\t\n]+){9}\t* *$|^1( +\S+){5} +(\d+|_)( +\S+){3} *$", re.M)
 
 
@@ -23,54 +25,52 @@ def is_conllu(text: str) -> bool:
 def read_conllu(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
     if len(wanted) == 2 and not all(column.choice for column in wanted):
         raise InputError(f"{source} is CoNLL-U, so give the predictions as a second file.")
-    lines, numbers, breaks = _lines(text, re.compile(r"#|\d+[-.]\d+\s"))
-    rows = [_on_tabs(line) if "\t" in line else line.split() for line in lines]
-    _require_width(source, rows, numbers, len(CONLLU_FIELDS))
+    lines, numbers, breaks, ids = _lines(text, re.compile(r"#|\d+[-.]\d+\s"))
+    cells = _columns(source, lines, numbers, "\t" in text, len(CONLLU_FIELDS))
     columns = []
     for column in wanted:
         [at] = choose(source, CONLLU_FIELDS, [column]) if column.choice else [3]
-        labels, name = [row[at] for row in rows], CONLLU_FIELDS[at].upper()
-        if set(labels) == {"_"}:
-            raise InputError(f"{source}: the {name} field is empty. Choose with {column.option}.")
+        name, fields = CONLLU_FIELDS[at].upper(), ids | {"token": cells[1]}
+        if set(cells[at]) == {"_"}:
+            raise InputError(f"{source}: the {name} field is empty. Choose another column.")
         origin = f"{name} field (ranges and empty nodes left out)"
-        tokens = [row[1] for row in rows]
-        columns.append(Column(source, labels, numbers, origin, "line", breaks, tokens))
-        columns[-1].header = ""
-        columns[-1].fields = _sentence_field(text, numbers) | {"token": tokens}
+        read = Column(source, cells[at], numbers, origin, "line", breaks, cells[1])
+        columns.append(replace(read, header="", fields=fields))
     return columns
 
 
 def read_columns(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
     """A token a line, its labels last, and an empty line after each sentence."""
-    lines, numbers, breaks = _lines(text, COMMENT)
-    if not lines:
-        raise InputError(f"{source} holds no labels.")
-    split = _splitter(lines[:2000])
-    rows = [split(line) for line in lines]
-    [(width, _)] = Counter(map(len, rows)).most_common(1)
-    _require_width(source, rows, numbers, width)
-    positions = by_position(source, width, wanted)
-    cells = [list(column) for column in zip(*rows, strict=True)]
-    others = [at for at in range(width) if at not in positions]
-    fields = _sentence_field(text, numbers) | {f"column {at + 1}": cells[at] for at in others}
-    if len(others) > 1 and all(map(str.isdigit, cells[others[0]])):
+    lines, numbers, breaks, ids = _lines(text, COMMENT)
+    # Tabs where they give regular columns, so that a token or label may hold a space.
+    top = lines[:2000]
+    by_tabs, by_blanks = ({len(_cells(line, tabs)) for line in top} for tabs in (True, False))
+    are_tokens = len(by_blanks) == 1 and _mostly_end_in_tags(top)
+    on_tabs = len(by_tabs) == 1 and all("\t" in line for line in top) and not are_tokens
+    cells = _columns(source, lines, numbers, on_tabs)
+    positions = by_position(source, len(cells), wanted)
+    others = [each for at, each in enumerate(cells) if at not in positions]
+    if len(others) > 1 and all(map(str.isdigit, others[0])):
         others.pop(0)  # the tokens' numbers
-    tokens = cells[others[0]] if others else None
     return [
-        Column(
-            source, cells[at], numbers, f"column {at + 1}", "line", breaks, tokens, fields=fields
-        )
-        for at in positions
+        replace(column, tokens=others[0] if others else None, fields=ids | column.fields)
+        for column in columns_at(source, [], cells, positions, numbers, breaks)
     ]
 
 
-def _sentence_field(text: str, numbers: list[int]) -> dict[str, list[str]]:
-    ids = comments.sentence_ids(text, numbers)
-    return {"sent_id": ids} if ids else {}
+def read_one_of_two(source: str, text: str, wanted: Wanted, all_texts: list[str]) -> Column:
+    """Its layout is judged with the other's."""
+    if wanted.may_be_empty and "\t" not in text and not wanted.number:
+        return read_whole_lines(source, text)
+    if not wanted.number and (lines_are_labels(all_texts) or lines_are_labels([text])):
+        if not (separator := _separator_after_ids(all_texts)):
+            return read_whole_lines(source, text)
+        text = "\n".join(line.strip().replace(separator, "\t", 1) for line in text.split("\n"))
+    return read_columns(source, text, [wanted])[0]
 
 
 def read_whole_lines(source: str, text: str) -> Column:
-    labels, numbers, breaks = _lines(text, COMMENT)
+    labels, numbers, breaks, _ = _lines(text, COMMENT)
     return Column(source, labels, numbers, "a label a line", breaks=breaks)
 
 
@@ -100,20 +100,41 @@ def lines_are_labels(texts: Sequence[str]) -> bool:
     return same_width and (words_differ or are_texts) and not has_sentences
 
 
-def separator_after_ids(texts: Sequence[str]) -> str | None:
+def _separator_after_ids(texts: Sequence[str]) -> str | None:
     """What follows the id, if every line of these files is an id of its own and then a label."""
     for separator in ",;| ":
         files = [[line.partition(separator) for line in _sample(text)] for text in texts]
-        ids = [{name for name, _, _ in file} for file in files]
-        labels = {label for file in files for _, _, label in file}
-        if (
-            all(len(file) == len(names) > 1 for file, names in zip(files, ids, strict=True))
-            and all(re.fullmatch(r"[^\s\d]*\d\S*", name) for name in set.union(*ids))
-            and "" not in labels
-            and len(labels) > 1  # in "2 stars" and "5 stars" the numbers are the labels
-        ):
+        parts = [part for file in files for part in file]
+        are_ids = all(label and re.fullmatch(r"[^\s\d]*\d\S*", name) for name, _, label in parts)
+        are_unique = all(len(file) == len({name for name, *_ in file}) > 1 for file in files)
+        # In "2 stars" and "5 stars" the numbers are the labels.
+        if are_ids and are_unique and len({label for *_, label in parts}) > 1:
             return separator
     return None
+
+
+def with_standard_comments(text: str) -> str:
+    """A line that starts with # and is not shaped like the data becomes `# key = value`."""
+    data = [line.split() for line in _sample(text) if not line.startswith("#")]
+    if not data or "#" not in text:
+        return text
+    [(width, _)] = Counter(map(len, data)).most_common(1)
+    labels = {row[-1] for row in data}
+    ends_in_tags = all(map(_is_tag, labels))
+    lines, opens_sentence = text.split("\n"), True
+    for number, line in enumerate(lines):
+        if line.startswith("#") and not COMMENT.match(line):
+            *others, last = line.split()
+            is_data = (not others and last.strip("#")) or last in labels or _is_tag(last)
+            if not is_data and (ends_in_tags or (opens_sentence and len(others) + 1 != width)):
+                found = _SENTENCE_ID.match(line)
+                lines[number] = f"# sent_id = {found[1]}" if found else "# comment = skipped"
+        opens_sentence = not line.strip() or bool(COMMENT.match(lines[number]))
+    return "\n".join(lines)
+
+
+def _is_tag(word: str) -> bool:
+    return word in ("B", "I") or bool(TAG.fullmatch(word))
 
 
 def _sample(text: str) -> list[str]:
@@ -123,44 +144,43 @@ def _sample(text: str) -> list[str]:
     return [stripped for line in lines if (stripped := line.strip())]
 
 
-def _lines(text: str, skipped: re.Pattern[str]) -> tuple[list[str], list[int], list[int]]:
-    """The lines that hold items, their line numbers, and the items after an empty line."""
+def _lines(text: str, skipped: re.Pattern[str]) -> tuple[list[str], list[int], list[int], Fields]:
+    """The items' lines and numbers, the items after an empty line, and the sentences' ids."""
     lines: list[str] = []
-    numbers, breaks = [], []
-    for number, line in enumerate(text.split("\n"), 1):
+    numbers, breaks, ids, sentence = [], [], [], ""
+    for number, line in enumerate(text.removesuffix("\n").split("\n"), 1):
         if not line or line.isspace():
             breaks.append(len(lines))
+            sentence = ""
         elif not skipped.match(line):
             lines.append(line.strip(" \t"))
             numbers.append(number)
-    return lines, numbers, breaks
+            ids.append(sentence)
+        elif COMMENT.match(line) and (found := _SENTENCE_ID.match(line)):
+            sentence = found[1]
+    return lines, numbers, breaks, {"sent_id": ids} if all(ids) else {}
 
 
 def _mostly_end_in_tags(lines: list[str]) -> bool:
     return sum(bool(TAG.fullmatch(line.split()[-1])) for line in lines) > len(lines) / 2
 
 
-def _splitter(lines: list[str]) -> Callable[[str], list[str]]:
-    """Tabs where they give regular columns, so that a token or label may hold a space."""
-    by_tabs = {len(_on_tabs(line)) for line in lines}
-    if len(by_tabs) > 1 or by_tabs == {1}:
-        return _on_blanks
-    regular = len({len(_on_blanks(line)) for line in lines}) == 1
-    return _on_blanks if regular and _mostly_end_in_tags(lines) else _on_tabs
-
-
-def _on_tabs(line: str) -> list[str]:
-    return [cell.strip() for cell in line.split("\t") if cell.strip(" ")]
-
-
-def _on_blanks(line: str) -> list[str]:
+def _cells(line: str, on_tabs: bool) -> list[str]:
     # Not str.split(): a no-break space can be a token.
-    return [cell.strip() for cell in line.replace("\t", " ").split(" ") if cell]
+    cells = line.split("\t") if on_tabs and "\t" in line else line.replace("\t", " ").split(" ")
+    return [cell.strip() for cell in cells if cell.strip(" ")]
 
 
-def _require_width(source: str, rows: list[list[str]], numbers: list[int], width: int) -> None:
+def _columns(
+    source: str, lines: list[str], numbers: list[int], on_tabs: bool, width: int = 0
+) -> list[list[str]]:
+    if not lines:
+        raise InputError(f"{source} holds no labels.")
+    rows = [_cells(line, on_tabs) for line in lines]
+    width = width or Counter(map(len, rows)).most_common(1)[0][0]
     for number, row in zip(numbers, rows, strict=True):
         if len(row) != width:
             raise InputError(
                 f"{source}, line {number} has {counted(len(row), 'column')}; expected {width}."
             )
+    return [list(column) for column in zip(*rows, strict=True)]

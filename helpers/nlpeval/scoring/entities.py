@@ -5,7 +5,6 @@ nervaluate reads only B- and I-. The tests hold this against seqeval on random t
 """
 
 from collections import Counter
-from collections.abc import Collection
 
 from nlpeval.scoring.column import TAG, Column, InputError, quoted
 from nlpeval.scoring.decisions import NO_ENTITY, Decisions
@@ -13,18 +12,7 @@ from nlpeval.scoring.spellings import merge_spellings
 from nlpeval.scoring.tags import UNTYPED
 from nlpeval.text import counted
 
-_BILOU_TO_BIOES = str.maketrans("LU", "ES")
-
-
-def look_like_tags(labels: Collection[str]) -> bool:
-    if (
-        UNTYPED.issuperset(labels)
-        and "B" in labels
-        and ("O" in labels or set(labels) == {"B", "I"})
-    ):
-        return True
-    initials = {label[0].upper() for label in labels}
-    return all(map(TAG.fullmatch, labels)) and initials != {"O"} and bool(initials & set("BIO"))
+_TO_BIOES = str.maketrans("LUM", "ESI")  # from BILOU and BMES
 
 
 def pair_entities(
@@ -87,7 +75,7 @@ def _tag_parts(column: Column) -> dict[str, tuple[str, str]]:
                 f"{column.place(column.labels.index(tag))}: {quoted([tag])} is not a span tag "
                 "such as O, B-PER or I-PER. Mend it, or score each token with --task labels."
             )
-        parts[tag] = prefix.upper().translate(_BILOU_TO_BIOES), kind
+        parts[tag] = prefix.upper().translate(_TO_BIOES), kind
     return parts
 
 

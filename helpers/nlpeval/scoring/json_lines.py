@@ -8,6 +8,7 @@ from typing import Any
 from nlpeval.scoring.column import Column, InputError, as_label, from_records, quoted
 from nlpeval.scoring.headers import Wanted, choose
 from nlpeval.scoring.names import plain
+from nlpeval.scoring.readings import Ambiguous
 
 MOST_FIELDS = 50  # kept beside the labels
 _RECORDS = (
@@ -29,6 +30,10 @@ def read_json(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
     if not isinstance(records[0][1], dict) and len(wanted) == 1:
         return [replace(from_records(source, records, line_word), header="")]
 
+    for n, record in records:
+        if not isinstance(record, dict):
+            raise InputError(f"{source}, {line_word} {n} is not an object. {_RECORDS}")
+
     def values(key: str, required: bool = True) -> Iterator[tuple[int, Any]]:
         for n, record in records:
             spellings = [key] if key in record else [k for k in record if plain(k) == plain(key)]
@@ -36,38 +41,23 @@ def read_json(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
                 raise InputError(f"{source}, {line_word} {n} has no {quoted([key])}.")
             yield n, record[spellings[0]] if spellings else None
 
-    for n, record in records:
-        if not isinstance(record, dict):
-            raise InputError(
-                f"{source}, {line_word} {n}: expected an object such as "
-                '{"gold": "pos", "predicted": "neg"}.'
-            )
     keys = list(records[0][1])
-    is_one_object = len(records) == 1 and line_word == "line"
-    if is_one_object and not _is_one_item(records[0][1], wanted):
-        raise InputError(f"{source} is one JSON object, with the keys {quoted(keys)}. {_RECORDS}")
-    positions = choose(source, keys, wanted)
+    try:
+        chosen = [keys[at] for at in choose(source, keys, wanted)]
+        read = [from_records(source, values(key), line_word) for key in chosen]
+    except InputError as error:
+        if len(records) > 1 or isinstance(error, Ambiguous):
+            raise
+        raise InputError(f"{error} {_RECORDS}") from None  # a whole table, in another layout
     fields = {
-        key: [
-            _as_cell(value) for _, value in values(key, required=len(wanted) == 1 and key == "id")
-        ]
-        for position, key in enumerate(keys[:MOST_FIELDS])
-        if position not in positions
+        key: [_as_cell(value) for _, value in values(key, len(wanted) == 1 and key == "id")]
+        for key in keys[:MOST_FIELDS]
+        if key not in chosen
     }
-    columns = []
-    for position in positions:
-        column = from_records(source, values(keys[position]), line_word)
-        column.origin = f"field {quoted([keys[position]])}"
-        column.header, column.fields = keys[position], fields
-        columns.append(column)
-    return columns
-
-
-def _is_one_item(record: dict[str, Any], wanted: Sequence[Wanted]) -> bool:
-    """Whether a file's only object is a record, and not a whole table in another layout."""
-    values = list(record.values())
-    found = [column.matches(list(record)) for column in wanted if not column.number]
-    return all(at and not isinstance(values[at[0]], dict) for at in found)
+    return [
+        replace(column, origin=f"field {quoted([key])}", header=key, fields=fields)
+        for key, column in zip(chosen, read, strict=True)
+    ]
 
 
 def _as_cell(value: Any) -> str:

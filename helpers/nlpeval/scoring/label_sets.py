@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 
 from nlpeval.scoring import names, tags
 from nlpeval.scoring.column import TAG, Column, InputError, listed_in, quoted
@@ -13,72 +15,54 @@ _DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
 _MOST_WORDS_IN_A_LABEL = 2.5  # on average; more is a clause
 
 
-def cells_hold_sets(gold: Column, predicted: Column, warnings: list[str]) -> bool:
+def tasks_for_cells(gold: Column, predicted: Column) -> list[str]:
     """Whether values such as "a|b" are sets, judging by where else their parts occur."""
     if gold.unordered or predicted.unordered:
-        return True
-    values = set(gold.labels) | set(predicted.labels)
-    joined = sorted(value for value in values if _SEPARATOR.search(value))
-    if not joined or gold.tokens or any(listed_in(value) is not None for value in joined):
-        return False
-    sets = [frozenset(_parts(value)) for value in values]
+        return ["multilabel"]
+    in_gold = set(gold.labels)
+    values = in_gold | set(predicted.labels)
+    joined = {value for value in values if _SEPARATOR.search(value)}
+    if gold.tokens or any(listed_in(value) is not None for value in joined):
+        return []
+    sets = [frozenset(_parts(value) if joined else value.split()) for value in values]
     parts = Counter(part for labels in sets for part in labels)
     words = [word for part in parts for word in part.split()]
     if all(map(TAG.fullmatch, words)) or len(words) > _MOST_WORDS_IN_A_LABEL * len(parts):
-        return False
-    recurring = [part for part, count in parts.items() if count > 1]
+        return []
+    recurring = {part for part, count in parts.items() if count > 1}
     reordered = len(set(sets)) < len(sets)
-    well_attested = len(recurring) >= len(parts) / 3 and (reordered or values & set(recurring))
-    if well_attested and not all(map(_DECIMAL_COMMA.fullmatch, joined)):
-        warnings.append(
-            f"Read values such as {quoted(joined[:1])} as several labels. "
-            "To score each value as one class, use --task labels."
-        )
-        return True
-    if recurring:
-        warnings.append(
-            f"Read values such as {quoted(joined[:1])} as one class. "
-            "If they hold several labels, use --task multilabel."
-        )
-    return False
+    if not joined:  # "a b" and "b a"
+        are_short = max(map(len, sets)) < 4 and not tags.are_sentences_of_tags([words])
+        return ["multilabel", "labels"] if reordered and are_short else []
+    if all(map(_DECIMAL_COMMA.fullmatch, joined)):  # 1,5 is a rating, but 3,7 may be two labels
+        is_odd = any(not re.search(",(0+|50?|[27]5)$", value) for value in joined & in_gold)
+        return ["labels", "multilabel"] if recurring and is_odd else []
+    if len(recurring) >= len(parts) / 3 and (reordered or values & recurring):
+        return ["multilabel"]
+    return ["labels", "multilabel"] if recurring else []
 
 
-def lists_are_sets(gold: Column, predicted: Column, warnings: list[str]) -> bool:
-    """Whether each row's list is a set of labels. If not, it has a tag for each token."""
+def tasks_for_lists(gold: Column, predicted: Column) -> list[str]:
+    """Whether each row's list is a set of labels, or has a tag for each token."""
     if not (gold.nested or predicted.nested):
-        return False
+        return []
     if gold.nested != predicted.nested and len(gold.row_lines) != len(predicted.row_lines):
-        return False
+        return []
+    if are_indicators(gold) or are_indicators(predicted):
+        return ["multilabel", "labels"]
     labels = set(gold.labels) | set(predicted.labels)
-    rows = list(zip(gold.labels_by_row(), predicted.labels_by_row(), strict=False))
+    if "O" in labels or all(map(TAG.fullmatch, labels)) or tags.are_parts_of_speech(labels):
+        return []
+    sides = gold.labels_by_row(), predicted.labels_by_row()
+    lengths = [list(map(len, side)) for side in sides]
+    tokens = (texts for name, texts in gold.fields.items() if names.is_token(name))
     if (
-        all(len(ours) == len(theirs) == 1 for ours, theirs in rows)
-        or "O" in labels
-        or all(map(TAG.fullmatch, labels))
-        or tags.are_parts_of_speech(labels)
+        {*lengths[0], *lengths[1]} == {1}
+        or any(len(set(row)) < len(row) for side in sides for row in side)
+        or any([len(text.split()) for text in texts] == lengths[0] for texts in tokens)
     ):
-        return False
-    repeats = any(len(set(row)) < len(row) for pair in rows for row in pair)
-    if repeats or _has_a_token_for_each_label(gold):
-        numbers = " To score entities, give tags such as B-PER, not numbers."
-        warnings.append(
-            "Read each list as a tag for each token, in order. If it is a set of labels, use "
-            f"--task multilabel.{numbers if all(map(str.isdigit, labels)) else ''}"
-        )
-        return False
-    warnings.append(
-        "Read each list as a set of labels, in any order, since none repeats a label. "
-        "If it has a tag for each token, use --task labels."
-    )
-    return True
-
-
-def _has_a_token_for_each_label(column: Column) -> bool:
-    lengths = list(map(len, column.labels_by_row()))
-    return any(
-        names.is_token(name) and [len(text.split()) for text in texts] == lengths
-        for name, texts in column.fields.items()
-    )
+        return []
+    return ["multilabel", "labels"] if lengths[0] == lengths[1] else ["multilabel"]
 
 
 def are_indicators(column: Column) -> bool:
@@ -110,7 +94,12 @@ def read_sets(
                 "Give both in the same form, and turn probabilities into 0 and 1 first."
             )
     cells = {label for each in (gold, predicted) if not each.nested for label in each.labels}
-    on_spaces = _spaces_separate(cells, warnings)
+    on_spaces = not any(_SEPARATOR.search(cell) or listed_in(cell) for cell in cells)
+    if on_spaces and (spaced := sorted(cell for cell in cells if " " in cell)):
+        warnings.append(
+            f"Split values such as {quoted(spaced[:1])} at their spaces. "
+            "If a label holds a space, put commas or | between labels."
+        )
     parts = {cell: cell.split() if on_spaces else _parts(cell) for cell in cells}
 
     def sets(column: Column) -> list[list[str]]:
@@ -134,45 +123,18 @@ def _parts(value: str) -> list[str]:
     return [part.strip() for part in parts if part.strip()]
 
 
-def _spaces_separate(cells: Collection[str], warnings: list[str]) -> bool:
-    spaced = sorted(cell for cell in cells if len(cell.split()) > 1)
-    if not spaced or any(_SEPARATOR.search(cell) or listed_in(cell) for cell in cells):
-        return False
-    warnings.append(
-        f"Split values such as {quoted(spaced[:1])} at their spaces. "
-        "If a label holds a space, put commas or | between labels."
-    )
-    return True
-
-
 def with_empty_lines(columns: Sequence[Column]) -> list[Column]:
     """In a file of nothing but labels, an empty line is an item that has none."""
     filled, last_labelled = [], 0
     for column in columns:
-        if not _has_bare_lines(column):
-            filled.append(column)
-            last_labelled = max(last_labelled, len(column.row_lines))
-            continue
-        gaps = Counter(column.breaks)
-        labels = []
-        for item, label in enumerate(column.labels):
-            labels += [""] * gaps[item] + [label]
-        last_labelled = max(last_labelled, len(labels))
-        # What follows the file's last line break is no line.
-        labels += [""] * (gaps[len(column.labels)] - 1)
-        first_line = column.lines[0] - gaps[0]
-        lines = range(first_line, first_line + len(labels))
-        filled.append(Column(column.source, labels, lines, column.origin, column.line_word))
-        filled[-1].header = column.header
-    for column in filled:
-        if _has_bare_lines(column):
-            column.labels, column.lines = (
-                column.labels[:last_labelled],
-                column.lines[:last_labelled],
-            )
-    return filled
-
-
-def _has_bare_lines(column: Column) -> bool:
-    is_a_list = column.line_word == "index"
-    return bool(column.labels) and not (column.nested or column.fields or is_a_list)
+        if is_bare := column.labels and not (column.nested or column.fields):
+            gaps = Counter(column.breaks)
+            labels = [*chain(*([""] * gaps[n] + [label] for n, label in enumerate(column.labels)))]
+            first, more = column.lines[0] - gaps[0], [""] * gaps[len(column.labels)]
+        last_labelled = max(last_labelled, len(labels) if is_bare else len(column.row_lines))
+        if is_bare and gaps:
+            lines = range(first, first + len(labels + more))
+            column = replace(column, labels=labels + more, lines=lines, breaks=[])
+        filled.append(column)
+    # Empty lines at the end count only as far as the other side has items.
+    return [c if c.nested else c.with_rows(range(len(c.labels))[:last_labelled]) for c in filled]

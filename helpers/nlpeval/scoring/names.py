@@ -1,8 +1,23 @@
-"""What a column's header says about it, when it is not the gold or the predicted column."""
+"""What a column's header says about it."""
 
 import re
+from collections.abc import Sequence
 
 NOUN = "(label|tag|nertag|class|category)(s|es)?"
+# The likeliest first.
+GOLD = (
+    "gold|goldstandard|true|ytrue|ytest|truth|groundtruth|actual|reference|ref|expected",
+    f"{NOUN}|target|y",
+)
+PREDICTED = (
+    "preds?|predict|predicted|predictions?|ypred|yhat|hypothesis|hyp",
+    "system|systemoutput|model|modeloutput|output|guess",
+)
+# Headers that say what is labelled, but not by whom.
+SUBJECTS = (
+    "sentiment|polarity|topic|intent|emotion|stance|genre|rating|relation|language|annotation|"
+    "answer|result|outcome"
+)
 PANDAS_INDEX = "Unnamed: 0"  # as pandas itself calls a first column with an empty header
 
 _ID = re.compile(
@@ -21,10 +36,21 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
-def field_name(header: str, position: int, has_header: bool) -> str:
-    if not has_header:
-        return f"column {position + 1}"
-    return header.strip() or f"Unnamed: {position}"
+def is_among(name: str, patterns: Sequence[str]) -> bool:
+    return bool(re.fullmatch(f"({NOUN})?({'|'.join(patterns)})({NOUN})?", plain(name)))
+
+
+def known_in(row: Sequence[str]) -> list[int]:
+    usual = (*GOLD, *PREDICTED, SUBJECTS)
+    return [
+        at for at, name in enumerate(row) if is_among(name, usual) or is_id(name) or is_text(name)
+    ]
+
+
+def may_be_a_class(name: str, below: set[str]) -> bool:
+    """Such as y above n, or answer above nothing but question."""
+    is_a_plain_word = not re.search(f"{NOUN}|pred|_", name)
+    return is_a_plain_word and (len(below) == 1 or {"y": "n", "true": "false"}.get(name) in below)
 
 
 def is_unnamed(name: str) -> bool:

@@ -4,17 +4,17 @@ import re
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, product
 
 from nlpeval.scoring import names
-from nlpeval.scoring.column import Column, InputError, quoted, starts_of_runs
+from nlpeval.scoring.column import Column, Fields, InputError, quoted, starts_of_runs
+from nlpeval.scoring.readings import Ambiguous
 from nlpeval.text import counted
 
 BY_POSITION = "none"
 MOST_ID_COLUMNS = 8
 NEARLY_ALL = 0.8
 _LIKE_AN_ID = re.compile(r"(?!-?\d*[.,]0*[1-9]\d*$)[^\s\d]*\d\S*")
-_WAYS_OUT = "Name the column of ids with --id-column, or pair by position with --id-column none."
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Key:
     gold: list[str]
     predicted: list[str]
     is_id: bool
+    option: str  # the value of --id-column that picks it
 
     @cached_property
     def has_same_values(self) -> bool:
@@ -32,11 +33,7 @@ class Key:
 
     @cached_property
     def is_unique(self) -> bool:
-        return _is_unique(self.gold) and _is_unique(self.predicted)
-
-    @property
-    def settles_the_order(self) -> bool:
-        return (self.is_id or self.has_same_values) and _is_nearly_unique(self.gold)
+        return _variety(self.gold) == 1 == _variety(self.predicted)
 
     @property
     def is_text(self) -> bool:
@@ -48,29 +45,23 @@ def pair_rows(
 ) -> Column:
     """The predictions in the gold order. Their `ids` are set if each row has one of its own."""
     if id_column is None:
-        keys = _shared_keys(gold, predicted)
-        if not any(key.settles_the_order for key in keys):
-            found = _keys_by_their_values(gold, predicted)
-            keys = [key for key in keys if key.name not in {each.name for each in found}] + found
+        keys = _keys(gold, predicted)
     elif id_column.casefold() == BY_POSITION:
         return predicted
     else:
-        keys = [_key(id_column, _field(gold, id_column), _field(predicted, id_column), True)]
+        ours, theirs = (id_column.split("=") * 2)[:2]
+        keys = [_key(ours, theirs, _field(gold, ours), _field(predicted, theirs))]
 
     matching = [key for key in keys if key.has_same_values]
-    for key in keys:
-        if key.is_id and not key.has_same_values:
-            if not any(other.is_unique or other.is_text for other in matching):
-                raise InputError(_missing_id(gold, predicted, key))
-            warnings.append(
-                f"The files differ in {quoted([key.name])}, so the rows were matched by "
-                f"{quoted(other.name for other in matching)}."
-            )
+    for key in (key for key in keys if key.is_id and not key.has_same_values):
+        if not any(other.is_unique or other.is_text for other in matching):
+            raise InputError(_missing_id(gold, predicted, key))
+        warnings.append(f"The files differ in {quoted([key.name])}, which did not pair the rows.")
     ids = next((key.gold for key in matching if key.is_id and key.is_unique), None)
     if ids:
         matching = [key for key in matching if key.is_id or key.is_text]
     if any(key.gold != key.predicted for key in matching):
-        predicted = predicted.with_rows(_order(gold, predicted, matching))
+        predicted = predicted.with_rows(_order(predicted, matching))
         if not predicted.nested:
             predicted.breaks = [] if gold.nested else gold.breaks
         warnings.append(
@@ -78,7 +69,7 @@ def pair_rows(
             f"({quoted(key.name for key in matching)})."
         )
     elif not ids and not (gold.tokens and predicted.tokens):
-        warnings += _differing_texts(predicted, keys) + _repeated_ids(gold, matching)
+        warnings += _against_position(gold, predicted, keys)
     return replace(predicted, ids=ids)
 
 
@@ -86,83 +77,74 @@ def _field(column: Column, choice: str) -> list[str]:
     for name, values in column.fields.items():
         if names.plain(name) in (names.plain(choice), names.plain(f"column {choice}")):
             return values
+    if column.is_a_series and choice == "index":
+        return list(map(str, column.row_lines))
     others = f" Its other columns are {quoted(column.fields)}." if column.fields else ""
     raise InputError(f"{column.source} has no column {quoted([choice])} of ids.{others}")
 
 
-def _shared_keys(gold: Column, predicted: Column) -> list[Key]:
-    """Columns of one name in both files or, failing ids among them, ids under two names."""
+def _keys(gold: Column, predicted: Column) -> list[Key]:
+    """Columns of one name in both files and, unless they settle the order, one under two names."""
+    if gold.is_a_series and predicted.is_a_series and not (gold.fields and predicted.fields):
+        key = _key("index", "index", _field(gold, "index"), _field(predicted, "index"))
+        if key.gold != key.predicted and key.has_same_values:
+            raise _ids_or_position(key)
     ours, theirs = _describing(gold), _describing(predicted)
     their_names = {names.plain(name): name for name in theirs}
     keys = []
     for name, values in ours.items():
-        if name != names.PANDAS_INDEX and (twin := their_names.get(names.plain(name))):
+        twin = their_names.get(names.plain(name))
+        # A run's name is the same in every row.
+        if twin and name != names.PANDAS_INDEX and not _are_constant(values, theirs[twin]):
             is_id = _holds_ids(name, ours) and _holds_ids(twin, theirs)
-            if not (_is_constant(values) and _is_constant(theirs[twin])):  # as a run's name is
-                keys.append(_key(name, values, theirs[twin], is_id))
-    if any(key.is_id and key.is_unique for key in keys):
-        return keys
-
-    shared = {names.plain(key.name) for key in keys}
-    our_ids, their_ids = (
-        [n for n in fields if names.plain(n) not in shared and _holds_ids(n, fields)]
-        for fields in (ours, theirs)
-    )
-    renamed, with_row_numbers = [], []
-    for name in our_ids[:MOST_ID_COLUMNS]:
-        for twin in their_ids[:MOST_ID_COLUMNS]:
-            key = _key(name, ours[name], theirs[twin], True)
-            if _numbers_rows(name, ours[name]) or _numbers_rows(twin, theirs[twin]):
-                if key.has_same_values and key.gold != key.predicted:
-                    with_row_numbers.append((key, twin))
-            elif key.has_same_values or _is_unique(key.gold):
-                renamed.append(key)
-    keys += [key for key in renamed if key.has_same_values] or renamed
-    if with_row_numbers and not any(key.is_id or key.has_same_values for key in keys):
-        key, twin = with_row_numbers[0]
-        if _numbers_rows(twin, key.predicted):
-            raise InputError(
-                f"The first column of {predicted.source} may hold the ids of {gold.source} in "
-                f"another order, or only row numbers. Give it a header, or pair by position "
-                "with --id-column none."
-            )
-        keys.append(key)
+            keys.append(_key(name, twin, values, theirs[twin], is_id))
+    settling = [k for k in keys if (k.is_id or k.has_same_values) and _variety(k.gold) > NEARLY_ALL]
+    has_running_words = gold.tokens and (len(gold.sentence_starts()) > 1 or "O" in gold.labels)
+    if not settling and not has_running_words:
+        settling = _under_any_names(ours, theirs)
+        keys = [key for key in keys if key.name not in (each.name for each in settling)] + settling
+    # Ranks and row numbers run from 1 to n as ids do, so only a name can vouch for them.
+    if settling and all(not key.is_id and _counts_rows(key.gold) for key in settling):
+        for key in (key for key in settling if key.gold != key.predicted):
+            raise _ids_or_position(key)
     return keys
 
 
-def _keys_by_their_values(gold: Column, predicted: Column) -> list[Key]:
-    """Two columns, under any names, that give the same rows in different orders.
+def _under_any_names(ours: Fields, theirs: Fields) -> list[Key]:
+    """Two columns of ids, or else of nearly the same values in different orders.
 
     They need not quite agree: a lost or doubled id is then refused, and not paired by position.
     """
-    ours, theirs = (_telling_rows_apart(column) for column in (gold, predicted))
     keys = []
-    for name, values in ours.items():
-        for their_values in theirs.values():
-            shared = (Counter(values) & Counter(their_values)).total()
-            in_place = sum(a == b for a, b in zip(values, their_values, strict=False))
-            if shared > max(in_place, NEARLY_ALL * min(len(values), len(their_values))):
-                key = Key(name, values, their_values, is_id=False)
-                keys.append(key if key.has_same_values else replace(key, is_id=True))
-    return ([key for key in keys if key.has_same_values] or keys)[:1]
+    distinct = (
+        [name for name in each if names.is_id(name) or _variety(each[name]) > NEARLY_ALL]
+        for each in (ours, theirs)
+    )
+    for name, twin in product(*(each[:MOST_ID_COLUMNS] for each in distinct)):
+        are_ids = _holds_ids(name, ours) and _holds_ids(twin, theirs)
+        key = _key(name, twin, ours[name], theirs[twin], are_ids)
+        shared = (Counter(key.gold) & Counter(key.predicted)).total()
+        in_place = sum(map(str.__eq__, key.gold, key.predicted))
+        is_shuffled = shared > max(in_place, NEARLY_ALL * min(len(key.gold), len(key.predicted)))
+        if _numbers_rows(name, ours) or _numbers_rows(twin, theirs):
+            if are_ids and is_shuffled and key.has_same_values:
+                keys.append(replace(key, is_id=not _numbers_rows(twin, theirs)))
+        elif is_shuffled or (are_ids and (key.has_same_values or _variety(key.gold) == 1)):
+            is_named = all(names.is_id(each) or names.is_unnamed(each) for each in (name, twin))
+            is_id = are_ids and (is_named or not _counts_rows(key.gold))
+            keys.append(replace(key, is_id=is_id or not key.has_same_values))
+    keys.sort(key=lambda key: (not key.has_same_values, _counts_rows(key.gold)))
+    return [key for key in keys if key.is_id and key.has_same_values] or keys[:1]
 
 
-def _telling_rows_apart(column: Column) -> dict[str, list[str]]:
-    """The fields in which nearly every value is different, without case, spaces or punctuation."""
-    if column.tokens and (len(column.sentence_starts()) > 1 or "O" in column.labels):
-        return {}  # running words
-    distinct = [
-        (name, values)
-        for name, values in _describing(column).items()
-        if _is_nearly_unique(values) and not _numbers_rows(name, values)
-    ]
-    return {
-        name: [names.plain(_respelt(value)) or value for value in values]
-        for name, values in distinct[:MOST_ID_COLUMNS]
-    }
+def _ids_or_position(key: Key) -> Ambiguous:
+    return Ambiguous(
+        f"Does {quoted([key.option])} pair the rows, or are they in the same order already?",
+        {"in order": {"id_column": BY_POSITION}, "by those numbers": {"id_column": key.option}},
+    )
 
 
-def _describing(column: Column) -> dict[str, list[str]]:
+def _describing(column: Column) -> Fields:
     """The fields that could tell which item a row is."""
     later_unnamed = set(list(filter(names.is_unnamed, column.fields))[1:])
     return {
@@ -172,11 +154,12 @@ def _describing(column: Column) -> dict[str, list[str]]:
     }
 
 
-def _key(name: str, gold: list[str], predicted: list[str], is_id: bool) -> Key:
-    key = Key(name, gold, predicted, is_id)
-    if key.has_same_values or not is_id:
+def _key(name: str, twin: str, gold: list[str], predicted: list[str], is_id: bool = True) -> Key:
+    key = Key(name, gold, predicted, is_id, name if name == twin else f"{name}={twin}")
+    if key.has_same_values:
         return key
-    return Key(name, list(map(_respelt, gold)), list(map(_respelt, predicted)), is_id)
+    respelt = _respelt if is_id else lambda text: names.plain(_respelt(text)) or text
+    return replace(key, gold=list(map(respelt, gold)), predicted=list(map(respelt, predicted)))
 
 
 def _respelt(name: str) -> str:
@@ -185,123 +168,92 @@ def _respelt(name: str) -> str:
     return (whole_number[1].lstrip("0") or "0") if whole_number else name.casefold()
 
 
-def _holds_ids(name: str, fields: dict[str, list[str]]) -> bool:
+def _holds_ids(name: str, fields: Fields) -> bool:
     """By its header or, for the first column, by values such as 17 or clip-17.wav."""
-    if names.is_id(name):
-        return True
     if name != next(iter(fields)) or not names.may_hold_labels(name):
-        return False
-    return all(map(_LIKE_AN_ID.fullmatch, fields[name])) and _is_unique(fields[name])
+        return names.is_id(name)
+    return all(map(_LIKE_AN_ID.fullmatch, fields[name])) and _variety(fields[name]) == 1
 
 
-def _numbers_rows(name: str, values: list[str]) -> bool:
+def _counts_rows(values: list[str]) -> bool:
+    return set(values) <= set(map(str, range(len(values) + 1)))
+
+
+def _numbers_rows(name: str, fields: Fields) -> bool:
     """Whether this is the count that pandas or R writes beside a table that has no ids."""
-    return name == names.PANDAS_INDEX and any(
-        values == list(map(str, range(first, first + len(values)))) for first in (0, 1)
-    )
+    counts = (list(map(str, range(first, first + len(fields[name])))) for first in (0, 1))
+    return name == names.PANDAS_INDEX and fields[name] in counts
 
 
-def _is_unique(values: list[str]) -> bool:
-    return len(set(values)) == len(values)
+def _variety(values: list[str]) -> float:
+    return len(set(values)) / (len(values) or 1)
 
 
-def _is_nearly_unique(values: list[str]) -> bool:
-    return len(set(values)) > NEARLY_ALL * len(values)
+def _are_constant(*sides: list[str]) -> bool:
+    return all(len(values) > 1 and len(set(values)) == 1 for values in sides)
 
 
-def _is_constant(values: list[str]) -> bool:
-    return len(values) > 1 and len(set(values)) == 1
-
-
-def _order(gold: Column, predicted: Column, keys: list[Key]) -> list[int]:
+def _order(predicted: Column, keys: list[Key]) -> list[int]:
     """For each gold row, the predicted row with the same keys."""
-    if whole_sentences := _order_of_sentences(predicted, keys):
-        return whole_sentences
+    ids = [key for key in keys if key.is_id]
+    at = names.sentence_column([key.name for key in ids])
+    if at is not None and not predicted.nested and (starts := starts_of_runs(ids[at].predicted)):
+        # Moving whole sentences may be enough: their tokens share an id and stay in turn.
+        next_row = {ids[at].predicted[start]: count(start) for start in starts}
+        order = [next(next_row[sentence]) for sentence in ids[at].gold]
+        if all(key.gold == [key.predicted[row] for row in order] for key in keys):
+            return order
+
     unused: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
     for row, values in enumerate(zip(*(key.predicted for key in keys), strict=True)):
         unused[values].append(row)
-    shown = quoted(key.name for key in keys)
-
     # Rows with the same keys can be paired only if it makes no difference which goes with which.
     labels = predicted.labels_by_row()
     for rows in unused.values():
         if any(labels[row] != labels[rows[0]] for row in rows):
             raise InputError(
-                f"The files are in different orders by {shown}, which cannot tell "
-                f"{predicted.row_place(rows[0])} from {predicted.line_word} "
+                f"The files are in different orders by {quoted(key.name for key in keys)}, which "
+                f"cannot tell {predicted.row_place(rows[0])} from {predicted.line_word} "
                 f"{predicted.row_lines[rows[-1]]}. Give each row an id of its own."
             )
-
-    order = []
-    for row, values in enumerate(zip(*(key.gold for key in keys), strict=True)):
-        if not unused[values]:
-            raise InputError(
-                f"{gold.row_place(row)}: the columns {shown} point to different rows of "
-                f"{predicted.source}. {_WAYS_OUT}"
-            )
-        order.append(unused[values].popleft())
-    return order
+    try:
+        return [unused[values].popleft() for values in zip(*(k.gold for k in keys), strict=True)]
+    except IndexError:
+        readings = {f"by {quoted([key.name])}": {"id_column": key.option} for key in keys}
+        raise Ambiguous("Which column pairs the rows? They disagree.", readings) from None
 
 
-def _order_of_sentences(predicted: Column, keys: list[Key]) -> list[int] | None:
-    """The order, if moving whole sentences is enough: their tokens share an id and stay in turn."""
-    ids = [key for key in keys if key.is_id]
-    at = names.sentence_column([key.name for key in ids])
-    if at is None or predicted.nested or not (starts := starts_of_runs(ids[at].predicted)):
-        return None
-    next_row = {ids[at].predicted[start]: count(start) for start in starts}
-    order = [next(next_row[sentence]) for sentence in ids[at].gold]
-    return order if all(key.gold == [key.predicted[row] for row in order] for key in keys) else None
-
-
-def _repeated_ids(gold: Column, keys: list[Key]) -> list[str]:
-    """Rows that nothing tells apart, as in a table with a row for each label of an item."""
-    ids = [key for key in keys if key.is_id]
-    if (
-        not ids
-        or gold.has_tokens_for_items()
-        or names.sentence_column(list(gold.fields)) is not None
-    ):
-        return []
-    seen = set()
-    for row, values in enumerate(zip(*(key.gold for key in keys), strict=True)):
-        if values in seen:
-            return [
-                f"{gold.row_place(row)} repeats the id {quoted([ids[0].gold[row]])}. Each row was "
-                "scored as an item, and paired by position. If an item has several labels, put "
-                "them in one cell, as in a|b."
-            ]
-        seen.add(values)
-    return []
-
-
-def _missing_id(gold: Column, predicted: Column, key: Key) -> str:
-    sides = (gold, key.gold, predicted, key.predicted), (predicted, key.predicted, gold, key.gold)
-    problems = []
-    for column, ids, other, other_ids in sides:
-        spare = Counter(other_ids)
-        for row, name in enumerate(ids):
-            spare[name] -= 1
-            if spare[name] < 0:
-                problems.append(
-                    f"{column.row_place(row)}: the id {quoted([name])} has no row of its own in "
-                    f"{other.source}.{''.join(f' {warning}' for warning in other.warnings)}"
-                )
-                break
-    if len(key.gold) == len(key.predicted):
-        return f"{problems[0]} {_WAYS_OUT}"
-    return (
-        f"{gold.source} has {counted(len(key.gold), 'gold label')} but {predicted.source} has "
-        f"{len(key.predicted):,} predicted. {problems[0]}"
-    )
-
-
-def _differing_texts(predicted: Column, keys: list[Key]) -> list[str]:
+def _against_position(gold: Column, predicted: Column, keys: list[Key]) -> list[str]:
+    """Signs that rows in the same place are not one item each."""
+    warnings = []
     for key in keys:
         if key.is_text and len(key.gold) == len(key.predicted) and key.gold != key.predicted:
             rows = [row for row, text in enumerate(key.gold) if text != key.predicted[row]]
-            return [
+            warnings.append(
                 f"The files differ in {quoted([key.name])} in {counted(len(rows), 'row')}, first "
                 f"at {predicted.row_place(rows[0])}. Labels were matched by position."
-            ]
-    return []
+            )
+    ids = [key.gold for key in keys if key.is_id and key.has_same_values]
+    if ids and not gold.has_tokens_for_items() and names.sentence_column([*gold.fields]) is None:
+        repeated = [row[0] for row, times in Counter(zip(*ids, strict=True)).items() if times > 1]
+        warnings += [
+            f"{gold.source} repeats the id {quoted(repeated, 1)}. Each row was scored as an item, "
+            "and paired by position. If an item has several labels, put them in one cell."
+        ] * bool(repeated)
+    return warnings
+
+
+def _missing_id(gold: Column, predicted: Column, key: Key) -> str:
+    ours, theirs = Counter(key.gold), Counter(key.predicted)
+    sides = (gold, key.gold, predicted), (predicted, key.predicted, gold)
+    (column, ids, other), name = (
+        sides[not ours - theirs],
+        next(iter(ours - theirs or theirs - ours)),
+    )
+    return (
+        f"{gold.source} has {counted(len(key.gold), 'gold label')} and {predicted.source} has "
+        f"{len(key.predicted):,} predicted. {column.row_place(ids.index(name))}: the id "
+        f"{quoted([name])} has no row of its own in {other.source}. "
+        f"{''.join(f'{each} ' for each in other.warnings)}"
+        "Name the ids with --id-column, or pair by position with --id-column none."
+    )

@@ -43,6 +43,7 @@ class Report:
     warnings: list[str]
     decisions: Decisions | None = field(default=None, compare=False)
     columns_guessed: bool = False  # a file had several columns, and nothing named them
+    set_aside: list[str] = field(default_factory=list)  # a table's titles, other tabs and so on
 
     @property
     def accuracy(self) -> float | None:

@@ -1,4 +1,4 @@
-"""Recognise tags that are written in other ways than B-PER: untyped, as PER-B, or as bare PER."""
+"""Tell entity tags from classes, however they are written: B-PER, PER-B, a bare PER or a bare B."""
 
 import re
 from collections import Counter
@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from nlpeval.scoring.column import TAG, Column, quoted
 
-UNTYPED = frozenset("BIOESLU")
-_SUFFIXED = re.compile(r"(\S+)[-_]([BIESLU])")
+UNTYPED = frozenset("BIOESLUM")
+_SUFFIXED = re.compile(r"(\S+)[-_]([BIESLUM])")
 _ENTITY_TYPE = re.compile(
     r"PER(S|SON)?|LOC(ATION)?|ORG(ANI[SZ]ATION)?|MISC|GPE|FAC|NORP|DATE|TIME|MONEY|PRODUCT",
     re.IGNORECASE,
@@ -20,6 +20,30 @@ _PART_OF_SPEECH = re.compile(
 )
 
 
+def look_like_tags(labels: Collection[str]) -> bool:
+    if UNTYPED.issuperset(labels):
+        return "B" in labels and ("O" in labels or set(labels) == {"B", "I"})
+    initials = {label[0].upper() for label in labels}
+    return all(map(TAG.fullmatch, labels)) and initials != {"O"} and bool(initials & set("BIO"))
+
+
+def plausible_tasks(counts: Counter[str]) -> list[str]:
+    """Whether these labels mark entities or are classes. Some could do either."""
+    marks = counts.keys() - {"O", "o"}
+    outside = counts["O"] + counts["o"]
+    if UNTYPED.issuperset(counts) and marks >= {"B", "E"} and not outside:
+        return ["spans", "labels"]  # a word segmenter is scored by the word or by the character
+    prefixed = [mark for mark in marks if mark.startswith(("B-", "I-"))]
+    if look_like_tags(counts) or len(prefixed) > (0 if outside else len(marks) / 2):
+        return ["spans"]
+    if not (outside and marks) or any(" " in mark for mark in marks):
+        return ["labels"]
+    if all(map(_SUFFIXED.fullmatch, marks)) or any(map(_ENTITY_TYPE.fullmatch, marks)):
+        return ["spans"]
+    often_outside = outside > counts.total() / 4 and any(len(mark) > 2 for mark in marks)
+    return ["spans", "labels"] if often_outside else ["labels"]
+
+
 def are_parts_of_speech(labels: Collection[str]) -> bool:
     words = {label for label in labels if re.search(r"\w", label)}
     return sum(bool(_PART_OF_SPEECH.fullmatch(word)) for word in words) > 0.6 * len(words)
@@ -28,7 +52,9 @@ def are_parts_of_speech(labels: Collection[str]) -> bool:
 def are_sentences_of_tags(rows: Sequence[Sequence[str]]) -> bool:
     """Whether each row of words is a sentence's tags, and not a token with its tag or a text."""
     words = Counter(word for row in rows for word in row)
-    if all(map(_is_entity_tag, words)):
+    if all(
+        word in UNTYPED or TAG.fullmatch(word) or _ENTITY_TYPE.fullmatch(word) for word in words
+    ):
         return True
     if not all(word == word.upper() for word in words):
         return False
@@ -38,44 +64,20 @@ def are_sentences_of_tags(rows: Sequence[Sequence[str]]) -> bool:
     return words["O"] > words.total() / 4 and any(row[0] == "O" for row in rows if row)
 
 
-def _is_entity_tag(word: str) -> bool:
-    return word in UNTYPED or bool(TAG.fullmatch(word) or _ENTITY_TYPE.fullmatch(word))
-
-
-def in_bio(columns: Sequence[Column], spans_asked: bool, warnings: list[str]) -> list[Column]:
-    """The columns, with any that mark entities in another way rewritten as B-PER and I-PER."""
-    counts = [Counter(column.labels) for column in columns]
-    outside = sum(count["O"] + count["o"] for count in counts)
-    if not outside and not spans_asked:
-        return list(columns)
-    types = {label for count in counts for label in count} - {"O", "o"}
-    known = any(_ENTITY_TYPE.fullmatch(label) for label in types)
-    likely = outside > sum(count.total() for count in counts) / 2 and any(len(t) > 2 for t in types)
-    bare_types_allowed = known or likely or (spans_asked and outside > 0)
-
-    rewritten, bare = [], []
-    for column, count in zip(columns, counts, strict=True):
-        marks = [label for label in count if label not in ("O", "o")]
-        if not marks or any(map(TAG.fullmatch, marks)) or UNTYPED.issuperset(marks):
-            rewritten.append(column)
-        elif all(map(_SUFFIXED.fullmatch, marks)):
-            warnings.append(f"{column.source}: read {quoted(marks, 3)} as tags with B or I last.")
-            turned = {label: _SUFFIXED.sub(r"\2-\1", label) for label in count}
-            rewritten.append(replace(column, labels=[turned[tag] for tag in column.labels]))
-        elif bare_types_allowed and not any(" " in mark for mark in marks):
-            bare += marks
-            rewritten.append(_with_prefixes(column))
-        else:
-            rewritten.append(column)
-    if bare:
-        warnings.append(
-            f"Tags such as {quoted(bare[:1])} came without B- or I-, so each run of one type was "
-            "read as one entity. To score each token, use --task labels."
-        )
-    return rewritten
-
-
-def _with_prefixes(column: Column) -> Column:
+def in_bio(column: Column, all_labels: Collection[str], warnings: list[str]) -> Column:
+    """The column with PER-B, or each run of a bare PER, rewritten as B-PER and I-PER."""
+    marks = sorted(set(column.labels) - {"O", "o"})
+    if any(map(TAG.fullmatch, marks)) or UNTYPED.issuperset(marks) or " " in "".join(marks):
+        return column
+    if all(map(_SUFFIXED.fullmatch, marks)):
+        turned = {mark: _SUFFIXED.sub(r"\2-\1", mark) for mark in marks}
+        return replace(column, labels=[turned.get(tag, tag) for tag in column.labels])
+    if not any(label in ("O", "o") or _ENTITY_TYPE.fullmatch(label) for label in all_labels):
+        return column
+    warnings.append(
+        f"{column.source} has tags such as {quoted(marks[:1])} without B- or I-, so each run of "
+        "one type is one entity. To score each token, use --task labels."
+    )
     starts, tags, before = set(column.sentence_starts()), [], ""
     for item, label in enumerate(column.labels):
         continues = label.casefold() == before.casefold() and item not in starts

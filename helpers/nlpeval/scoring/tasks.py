@@ -5,17 +5,33 @@ from collections import Counter
 
 from nlpeval.scoring import label_sets, names, tags
 from nlpeval.scoring.alignment import align
-from nlpeval.scoring.column import TAG, Column, InputError, quoted
+from nlpeval.scoring.column import Column, InputError, quoted
 from nlpeval.scoring.decisions import NO_ENTITY, Decisions
-from nlpeval.scoring.entities import entity_decisions, look_like_tags
+from nlpeval.scoring.entities import entity_decisions
+from nlpeval.scoring.readings import Ambiguous
 from nlpeval.scoring.spellings import merge_spellings
 
+TASKS = {
+    "labels": "a class for each item or token, in order",
+    "spans": "tags that mark entities",
+    "multilabel": "a set of labels for each item",
+}
 MAX_CLASSES = 10_000
 LONGEST_MEAN_SENTENCE = 100  # tokens; rarer empty lines than that are strays
 _FRACTION = re.compile(r"-?\d*[.,]0*[1-9]\d*(e-\d+)?")
 # Chinese, Japanese and Thai put no spaces between words; three letters count as one.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{1,3}|\S+")
 _FOR_TEXTS = "For translations use sacrebleu, and for transcripts jiwer."
+
+
+def one_task(plausible: list[str], gold: Column) -> str | None:
+    if len(plausible) > 1:
+        example = max(gold.labels_by_row()[:100], key=lambda row: len("".join(row)))
+        raise Ambiguous(
+            f"What are values such as {quoted([', '.join(example)])} in {gold.source}?",
+            {TASKS[task]: {"task": task} for task in plausible},
+        )
+    return plausible[0] if plausible else None
 
 
 def decide(
@@ -26,14 +42,9 @@ def decide(
     exact_labels: bool,
     warnings: list[str],
 ) -> Decisions:
-    """The decisions of two columns whose rows are paired. With no `task`, it is guessed."""
-    if task != "multilabel":
-        for column in filter(label_sets.are_indicators, (gold, predicted)):
-            raise InputError(
-                f"{column.source} looks like one-hot or multi-label rows. Give one label for "
-                "each item, or use --task multilabel."
-            )
-    if task == "multilabel" or (not task and label_sets.lists_are_sets(gold, predicted, warnings)):
+    """The decisions of two columns whose rows are paired. With no `task`, the labels settle it."""
+    task = task or one_task(label_sets.tasks_for_lists(gold, predicted), gold)
+    if task == "multilabel":
         return _set_decisions(gold, predicted, exact_labels, warnings)
 
     counts = Counter(gold.labels), Counter(predicted.labels)
@@ -43,18 +54,12 @@ def decide(
             "To count exact matches, use --task labels."
         )
     labels = _distinct_labels(gold, predicted, *counts)
-    if task == "spans" or (not task and {"O", "o"}.intersection(labels)):
-        gold, predicted = tags.in_bio([gold, predicted], task == "spans", warnings)
-        tag_set = set(gold.labels) | set(predicted.labels)
-    else:
-        tag_set = set(labels)
-    if not task:
-        task = "spans" if look_like_tags(tag_set) else "labels"
-        warnings += _doubts_about_task(task, labels)
-    predicted = align(gold, predicted, task == "spans", warnings)
-    if task == "spans":
+    if (task or one_task(tags.plausible_tasks(counts[0] + counts[1]), gold)) == "spans":
+        gold, predicted = (tags.in_bio(column, labels, warnings) for column in (gold, predicted))
+        predicted = align(gold, predicted, True, warnings)
         return entity_decisions(gold, predicted, strict, exact_labels, warnings)
 
+    predicted = align(gold, predicted, False, warnings)
     spelling = merge_spellings(labels, exact_labels, warnings)
     sides = [gold.labels, predicted.labels]
     if len(set(spelling.values())) < len(spelling):
@@ -133,28 +138,3 @@ def _refuse_other_than_labels(
             f"{predicted.place(first)}: the predictions look like probabilities "
             f"({quoted(fractions, 3)}). Turn them into labels first."
         )
-
-
-def _doubts_about_task(task: str, labels: list[str]) -> list[str]:
-    if task == "spans":
-        if tags.UNTYPED.issuperset(labels):
-            return [
-                f"Read {quoted(labels)} as span tags without a type. "
-                "If they are classes, use --task labels."
-            ]
-        return []
-    if any(label.startswith(("B-", "I-")) for label in labels):
-        others = [label for label in labels if not TAG.fullmatch(label)]
-        return [
-            f"Scored each token, not whole entities, because these are not span tags: "
-            f"{quoted(others)}. --task spans shows where the first one is."
-        ]
-    if "O" in labels:
-        return ["Scored O as a class. If it marks tokens outside entities, use --task spans."]
-    spaced = [label for label in labels if " " in label]
-    if len({frozenset(label.split()) for label in spaced}) < len(spaced):
-        return [
-            "Some values hold the same words in another order, and each was read as one class. "
-            "If they hold several labels, use --task multilabel."
-        ]
-    return []

@@ -58,15 +58,17 @@ class TableFile:
 
         `header_row` is given a grid's first rows, and says which of them is the header, if any.
         """
-        headers = {grid: header_row(_without(comment, grid)) for grid in self.grids}
+        headers = {grid: header_row(grid.top) for grid in self.grids}
         found = [(grid, at) for grid, at in headers.items() if at is not None]
         others = []
         if self.is_workbook:
             for grid in (grid for grid, at in headers.items() if at is None):
-                if text := next(filter(None, (text_of(row) for _, row in grid.rows(0, 0))), ""):
+                texts = (text_of(row) for _, rows in grid.batches(0, 0) for row in rows)
+                if text := next(filter(None, texts), ""):
                     others.append(SetAside(Why.TAB, f"tab {grid.tab!r}", text))
-        elif found:
-            found = [max(found, key=lambda each: _fit(*each))]
+        else:
+            found = [each for each in found if each[0].separator != " " or _fit(*each)[0]]
+            found = [max(found, key=lambda each: _fit(*each))] if found else []
         return [table_in(self.name, grid, at, True, comment) for grid, at in found], others
 
     def encoding_note(self, *texts: str) -> list[str]:
@@ -78,10 +80,6 @@ class TableFile:
             f"{self.name} is not UTF-8, and was read as {self.encoding}, which gives "
             f'{quoted(doubtful[:1])}. If that is wrong, save the file as "CSV UTF-8".'
         ]
-
-
-def _without(comment: re.Pattern[str] | None, grid: Grid) -> Rows:
-    return [[] if comment and comment.match(" ".join(row)) else row for row in grid.top]
 
 
 def _fit(grid: Grid, at: int) -> tuple[bool, bool, int]:

@@ -5,12 +5,14 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice, repeat
+from itertools import accumulate, islice, repeat
 from typing import Any
 
 Rows = list[list[str]]
+Batch = tuple[Sequence[int], Rows]  # some rows, and the number of the last line of each
+ROWS_AT_ONCE = 200
 HEADER_WITHIN = 100  # lines
 MOST_COLUMNS, MOST_ROWS, MOST_CELLS = 2_000, 2**20, 20_000_000  # of a workbook's tab
 LARGEST_UNPACKED = 256 * 2**20
@@ -27,14 +29,15 @@ class Grid:
     separator = ","
     tab = ""
     line_word = "line"
+    has_quoted_cells = True  # so a program that knows the rules of quoting wrote it
     merged: Iterable[tuple[int, int, int]] = ()  # column, first line, last line
     top: Rows  # the row that starts on each of the first lines
 
     def place(self, line: int) -> str:
         return f"{f'tab {self.tab!r}, ' if self.tab else ''}{self.line_word} {line}"
 
-    def rows(self, start: int, width: int) -> Iterable[tuple[int, list[str]]]:
-        """The rows that follow the first `start` lines, each with the number of its last line."""
+    def batches(self, start: int, width: int) -> Iterator[Batch]:
+        """The rows that follow the first `start` lines."""
         raise NotImplementedError
 
     def joins_rows(self, row: list[str], width: int) -> bool:
@@ -59,23 +62,30 @@ class Delimited(Grid):
     def _reader(self, lines: list[str], **dialect: Any) -> Any:
         return csv.reader(lines, delimiter=self.separator, skipinitialspace=self.loose, **dialect)
 
-    def rows(self, start: int, width: int) -> Iterator[tuple[int, list[str]]]:
+    def batches(self, start: int, width: int) -> Iterator[Batch]:
         lines = self.lines[start:]
         if self.separator == " ":
-            yield from enumerate(map(str.split, lines), start + 1)
+            yield from _a_line_each(map(str.split, lines), start)
         elif self.separator == "\t" and self._quotes_are_text(lines, width):
             rows = self._reader(lines, quoting=csv.QUOTE_NONE)
-            yield from enumerate(([*map(_unquoted, row)] for row in rows), start + 1)
+            yield from _a_line_each(([*map(_unquoted, row)] for row in rows), start)
         else:
-            reader, last = self._reader(lines, strict=True), start
+            yield from self._quoted_batches(self._reader(lines, strict=True), start)
+
+    def _quoted_batches(self, reader: Any, start: int) -> Iterator[Batch]:
+        while reader.line_num < len(self.lines) - start:
+            before, rows = start + reader.line_num, Rows()
             try:
-                for row in reader:
-                    yield (last := start + reader.line_num), row
+                rows.extend(islice(reader, ROWS_AT_ONCE))
             except csv.Error:
                 raise TableError(
-                    f"{self.name}, line {last + 1}: a cell opens with a quotation mark but does "
-                    "not end with one."
+                    f"{self.name}, line {before + sum(map(_height, rows)) + 1}: a cell opens with "
+                    "a quotation mark but does not end with one."
                 ) from None
+            if start + reader.line_num == before + len(rows):
+                yield range(before + 1, before + len(rows) + 1), rows
+            else:
+                yield [before + lines for lines in accumulate(map(_height, rows))], rows
 
     def _quotes_are_text(self, lines: list[str], width: int) -> bool:
         """Most TSV is written without quoting, and there a lone " is a token like any other."""
@@ -94,15 +104,25 @@ class Delimited(Grid):
         counts = [line.count(self.separator) for line in lines if line.strip()]
         if len(counts) < 2:
             return False
-        if self._has_quoted_cells:  # a long comment may hold many commas, but not a row's a line
+        if self.has_quoted_cells:  # a long comment may hold many commas, but not a row's a line
             return counts.count(width - 1) > len(counts) / 2
         return len(row) != width or sum(counts) >= 2 * (width - 1)
 
     @cached_property
-    def _has_quoted_cells(self) -> bool:
+    def has_quoted_cells(self) -> bool:  # type: ignore[override]
         edge = re.escape(self.separator)
         whole_cell = re.compile(rf'(^|{edge})"[^"\n{edge}][^"\n]*"({edge}|$)')
         return any(map(whole_cell.search, (line[:2000] for line in self.lines[:2000])))
+
+
+def _height(row: list[str]) -> int:
+    return 1 + "".join(row).count("\n")
+
+
+def _a_line_each(rows: Iterator[list[str]], start: int) -> Iterator[Batch]:
+    while batch := list(islice(rows, ROWS_AT_ONCE)):
+        yield range(start + 1, start + len(batch) + 1), batch
+        start += len(batch)
 
 
 def _unquoted(cell: str) -> str:
@@ -134,9 +154,9 @@ class Tab(Grid):
         corners = (range_boundaries(each.decode()) for each in ranges)
         self.merged = [(left - 1, first, last) for left, first, _, last in corners]
 
-    def rows(self, start: int, width: int) -> Iterator[tuple[int, list[str]]]:
+    def batches(self, start: int, width: int) -> Iterator[Batch]:
         padded = (row + [""] * (width - len(row)) for row in islice(self.cells, start, None))
-        return enumerate(padded, start + 1)
+        return _a_line_each(padded, start)
 
 
 def _shown(cell: Any) -> str:

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
+from itertools import chain
 
 from nlpeval.tables.grids import Grid, Rows, TableError
 from nlpeval.text import quoted
 
 MOST_PLACES_SHOWN = 5
-_RULE = re.compile(r"[-=:+\s]*(---|===)[-=:+\s]*|```\w*\s*|sep=.?")
+_RULE = re.compile(r"[:+]?(--[-+]*|===+):?|```\w*")  # as Markdown and terminals draw them
 
 
 class Why(Enum):
@@ -25,7 +26,8 @@ class Why(Enum):
     BEYOND = "set aside, to the right of the last heading"
     UNHEADED = "set aside, as its column has no heading"
     TAB = "set aside, as it lacks the headings"
-    QUOTED = "read as one row, as quotation marks join these lines"
+    QUOTED = "read as one row, though it looks like several that quotation marks join"
+    JOINED = "read as one row, as a quoted cell holds line breaks"
     NO_ID = "set aside, as it has a name but no id"
     NOBODY = "set aside, as it is no student"
     UNUSED = "not used"
@@ -110,27 +112,19 @@ def table_in(
             table.set_aside.append(SetAside(why, grid.place(line), text))
 
     cells: list[str] = []  # one flat list, as a million small ones keep the garbage collector busy
-    lines, rows, previous = table.lines, iter(grid.rows(start, width)), start
-    if headed:
-        previous, _ = next(rows)
-    for last, row in rows:
-        line, previous = previous + 1, last
-        if line != last and grid.joins_rows(row, width):
-            table.set_aside.append(SetAside(Why.QUOTED, f"lines {line} to {last}", text_of(row)))
-        if len(row) != width or not row[0][:1].isalnum() or row[0] in headings:
-            if not (text := text_of(row)):
-                table.after_gaps.append(len(lines))
-                continue
-            if reason := _not_a_row(name, table, row, line, comment):
-                table.set_aside.append(SetAside(reason, grid.place(line), text))
-                continue
-            if beyond := text_of(row[width:]):
-                table.set_aside.append(SetAside(Why.BEYOND, grid.place(line), beyond))
-            if len(row) < width:
-                table.short.add(len(lines))
-            row = row[:width] + [""] * (width - len(row))
-        cells += row
-        lines.append(line)
+    lines, previous = table.lines, start
+    for lasts, rows in grid.batches(start, width):
+        if start < previous == lasts[-1] - len(rows) and _are_plain(rows, width, headings):
+            cells += chain.from_iterable(rows)
+            lines += lasts
+        else:
+            for line, last, row in zip([previous, *lasts], lasts, rows, strict=False):
+                if (line > start or not headed) and _admit(
+                    name, table, row, line + 1, last, comment
+                ):
+                    cells += row[:width] + [""] * (width - len(row))
+                    lines.append(line + 1)
+        previous = lasts[-1]
 
     table.columns = [cells[at::width] for at in range(width)]
     for column, first, last in grid.merged:  # a cell that is merged downwards is in each row
@@ -140,15 +134,47 @@ def table_in(
     return table
 
 
+def _are_plain(rows: Rows, width: int, headings: set[str]) -> bool:
+    """A quick look at many rows, which finds that none can be anything but a row."""
+    if set(map(len, rows)) != {width}:
+        return False
+    firsts = {row[0] for row in rows}
+    return headings.isdisjoint(firsts) and all(cell[:1].isalnum() for cell in firsts)
+
+
+def _admit(
+    name: str, table: Table, row: list[str], line: int, last: int, comment: re.Pattern[str] | None
+) -> bool:
+    """Whether these lines are a row. The table gets a record of whatever is odd about them."""
+    grid, width = table.grid, len(table.header)
+    if line != last and (not grid.has_quoted_cells or grid.joins_rows(row, width)):
+        is_stray = not grid.has_quoted_cells and grid.joins_rows(row, width)
+        why = Why.QUOTED if is_stray else Why.JOINED
+        table.set_aside.append(SetAside(why, f"lines {line} to {last}", text_of(row)))
+    if len(row) == width and row[0][:1].isalnum() and row[0] not in table.header:
+        return True
+    if not (text := text_of(row)):
+        table.after_gaps.append(len(table.lines))
+        return False
+    if reason := _not_a_row(name, table, row, line, comment):
+        table.set_aside.append(SetAside(reason, grid.place(line), text))
+        return False
+    if beyond := text_of(row[width:]):
+        table.set_aside.append(SetAside(Why.BEYOND, grid.place(line), beyond))
+    if len(row) < width:
+        table.short.add(len(table.lines))
+    return True
+
+
 def _not_a_row(
     name: str, table: Table, row: list[str], line: int, comment: re.Pattern[str] | None
 ) -> Why | None:
-    if _RULE.fullmatch("".join(row)[:1000]):
+    filled, headings = ([*filter(None, map(str.strip, each))] for each in (row, table.header))
+    if all(map(_RULE.fullmatch, filled)) and len("".join(filled)) > 2 * len(filled):
         return Why.RULE
     # A row that merely starts with #, as a tweet may, has all its cells.
     if comment and len(row) != len(table.header) and comment.match(" ".join(row)):
         return Why.COMMENT
-    filled, headings = ([*filter(None, map(str.strip, each))] for each in (row, table.header))
     if len(headings) > 1 and sorted(filled) == sorted(headings):
         if filled != headings:
             raise TableError(

@@ -1,0 +1,53 @@
+"""Other columns that hold labels too, beside the one that was taken."""
+
+import re
+from collections.abc import Sequence
+
+from nlpeval.scoring.column import TAG, Column, quoted
+from nlpeval.scoring.headers import Wanted
+from nlpeval.scoring.names import GOLD, PREDICTED, is_among, may_hold_labels, plain
+
+SAMPLE_ROWS = 2000
+_CHUNK_TAG = re.compile(r"[BI]-(NP|VP|PP)")
+
+
+def weigh_rivals(gold: Column, predicted: Column, wanted: Sequence[Wanted]) -> list[str]:
+    """A column whose header says what it is has no rival, and the others are only named."""
+    labels = {label.casefold() for each in (gold, predicted) for label in each.labels[:SAMPLE_ROWS]}
+    warnings = []
+    for column, want in zip((gold, predicted), wanted, strict=True):
+        is_gold, header = want.role == "gold", column.header
+        # Beside named predictions, a header such as "topic" can only be the gold's.
+        is_named = header and (
+            not want.own_file or is_among(header, GOLD if is_gold else PREDICTED)
+        )
+        if want.choice or header == "" or (is_named and is_gold and not want.own_file):
+            continue
+        is_a_copy = header and not (is_gold or is_named) and gold.labels == column.labels
+        no_news = [gold.labels, column.labels] if header or want.own_file else []
+        rivals = [
+            name
+            for name, cells in column.fields.items()
+            if may_hold_labels(name)
+            and cells not in no_news
+            and (is_gold or not is_among(name, GOLD))
+            if _holds_labels(cells, labels, column)
+            or (is_a_copy and plain(name) not in map(plain, gold.fields))
+        ]
+        if rivals and not is_named:
+            choices = [header or column.origin, *rivals]
+            raise want.doubt(column.source, {n: n.removeprefix("column ") for n in choices})
+        if rivals:
+            warnings.append(f"{column.source}: took {column.origin}, and not {quoted(rivals)}.")
+    return warnings
+
+
+def _holds_labels(cells: list[str], labels: set[str], taken: Column) -> bool:
+    sample = cells[:SAMPLE_ROWS]
+    are_entities = any(map(TAG.fullmatch, labels)) or (taken.header is None and "O" in sample)
+    if are_entities and all(map(TAG.fullmatch, sample)):
+        # CoNLL-2003 has a column of chunks before its entities.
+        return set(sample) != {"O"} and not any(map(_CHUNK_TAG.fullmatch, sample))
+    if cells is taken.tokens or (len(set(sample)) == len(sample) and "".join(sample).isdigit()):
+        return False
+    return sum(cell.casefold() in labels for cell in sample) > 0.8 * len(sample)
