@@ -39,7 +39,8 @@ def test_it_forgets_what_was_run_stops_loops_and_leaves_the_notebook_as_it_was(
 ):
     answers = {
         "accuracy": "def accuracy(gold, predicted):\n    return only_in_memory",
-        "outcome": f"%%time\n{pristine.solutions['outcome']}",
+        "outcome": "%%time\nimport asyncio\nawait asyncio.sleep(1)\n"
+        + pristine.solutions["outcome"],
     }
     endless = [
         "while True: print('x' * 999)",

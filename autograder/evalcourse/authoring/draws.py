@@ -89,7 +89,7 @@ def draws_of(name: str, master: Notebook, namespace: dict[str, Any]) -> list[Dra
                         seen.add(draw.text)
                         yield draw
 
-    for edge, part in enumerate(parts):
-        part.spare += unseen(edge, range(1, OTHER_SEEDS + 1))
-        part.reserve = unseen(edge, range(OTHER_SEEDS + 1, RESERVE_SEEDS))
+    for place, part in enumerate(parts):
+        part.spare += unseen(place, range(1, OTHER_SEEDS + 1))
+        part.reserve = unseen(place, range(OTHER_SEEDS + 1, RESERVE_SEEDS))
     return parts

@@ -10,11 +10,10 @@ from typing import Any
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from nlpeval.notebook.losses import Losses, unwrapped
+from nlpeval.notebook.losses import Losses, no_shell_output, unwrapped
 
 MOST_TEXT = 10_000  # characters a cell
 MOST_PICTURE = 1_000_000
@@ -93,7 +92,7 @@ class StudentShell(InteractiveShell):
         outputs.add("stdout", "(shell commands do not run during grading)\n")
 
     def getoutput(self, cmd: str, *args: Any, **kwargs: Any) -> list[str]:
-        raise UsageError("shell commands do not run during grading")
+        no_shell_output(cmd)
 
     def enable_matplotlib(self, gui: str | None = None) -> Any:
         """Whichever kind of plot a student likes, a grader can keep only a still one."""

@@ -1,12 +1,13 @@
 """Run cells afresh inside the running notebook's own Python, as a browser can start no other."""
 
 import ast
+import codeop
 import io
 import signal
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import chdir, closing, contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from IPython.core.getipython import get_ipython
 from IPython.utils.capture import capture_output
 
 from nlpeval.notebook.kernel import Ran
+from nlpeval.notebook.losses import IN_NOTEBOOK
 
 MOST_PRINTED = 100_000
 # Plain built-ins: an answer that called a function of nlpeval would lose its marks for that.
@@ -59,7 +61,8 @@ def _take_out_nlpeval() -> dict[str, Any]:
 @contextmanager
 def _as_new(shell: Any) -> Iterator[None]:
     """An empty namespace and an nlpeval of its own, until the notebook gets its own back."""
-    names, system, finders = dict(shell.user_ns), shell.system, list(sys.meta_path)
+    names, finders = dict(shell.user_ns), list(sys.meta_path)
+    methods = {name: getattr(shell, name) for name in ("system", "getoutput", "run_ast_nodes")}
     modules = _take_out_nlpeval()
     shell.user_ns.clear()
     shell.user_ns.update(__name__="__main__", get_ipython=get_ipython, input=_no_keyboard)
@@ -71,15 +74,25 @@ def _as_new(shell: Any) -> Iterator[None]:
         shell.ast_transformers.pop()
         shell.user_ns.clear()
         shell.user_ns.update(names)
-        shell.system, sys.meta_path[:] = system, finders
+        vars(shell).update(methods)
+        sys.meta_path[:] = finders
         _take_out_nlpeval()
         sys.modules.update(modules)
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
 
 
-def _run(shell: Any, source: str, seconds: int) -> Ran:
-    printed = _Printed()
+def _execute(statement: ast.stmt, compiler: codeop.Compile, names: dict[str, Any]) -> None:
+    """Nothing can be waited for here, so an `await` that would have to wait is given up."""
+    module: Any = ast.Module([statement], [])
+    if (waiting := eval(compiler(module, "<cell>", "exec"), names)) is not None:
+        with closing(waiting), suppress(StopIteration):
+            while waiting.send(None) is None:
+                pass
+
+
+def _run(shell: Any, source: str, compiler: codeop.Compile, seconds: int) -> Ran:
+    printed, errors = _Printed(), list[BaseException]()
     shell.user_ns.update(
         _nlpeval_now=time.monotonic,
         _nlpeval_deadline=time.monotonic() + seconds,
@@ -88,13 +101,23 @@ def _run(shell: Any, source: str, seconds: int) -> Ran:
     try:
         with redirect_stdout(printed), redirect_stderr(_Printed()):
             tree = shell.transform_ast(ast.parse(shell.transform_cell(source)))
-            exec(compile(tree, "<cell>", "exec"), shell.user_ns)
+            for statement in tree.body:
+                try:
+                    _execute(statement, compiler, shell.user_ns)
+                except Exception as error:
+                    errors.append(error)
+                    losses = shell.user_ns.get(IN_NOTEBOOK)
+                    if not (losses and losses.goes_on(error, statement, [])):
+                        break
     except BaseException as error:  # exit() and running out of time end only this cell
-        return Ran(printed.getvalue(), type(error).__name__, str(error))
+        errors.append(error)
+    if errors:
+        return Ran(printed.getvalue(), type(errors[0]).__name__, str(errors[0]))
     return Ran(printed.getvalue())
 
 
 def in_place(sources: list[str], folder: Path, seconds: int) -> list[Ran]:
-    shell = get_ipython()
+    shell, compiler = get_ipython(), codeop.Compile()  # it remembers `from __future__`
+    compiler.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     with _as_new(shell), chdir(folder):
-        return [_run(shell, source, seconds) for source in sources]
+        return [_run(shell, source, compiler, seconds) for source in sources]

@@ -5,12 +5,13 @@ An error of the student's own ends the cell, as it did in their Jupyter.
 
 import ast
 import re
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from nlpeval.notebook.errors import Cause, Error, error_of
 from nlpeval.notebook.saved_run import SavedRun
 from nlpeval.notebook.statements import ANY_NAME, Statement, statement_of, statements_in
 
+IN_NOTEBOOK = "_nlpeval_losses"  # the name that a check before handing in gives to its Losses
 # These magics would make one statement of the whole cell, and no mark depends on them.
 _WRAPPERS = re.compile(r"\A(?:\s*%%(?:time|capture)[ \t\r]*\n)+")
 
@@ -29,6 +30,13 @@ class Loss(NamedTuple):
 
 def unwrapped(cell: str) -> str:
     return _WRAPPERS.sub("", cell)
+
+
+def no_shell_output(command: str, *args: Any, **kwargs: Any) -> NoReturn:
+    """What `lines = !command` does in grading."""
+    from IPython.core.error import UsageError
+
+    raise UsageError("shell commands do not run during grading")
 
 
 class Losses:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from nlpeval.checks.hand_in.own_files import about_own_files
 from nlpeval.checks.hand_in.saved import CannotCheck, check_saved
 from nlpeval.checks.judging.wording import wrapped
 from nlpeval.checks.keys.unit_files import NoKey, find_key
@@ -72,6 +73,8 @@ async def check_running(unit: Path, namespace: dict[str, Any]) -> None:
     except CannotCheck as why:
         print(wrapped(str(why), indent=""))
         return
+    if said := about_own_files(code, _START, os.listdir(unit)):
+        print(wrapped(said, indent=""))
     if unsaved := _unsaved(code, namespace.get("_ih", [])):
         what = f"The saved file differs from what you last ran for {', '.join(unsaved)}."
         print(wrapped(f"{what} Save, then run this cell again.", indent=""))

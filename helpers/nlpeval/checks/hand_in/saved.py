@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from nlpeval.checks.hand_in.own_files import about_own_files
 from nlpeval.checks.hand_in.summary import try_test
 from nlpeval.checks.judging.verdicts import SIGNS, State
 from nlpeval.checks.judging.wording import wrapped
@@ -14,9 +15,11 @@ from nlpeval.checks.keys.unit_files import NoKey, UnitKey, caution, find_key, ke
 from nlpeval.notebook.cells import squeezed
 from nlpeval.notebook.corrections import with_better_tries, with_second_tries
 from nlpeval.notebook.kernel import DIED, TOO_SLOW, NoKernel, Ran, in_a_kernel
+from nlpeval.notebook.losses import IN_NOTEBOOK, Losses, no_shell_output, unwrapped
 from nlpeval.notebook.pieces import Piece, Slot
 from nlpeval.notebook.reading import Unreadable, read
 from nlpeval.notebook.repair import repair
+from nlpeval.notebook.saved_run import SavedRun as SavedRun
 
 CELL_SECONDS = 10
 _SETUP = """\
@@ -39,8 +42,10 @@ def as_in_grading(shell: Any, checks: Any, key: UnitKey) -> None:
     """The real checks are ours to run, `!pip install` does nothing, and `exit()` ends one cell."""
     use_key(key)
     vars(checks).update(dict.fromkeys(["check", "progress"], lambda *args, **kwargs: None))
-    shell.system = lambda command: None
-    shell.user_ns.update(exit=sys.exit, quit=sys.exit)
+    shell.system, shell.getoutput = lambda command: None, no_shell_output
+    losses = Losses()
+    losses.watch(shell)
+    shell.user_ns.update({"exit": sys.exit, "quit": sys.exit, IN_NOTEBOOK: losses})
 
 
 def print_test(grade_id: str, notebook: dict[str, Any]) -> None:
@@ -49,7 +54,7 @@ def print_test(grade_id: str, notebook: dict[str, Any]) -> None:
 
 
 def _run(
-    pieces: list[Piece], slots: list[Slot], key: UnitKey, beside: Path, run: Run
+    pieces: list[Piece], slots: list[Slot], key: UnitKey, beside: Path, run: Run, newer: bool
 ) -> dict[Piece, Ran]:
     """Only the assignment's own files are there, as they will be in the grader."""
     sources: list[tuple[Piece | None, str]] = [
@@ -60,7 +65,8 @@ def _run(
             call = f"_saved.print_test({test.grade_id!r}, globals())"
             sources += [(piece, call), (None, test.shared)]
         elif piece.kind == "code" and piece.runs:
-            sources.append((piece, piece.text))
+            begin = f"{IN_NOTEBOOK}.next_cell(_saved.{piece.saved!r}, {newer})"
+            sources += [(None, begin), (piece, unwrapped(piece.text))]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         for name in key.files:
             if (beside / name).is_file():
@@ -105,13 +111,14 @@ def _print_written(piece: Piece, slot: Slot) -> None:
 def check_saved(path: Path, run: Run = in_a_kernel) -> bool:
     """Print what each visible check gives, and return whether they all pass."""
     try:
-        cells = read(path).cells
+        submission = read(path)
+        cells = submission.cells
         texts = [cell["source"] for cell in cells]
         key = find_key(path.parent, texts, path.name)
         slots = [Slot(visible=slot["cell"]["source"], **slot) for slot in key.slots]
         pieces, repairs = repair(cells, slots)
         pieces = with_second_tries(pieces, slots)
-        ran = _run(pieces, slots, key, path.parent, run)
+        ran = _run(pieces, slots, key, path.parent, run, submission.newer_python)
     except OSError as error:
         raise CannotCheck(f"{path}: {error.strerror}") from None
     except Unreadable as why:
@@ -137,6 +144,9 @@ def check_saved(path: Path, run: Run = in_a_kernel) -> bool:
     total = sum(placed[test].points or 0 for test in shown)
     print(f"\nThe visible checks give {worth(shown)[0]:g} of {total:g} points.")
     print("To earn its points, each part must pass this check and a hidden test like it.")
+    code = [piece.text for piece in pieces if piece.kind == "code"]
+    if said := about_own_files(code, path.parent, key.files):
+        print(wrapped(f"{said} This check ran the notebook alone.", indent=""))
     if repairs:
         print(wrapped(f"As the grader will, this {'; '.join(repairs)}.", indent=""))
     for piece, slot in placed.items():

@@ -4,11 +4,13 @@ import ast
 import io
 import re
 from collections.abc import Iterator
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from nlpeval.checks.explained import judge
+from nlpeval.checks.hand_in.own_files import about_own_files
 from nlpeval.checks.judging.failures import TEST_FILE, failure_of
 from nlpeval.checks.judging.verdicts import SIGNS, State, Verdict
 from nlpeval.checks.judging.wording import wrapped
@@ -17,6 +19,7 @@ from nlpeval.checks.keys.exercises import key_in
 from nlpeval.checks.keys.unit_files import SUFFIX, NoKey, UnitKey
 
 LONGEST_QUOTE = 70
+_BELOW = "Until then, it keeps its marks only if that line is below its checks."
 _PLAIN = "plain-test"
 Namespace = dict[str, Any]
 
@@ -140,7 +143,7 @@ def _reuse(exercise: _Exercise, namespace: Namespace, passed: Namespace) -> str:
         if name in exercise.functions and name in namespace and not callable(namespace[name]):
             return (
                 f"{name} is no longer a function. {where} uses the name for a value. Rename that "
-                f"variable, for example to {name}_value, then restart and run all cells."
+                f"variable, for example to {name}_value, then restart and run all cells. {_BELOW}"
             )
         if name not in namespace:
             return (
@@ -159,9 +162,35 @@ def _reuse(exercise: _Exercise, namespace: Namespace, passed: Namespace) -> str:
                 )
             return (
                 f"{name} {ran} earlier, but has been redefined since. {where} replaces it with a "
-                f"version that fails. {mend}, then restart and run all cells."
+                f"version that fails. {mend}, then restart and run all cells. {_BELOW}"
             )
     return ""
+
+
+def _taken_over(exercises: list[_Exercise], namespace: Namespace, passed: Namespace) -> Namespace:
+    """The answers that passed, and whose names have since been given to a value or an import.
+
+    A new `def` is not among them, as it may be the answer's own cell, edited.
+    """
+    history = namespace.get("_ih") or []
+    return {
+        name: passed[name]
+        for exercise in exercises
+        for name in exercise.functions
+        if name in passed and passed[name] is not namespace.get(name)
+        if (line := _last_binding(name, history)) and not re.match(r"\s*def |.*\blambda\b", line)
+    }
+
+
+@contextmanager
+def _given_back(answers: Namespace, namespace: Namespace) -> Iterator[None]:
+    """In the notebook's own namespace, which is where one answer finds another."""
+    now = {name: namespace.get(name) for name in answers}
+    namespace.update(answers)
+    try:
+        yield
+    finally:
+        namespace.update(now)
 
 
 def _key_of(unit: str, namespace: Namespace) -> UnitKey:
@@ -193,17 +222,23 @@ def summarise(unit: str, namespace: Namespace, passed: Namespace) -> None:
     """`passed` has what each name meant when it last passed a check."""
     unit_key = _key_of(unit, namespace)
     scratch = dict(namespace)  # a test's own variables stay out of the notebook
+    taken_over = _taken_over(_exercises(unit_key), namespace, passed)
     done = checked = 0
     for exercise in _exercises(unit_key):
         if not any(map(_statements, exercise.tests)):
             print(f"- {exercise.title}: has only hidden tests")
             continue
         verdict = _try(exercise, unit_key, scratch)
+        answer = taken_over.get(exercise.title, namespace.get(exercise.title))
+        if taken_over and verdict.state is not State.RIGHT and passed.get(exercise.title) is answer:
+            # The grader tests an answer at its check, so scratch work further down costs nothing.
+            with _given_back(taken_over, namespace):
+                verdict = _try(exercise, unit_key, scratch | taken_over)
         print(f"{SIGNS[verdict.state]} {verdict.title}: {verdict.state}")
         checked += 1
-        if verdict.state is State.RIGHT:
-            done += 1
-        elif advice := _reuse(exercise, namespace, passed) or _news(verdict):
+        done += verdict.state is State.RIGHT
+        in_order = verdict.state is State.RIGHT and exercise.title not in taken_over
+        if not in_order and (advice := _reuse(exercise, namespace, passed) or _news(verdict)):
             print(wrapped(advice))
     marked = [data for data in map(_grading_data, unit_key.slots) if data.get("grade")]
     written = sum(bool(data.get("solution")) for data in marked)
@@ -211,5 +246,12 @@ def summarise(unit: str, namespace: Namespace, passed: Namespace) -> None:
         f" A person marks the written answer{'s' if written > 1 else ''}." if written else ""
     )
     print(f"\n{done} of {checked} exercises pass their checks.{by_person}")
-    if caution := unit_files.caution(unit_key):
-        print(wrapped(caution, indent=""))
+    how = f"`python -m nlpeval check {unit_key.notebook}`"
+    notes = [
+        "That is the notebook as it has been run so far. The grader runs the saved file from the "
+        f"top, and so does {'the last cell' if '_nlpeval_check' in namespace else how}.",
+        about_own_files(namespace.get("_ih") or [], Path.cwd(), unit_key.files),
+        unit_files.caution(unit_key),
+    ]
+    for note in filter(None, notes):
+        print(wrapped(note, indent=""))
