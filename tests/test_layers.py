@@ -1,6 +1,7 @@
 """A lower part of evalcourse never imports a higher one, not even inside a function."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -60,3 +61,9 @@ def test_marks_and_their_exports_need_no_authoring(part):
 def test_students_package_never_imports_the_instructors():
     imported = imports_in(Path(nlpeval.__file__).parent.rglob("*.py"))
     assert [name for name in imported if name.startswith("evalcourse")] == []
+
+
+def test_only_the_notebook_reader_turns_a_files_bytes_into_cells():
+    bypass = re.compile(r"""json\.loads?\(.*\["cells"\]|notebook(: \w+)? = json\.load""")
+    paths = [*PACKAGE.rglob("*.py"), *Path(nlpeval.__file__).parent.rglob("*.py")]
+    assert [path.name for path in paths if bypass.search(path.read_text("utf-8"))] == ["reading.py"]

@@ -14,6 +14,7 @@ from evalcourse.course.folder import CONFIG
 from evalcourse.errors import CourseError
 from evalcourse.files import BUNDLED, CATALOGUE, QUESTIONS, contents, write_atomically
 from nlpeval.notebook.cells import grading_data, points, text_of
+from nlpeval.notebook.reading import Unreadable, load
 from nlpeval.text import decoded
 
 RECORD = ".evalcourse-files.json"
@@ -79,11 +80,11 @@ def fingerprint(name: str, content: bytes) -> str:
                 [cell["cell_type"], text_of(cell), cell.get("attachments") or None, points(cell)]
                 + [grading_data(cell).get(role) or None for role in _ROLES]
                 + [cell["metadata"].get(setting) or None for setting in ("tags", "slideshow")]
-                for cell in json.loads(content)["cells"]
+                for cell in load(content)["cells"]
                 if text_of(cell).strip() or grading_data(cell)
             ]
             content = json.dumps(cells, sort_keys=True).encode()
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        except (Unreadable, KeyError, TypeError, AttributeError):
             pass  # it is not what was shipped, which its bytes will show
     return sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:24]
 

@@ -19,6 +19,7 @@ from evalcourse.course.student_side import student_package, student_requirements
 from evalcourse.errors import CourseError
 from evalcourse.files import together
 from nlpeval.notebook.cells import Cell, Notebook, is_code, text_of
+from nlpeval.notebook.reading import load
 
 LARGEST_ASSIGNMENT = 300_000
 
@@ -114,7 +115,7 @@ def _carrying(name: str, notebook: Notebook, files: dict[str, bytes]) -> Single:
 def assignment(course: Course, unit: str) -> Single:
     master = course.master_path(unit)
     released = generate(course, unit, register=False)
-    notebook = json.loads(released.pop(master.name))
+    notebook = load(released.pop(master.name))
     files = files_needed(_code(notebook), student_package())
     files |= {f"unit/{name}": content for name, content in released.items()}
     single = _carrying(master.name, notebook, files)

@@ -1,6 +1,5 @@
 """A course folder, laid out and configured as nbgrader has it."""
 
-import json
 import os
 import sys
 import warnings
@@ -20,6 +19,7 @@ from evalcourse.course.settings import Settings, read_settings
 from evalcourse.errors import CourseError
 from evalcourse.files import CATALOGUE, QUESTIONS
 from nlpeval.notebook.cells import Notebook, signature
+from nlpeval.notebook.reading import Unreadable, load
 
 CONFIG = "nbgrader_config.py"
 EXAMS, EXAM = "exams", "exam.json"
@@ -165,8 +165,6 @@ class Course:
 
 def _read_notebook(path: Path) -> Notebook:
     try:
-        notebook: Notebook = json.loads(path.read_bytes())
-        notebook["cells"]
-    except (ValueError, KeyError, TypeError):
+        return load(path.read_bytes())
+    except Unreadable:
         raise CourseError(f"{path} is not a readable notebook.") from None
-    return notebook

@@ -11,6 +11,7 @@ from evalcourse.marks.history import Credited
 from evalcourse.marks.records import Record
 from evalcourse.marks.standing import Standing
 from nlpeval.notebook.cells import Cell, grade_id, text_of
+from nlpeval.notebook.reading import Unreadable, load
 
 _TAGS = ["grader-only", "notice"]
 _FORMAT_2 = "> **Held"  # how a notice began before it had a tag of its own
@@ -24,7 +25,7 @@ def _is_notice(cell: Cell) -> bool:
 def _bare(content: bytes) -> bytes:
     if b'"notice"' not in content and _FORMAT_2.encode() not in content:
         return content
-    notebook = json.loads(content)
+    notebook = load(content)
     cells = [cell for cell in notebook["cells"] if not _is_notice(cell)]
     return json.dumps(notebook | {"cells": cells}).encode()
 
@@ -33,7 +34,7 @@ def is_our_graders(content: bytes, record: Record) -> bool:
     """Plain nbgrader lets code see the hidden tests, and then print them or write a record."""
     try:
         return any(sha256(c).hexdigest() == record.notebook for c in (content, _bare(content)))
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except (Unreadable, KeyError, TypeError, AttributeError):
         return False
 
 
@@ -84,7 +85,7 @@ def write_notices(path: Path, standing: Standing) -> None:
     if record.notebook != (digest := sha256(_bare(content)).hexdigest()):
         record.notebook = digest  # format 2 took it with the notices in
         record.write(path.parent)
-    notebook = json.loads(_bare(content))
+    notebook = load(_bare(content))
     cells = [_notice("notice", "\n\n".join(top))] if top else []
     for number, cell in enumerate(notebook["cells"]):
         if texts := above.get(grade_id(cell)):

@@ -1,6 +1,5 @@
 """Whether a stored grade is still for the file that was handed in, and for the present master."""
 
-import json
 from pathlib import Path
 
 from evalcourse.course.blueprint import Blueprint
@@ -9,16 +8,14 @@ from evalcourse.course.folder import Course
 from evalcourse.marks.records import Record, submission_digest
 from nlpeval.checks.keys.unit_files import SUFFIX
 from nlpeval.notebook.cells import Cell, grade_id, grading_data, is_answer, text_of
+from nlpeval.notebook.reading import stored_cells
 
 CHANGED = "new or changed since the last `evalcourse grade`"
 MASTER_CHANGED = "the master has changed since the last `evalcourse grade`"
 
 
 def _cells_in(path: Path) -> list[Cell]:
-    try:
-        return [cell for cell in json.loads(path.read_bytes())["cells"] if grade_id(cell)]
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        return []
+    return [cell for cell in stored_cells(path) if grade_id(cell)]
 
 
 def _checksums(cells: list[Cell]) -> dict[str, str | None]:

@@ -1,6 +1,5 @@
 """Which of a student's cells and files belong to which exercise."""
 
-import json
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -12,15 +11,9 @@ from evalcourse.grading.annotate import JOINER
 from evalcourse.grading.submission import is_theirs
 from nlpeval.notebook.cells import Cell, grade_id, is_answer, is_code, squeezed, text_of
 from nlpeval.notebook.pieces import Piece, names_behind
+from nlpeval.notebook.reading import stored_cells
 
 _DOCUMENTS = (".doc", ".docx", ".jpeg", ".jpg", ".md", ".odt", ".pages", ".pdf", ".png", ".rtf")
-
-
-def cells_in(content: bytes) -> list[Cell]:
-    try:
-        return list(json.loads(content)["cells"])
-    except (ValueError, KeyError, TypeError, RecursionError):
-        return []
 
 
 def _owners(blueprint: Blueprint) -> list[str]:
@@ -85,7 +78,7 @@ def describe_work(
     notebook: bytes, folder: Path, blueprint: Blueprint, in_doubt: set[str]
 ) -> dict[str, Any]:
     """The digests of a `Graded` event, from the autograded notebook and the submitted folder."""
-    found = cells_by_exercise(cells_in(notebook), blueprint)
+    found = cells_by_exercise(stored_cells(notebook), blueprint)
     by_exercise = {name: [cell for cell in found[name] if text_of(cell)] for name in found}
     all_own = [cell for cells in by_exercise.values() for cell in cells if not is_answer(cell)]
     stubs = {"", *(squeezed(slot.visible) for slot in blueprint.slots if slot.is_answer)}

@@ -12,11 +12,12 @@ from evalcourse.course.folder import Course
 from evalcourse.grading.annotate import JOINER
 from evalcourse.grading.result import Check
 from evalcourse.marks.formgrader import is_our_graders
-from evalcourse.marks.own_work import cells_by_exercise, cells_in
+from evalcourse.marks.own_work import cells_by_exercise
 from evalcourse.marks.standing import Standing
 from evalcourse.pages.markup import to_html
 from nlpeval.notebook.cells import Cell, grade_id, is_code, squeezed, text_of
 from nlpeval.notebook.pictures import INLINE
+from nlpeval.notebook.reading import stored_cells
 
 LONGEST_STYLED = 20_000  # characters; longer text is shown plain, as styling it could take minutes
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
@@ -62,7 +63,7 @@ def _work_by_task(content: bytes, blueprint: Blueprint, outputs: bool) -> dict[s
     """Each answer, with the cells that the student put around it, in their order."""
     stubs = {slot.grade_id: squeezed(slot.visible) for slot in blueprint.slots if slot.is_answer}
     work: dict[str, list[Work]] = {}
-    for exercise, cells in cells_by_exercise(cells_in(content), blueprint).items():
+    for exercise, cells in cells_by_exercise(stored_cells(content), blueprint).items():
         shown = work[exercise] = []
         for cell in cells:
             text = text_of(cell)

@@ -12,6 +12,7 @@ from evalcourse.marks.history import UNKNOWN_GRADING, Graded
 from evalcourse.marks.standing import Standing
 from nlpeval.notebook.cells import grade_id, text_of
 from nlpeval.notebook.pictures import INLINE
+from nlpeval.notebook.reading import stored_cells
 
 PICTURE = "[a picture]"
 
@@ -25,15 +26,11 @@ class Answer:
 def answers_of(course: Course, blueprint: Blueprint, student: str) -> dict[str, Answer]:
     """By exercise, from the notebook as it was graded."""
     path = course.folder("autograded", blueprint.unit, student) / f"{blueprint.notebook}.ipynb"
-    try:
-        cells = json.loads(path.read_bytes())["cells"]
-    except (OSError, ValueError, KeyError):
-        return {}
     slots = {slot.grade_id: slot for slot in blueprint.slots if slot.is_answer}
     given = {text for slot in blueprint.slots for text in (slot.text, slot.visible)}
     answers: dict[str, Answer] = {}
     latest, own = Answer(), list[str]()
-    for cell in cells:
+    for cell in stored_cells(path):
         text = INLINE.sub(PICTURE, text_of(cell)).replace(JOINER, "").strip()
         tags = cell.get("metadata", {}).get("tags", [])
         if slot := slots.get(grade_id(cell)):

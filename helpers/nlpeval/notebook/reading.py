@@ -3,18 +3,21 @@
 import json
 import re
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from nlpeval.notebook import pictures
-from nlpeval.notebook.cells import Cell
+from nlpeval.notebook.cells import Cell, Notebook
 from nlpeval.notebook.saved_run import saved_run
 from nlpeval.notebook.set_up import without_set_up
 
 LARGEST_FILE = 100 * 2**20
 MOST_CELLS = 2000
 MOST_TEXT = 5 * 2**20
+_MALFORMED = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
+_NO_NOTEBOOK = "the file is cut short or is not a notebook"
 
 
 class Unreadable(Exception):
@@ -58,20 +61,41 @@ def _python(notebook: dict[str, Any]) -> tuple[int, ...]:
         return ()
 
 
-def parse(content: bytes) -> Submission:
+def _cells_in(notebook: Notebook) -> list[Cell]:
+    """nbformat 3 kept them in worksheets."""
+    return [cell for sheet in notebook.get("worksheets", [notebook]) for cell in sheet["cells"]]
+
+
+def load(content: bytes) -> Notebook:
+    """The notebook as it is stored, with its outputs."""
     if not content.strip():
         raise Unreadable("the notebook file is empty")
+    with suppress(*_MALFORMED):
+        notebook: Notebook = json.loads(content)
+        if all(isinstance(cell, dict) for cell in _cells_in(notebook)):
+            return notebook
+    raise Unreadable(_NO_NOTEBOOK)
+
+
+def stored_cells(file: Path | bytes) -> list[Cell]:
+    """As they are stored. A file that is missing or is no notebook has none."""
     try:
-        notebook = json.loads(content)
-        old = "worksheets" in notebook
-        sheets = notebook["worksheets"] if old else [notebook]
-        cells = [_cell(cell) for sheet in sheets for cell in sheet["cells"]]
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise Unreadable("the file is cut short or is not a notebook") from None
+        return _cells_in(load(file if isinstance(file, bytes) else file.read_bytes()))
+    except (OSError, Unreadable):
+        return []
+
+
+def parse(content: bytes) -> Submission:
+    """A student's notebook, with its cells in one form whichever editor saved them."""
+    notebook = load(content)
+    try:
+        cells = list(map(_cell, _cells_in(notebook)))
+    except _MALFORMED:
+        raise Unreadable(_NO_NOTEBOOK) from None
     if len(cells) > MOST_CELLS or sum(len(cell["source"]) for cell in cells) > MOST_TEXT:
         raise Unreadable(f"the notebook has over {MOST_CELLS} cells or 5 MB of text")
     cells = without_set_up(cells)
-    foreign = old or not content.lstrip().startswith(b"{")
+    foreign = "worksheets" in notebook or not content.lstrip().startswith(b"{")
     repairs = ["read another editor's file format"] if foreign else []
     return Submission(cells, repairs, python=_python(notebook))
 

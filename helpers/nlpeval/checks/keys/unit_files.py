@@ -145,9 +145,11 @@ def find_key(folder: Path, texts: Iterable[str], name: str = "") -> UnitKey:
 
 
 def _texts(notebook: Path) -> list[str]:
+    from nlpeval.notebook.reading import Unreadable, read  # few checks need it
+
     try:
-        return ["".join(cell["source"]) for cell in json.loads(notebook.read_bytes())["cells"]]
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return [cell["source"] for cell in read(notebook).cells]
+    except (OSError, Unreadable):
         return []
 
 
