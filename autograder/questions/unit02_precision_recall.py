@@ -252,7 +252,9 @@ def meet_the_requirement(rng: Random) -> Variant:
             Option(
                 name,
                 name == best,
-                "broke the limit" if rank > last_good else "ignored the second wish",
+                "broke the limit"
+                if rank > last_good
+                else "kept the limit but did not take the best",
                 f"Its {limited} is {'below' if rank > last_good else 'above'} the "
                 f"{shown(floor / 100)} that the limit demands."
                 + (f" But another such system has a higher {free}." if rank < last_good else ""),

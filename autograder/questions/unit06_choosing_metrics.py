@@ -375,12 +375,12 @@ def kappa_from_a_table(rng: Random) -> Variant:
 @judgement(objective=4, section="Agreement beyond chance", points=2, minutes=2.5)
 def agreement_that_is_only_chance(rng: Random) -> Variant:
     labels = rng.sample(["polite", "urgent", "ironic", "formal", "angry", "vague"], 4)
-    share = dict(zip(labels, rng.sample([0.05, 0.1, 0.2, 0.3, 0.5], 4), strict=True))
+    share = dict(zip(labels, [*rng.sample([0.05, 0.1, 0.15, 0.2], 3), 0.5], strict=True))
+    rng.shuffle(labels)
     chance = {label: p**2 + (1 - p) ** 2 for label, p in share.items()}
     weak = rng.choice([label for label in labels if share[label] < 0.3])
-    observed = {
-        label: chance[label] + rng.uniform(0.55, 0.8) * (1 - chance[label]) for label in labels
-    }
+    kappa = {label: rng.uniform(0.55, 0.8) if share[label] < 0.5 else 0.46 for label in labels}
+    observed = {label: chance[label] + kappa[label] * (1 - chance[label]) for label in labels}
     observed[weak] = chance[weak]
     observed = {label: float(shown(value)) for label, value in observed.items()}
     lowest = min(labels, key=lambda label: observed[label])

@@ -221,11 +221,11 @@ def diagnose_the_parser(rng: Random) -> Variant:
             (1, 0, 1, 0),
             "lowers precision only, with or without labels",
         ),
-        "It finds the phrases, but gives many the wrong label": (
+        "It gives the wrong label to many phrases that it finds": (
             (1, 1, 0, 0),
             "lowers both labelled scores, and neither unlabelled one",
         ),
-        "It has enough phrases, but many end in the wrong place": (
+        "It ends many of its phrases in the wrong place": (
             (1, 1, 1, 1),
             "lowers all four scores",
         ),
@@ -250,7 +250,12 @@ def diagnose_the_parser(rng: Random) -> Variant:
         What is its main fault?
         """,
         options=[
-            Option(text, text == fault, f"diagnosed a fault that {effect}", f"That fault {effect}.")
+            Option(
+                text,
+                text == fault,
+                f"thought that {text.partition(',')[0].lower()}",
+                f"That fault {effect}.",
+            )
             for text, (_, effect) in faults.items()
         ],
         shuffle=rng,

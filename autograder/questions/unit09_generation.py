@@ -135,13 +135,13 @@ def compare_two_perplexities(rng: Random) -> Variant:
             Option(
                 "Neither, as the test texts differ",
                 differs == "text",
-                "saw test texts that differ",
+                "thought that the test texts differ",
                 f"{unfair['text']} See the row *tested on*.",
             ),
             Option(
                 "Neither, as the tokens differ",
                 differs == "tokens",
-                "saw tokens that differ",
+                "thought that the tokens differ",
                 f"{unfair['tokens']} See the row *its tokens*.",
             ),
             Option(

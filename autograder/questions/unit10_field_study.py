@@ -258,11 +258,9 @@ def read_the_leaderboard(rng: Random) -> Variant:
 def review_the_bootstrap(rng: Random) -> Variant:
     first, second = rng.sample(SYSTEMS, 2)
     size, repeats = rng.randrange(800, 2001, 100), rng.choice([1000, 2000, 5000])
-    flaw = rng.choice(["", "unpaired", "no replacement", "small"])
-    draw = (
-        f"rng.{'sample' if flaw == 'no replacement' else 'choices'}(sentences, "
-        f"k={size // 10 if flaw == 'small' else size})"
-    )
+    flaw = rng.choice(["", "unpaired", "only shuffled", "too small"])
+    method = "sample" if flaw == "only shuffled" else "choices"
+    draw = f"rng.{method}(sentences, k={size // 10 if flaw == 'too small' else size})"
     lines = [
         f"for _ in range({repeats}):",
         f"    picks = {draw}",
@@ -281,11 +279,11 @@ def review_the_bootstrap(rng: Random) -> Variant:
             "It is too wide, as the two are not paired",
             "That happens when each system is scored on its own resample.",
         ),
-        "small": (
+        "too small": (
             "It is too wide, as resamples are too small",
             "That happens when a resample has fewer sentences than the test set.",
         ),
-        "no replacement": (
+        "only shuffled": (
             "It has no width, as all resamples are alike",
             "That happens when all the sentences are drawn without replacement, which only "
             "shuffles them.",
@@ -306,7 +304,7 @@ def review_the_bootstrap(rng: Random) -> Variant:
             Option(
                 text,
                 name == flaw,
-                f"saw a fault that is not there: {name}" if name else "missed the fault",
+                f"thought that the resamples were {name}" if name else "missed the fault",
                 reason,
             )
             for name, (text, reason) in findings.items()

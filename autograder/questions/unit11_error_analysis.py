@@ -110,7 +110,7 @@ def the_lead_that_a_join_made(rng: Random) -> Variant:
                 name == best,
                 "trusted the script"
                 if name == flattered
-                else "went by the rows"
+                else "went by the number of rows"
                 if results[name][0] == size
                 else "miscounted the right answers",
                 f"It is right on about {honest[name] * size:.0f} of the {size}, or "

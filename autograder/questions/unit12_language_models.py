@@ -485,11 +485,12 @@ def what_the_judge_prefers(rng: Random) -> Variant:
 @judgement(objective=4, section="Has it seen the test?", points=2, minutes=1.5)
 def who_has_seen_the_test(rng: Random) -> Variant:
     suspect, usual = rng.choice(SYSTEMS), rng.randint(4, 8)
-    public = dict(zip(SYSTEMS, rng.sample(range(58, 95, 4), 4), strict=True))
+    level = dict(zip(SYSTEMS, rng.sample(range(54, 87, 4), 4), strict=True))
     drop = {
         name: usual + (rng.randint(11, 15) if name == suspect else rng.randint(-2, 2))
         for name in SYSTEMS
     }
+    public = {name: level[name] + drop[name] // 2 for name in SYSTEMS}
     fresh = {name: public[name] - drop[name] for name in SYSTEMS}
     lures = {
         min(SYSTEMS, key=lambda name: fresh[name]): "suspected the weakest on the new items",
