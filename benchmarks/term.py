@@ -2,13 +2,16 @@
 
 A simulated class hands in two units through Moodle, whose ids change with each. Grading is not what
 is measured: a few notebooks are graded, and each student gets one of those results with a written
-answer of their own. Start-up is left out of the times, as it would flatter the ratios.
+answer of their own. Start-up is left out of the times, as it would flatter the ratios, but
+for the commands about one student, which are timed as the instructor waits for them.
 """
 
 import argparse
 import gc
 import io
 import json
+import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -33,12 +36,14 @@ from evalcourse.files import write_zip
 from evalcourse.grading.pool import Pool
 from evalcourse.grading.result import Result
 from evalcourse.lms.sheets import write_rows
+from evalcourse.marks.saving import saved_standings
 from evalcourse.simulation.damage import saved
 from evalcourse.simulation.students import simulated_notebooks
 from nlpeval.notebook.reading import parse
 
 UNITS = ["01-positives-negatives", "03-f1"]
 MOST = 1.2  # times the ratio of the class sizes
+FOR_ONE_STUDENT = {"show": 2, "adjust": 2}  # the most that their ratios may be
 PLACEHOLDER = "WRITTEN-ANSWER"
 WORDS = "the model misses precision recall a of false alarm would because F1 is high low so"
 HEADER = "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (submission)"
@@ -113,13 +118,22 @@ def run_term(folder: Path, size: int, samples: Samples) -> dict[str, float]:
         if status:
             sys.exit(f"{name} ended with {status}:\n{said.getvalue()[:2000]}")
 
+    def whole(name: str, arguments: str) -> None:
+        """As an instructor waits for it, in a process of its own."""
+        start = os.times()
+        command = [sys.executable, "-m", "evalcourse", *arguments.split()]
+        subprocess.run(command, cwd=course.root, check=True, capture_output=True)
+        seconds[name] = sum(os.times()[2:4]) - sum(start[2:4])
+
     for unit in UNITS:
         write_moodle_files(course, unit, size, samples)
         timed("roster", "worksheet.csv")
         timed("collect", f"{unit} download.zip")
         pool = GradedAlready([result for _, result in samples[unit]])
         with redirect_stderr(io.StringIO()):
-            grade_unit(course, blueprint_of(course, unit), cast(Pool, pool))
+            blueprint = blueprint_of(course, unit)
+            grade_unit(course, blueprint, cast(Pool, pool))
+            saved_standings(course, blueprint)
         timed("marking", f"{unit} --out sheets/{unit} --markers 4")
         for path in (course.root / "sheets" / unit).iterdir():
             fill_in(path)
@@ -127,6 +141,10 @@ def run_term(folder: Path, size: int, samples: Samples) -> dict[str, float]:
         timed("feedback --zip", f"{unit} --zip feedback.zip")
         timed("export --template", f"{unit} --format moodle --template worksheet.csv --out in.csv")
         timed("report", unit)
+    student = f"s{size // 2}@example.edu"
+    whole("show", f"show {UNITS[0]} {student}")
+    whole("adjust", f"adjust {UNITS[0]} written --student {student} --to 2 --reason Upheld.")
+    timed("adjust --everyone", f"{UNITS[0]} accuracy --everyone --to full --reason Unfair.")
     timed("export all", "all --out term.csv")
     assert len(json.loads((course.root / "roster.json").read_bytes())["people"]) == size
     return seconds
@@ -146,7 +164,8 @@ def benchmark(small: int, large: int) -> int:
         ["command", f"CPU s, {small}", f"CPU s, {large}", "ratio"],
         [(name, f"{few[name]:.2f}", f"{many[name]:.2f}", f"{ratios[name]:.1f}") for name in few],
     )
-    return int(max(ratios.values()) > MOST * large / small)
+    most = dict.fromkeys(ratios, MOST * large / small) | FOR_ONE_STUDENT
+    return int(any(ratios[name] > most[name] for name in ratios))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
+from jsonschema.validators import validator_for
 from nbgrader import preprocessors
+from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import find_all_files
 
 from evalcourse.course.blueprint import Blueprint
@@ -22,6 +24,19 @@ SILENT = logging.Logger("evalcourse", logging.CRITICAL)
 _HEADING = re.compile(r"(?mi)^#+ +(.+?)(?: \((\d+(?:\.\d+)?) points?\))? *$")
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.AsyncFunctionDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
+
+
+class _Validator(MetadataValidator):
+    """nbgrader's own checks its schema again for every cell, which is most of a command's time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.checked_once, self.schema = validator_for(self.schema)(self.schema), {}
+
+    def validate_cell(self, cell: nbformat.NotebookNode) -> None:
+        if cells.grading_data(cell).get("schema_version") == self.schema_version:
+            self.checked_once.validate(cell.metadata.nbgrader)
+        super().validate_cell(cell)
 
 
 def _statements(source: str) -> list[ast.stmt]:
@@ -62,9 +77,9 @@ def _slots(course: Course, master: nbformat.NotebookNode) -> list[Slot]:
             getattr(preprocessors, step)(config=course.config, log=SILENT).preprocess(notebook, {})
         return notebook
 
-    blank = passed_through(
-        master, "LockCells ClearSolutions ClearOutput CheckCellMetadata ComputeChecksums"
-    )
+    cleared = passed_through(master, "LockCells ClearSolutions ClearOutput")
+    _Validator().validate_nb(cleared)
+    blank = passed_through(cleared, "ComputeChecksums")
     released = passed_through(blank, "ClearHiddenTests ClearMarkScheme")
     slots, exercise, title = [], "", ""
     for original, cell, visible in zip(master.cells, blank.cells, released.cells, strict=True):
@@ -111,7 +126,8 @@ def blueprint_of(course: Course, unit: str) -> Blueprint:
         master = nbformat.v4.to_notebook(course.master(unit))
         slots = _slots(course, master)
     except (RuntimeError, ValueError, nbformat.ValidationError) as error:
-        raise CourseError(f"nbgrader cannot use the master of {unit}: {error}") from None
+        cause = getattr(error, "message", error)
+        raise CourseError(f"nbgrader cannot use the master of {unit}: {cause}") from None
     trusted: dict[str, str] = {}
     for name, source in _trusted(slots, master):
         trusted[name] = f"{trusted.get(name, '')}{source}\n"

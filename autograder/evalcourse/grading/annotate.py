@@ -15,6 +15,11 @@ from nlpeval.notebook.pieces import Piece, Slot
 JOINER = "\u2060"
 _MATHJAX = "href|require|style|class|cssId|unicode|bbox|mmlToken|def|let|newcommand"
 _LIVE = re.compile(rf"{INLINE.pattern}|(?P<start><(?=[A-Za-z/!?])|\](?=[(:])|\\(?={_MATHJAX}))")
+# In formgrader, a wide table or picture would spill out of its cell.
+_FITTED = (
+    "<style>.rendered_html, .output_subarea { overflow-x: auto } "
+    ".rendered_html img, .output_subarea img { max-width: 100%; height: auto }</style>"
+)
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
 
 
@@ -84,6 +89,7 @@ def autograded_notebook(pieces: list[Piece], blueprint: Blueprint, execution: Ex
     if execution.own_files:
         names = inert(", ".join(sorted(execution.own_files))[:500]).replace("\n", " ")
         cells.insert(0, _for_the_grader(f"**Also handed in:** {names}"))
+    cells.append(_for_the_grader("") | {"source": _FITTED})
     notebook = {
         "cells": _numbered(cells),
         "metadata": blueprint.metadata,
