@@ -25,6 +25,7 @@ dependencies:
   - pandas>=2.2
   - pooch>=1.8
   - psutil>=5.9
+  - pypdf>=4
   - rich>=13
   - sacrebleu>=2.4
   - scikit-learn>=1.5

@@ -18,6 +18,8 @@ c.GenerateFeedback.exporter_class = "evalcourse.plugins.CourseFeedback"
 # Formgrader's Generate button then renews a unit's key, as `evalcourse release` does.
 c.GenerateAssignment.exporter_class = "evalcourse.authoring.generate_button.WithKey"
 
+# Release then refuses a file that holds a solution, a hidden test or a student's work.
+c.ExchangeFactory.release_assignment = "evalcourse.lms.exchange.ReleaseAssignment"
 # Release Feedback then passes over work from an LMS, and reaches a renamed notebook.
 c.ExchangeFactory.release_feedback = "evalcourse.lms.exchange.ReleaseFeedback"
 

@@ -375,13 +375,14 @@ def lectures(
     pyodide: Path | None = None,
 ) -> int:
     from evalcourse import lectures
-    from evalcourse.course import lessons
+    from evalcourse.course import guard, lessons
     from evalcourse.lectures.lab import Lab
 
     if not lab and (assignments is not None or pyodide):
         raise CourseError("--assignments and --pyodide need --lab.")
     course = Course.at(Path.cwd())
     notebooks = course.root / "notebooks"
+    guard.refuse_secrets(course, guard.lessons_as_sent(lessons.lesson_paths(notebooks)))
     in_browser = Lab.of(course, assignments, pyodide) if lab else None
     notices = lessons.refresh(notebooks) if refresh else []
     for notice in dict.fromkeys([*notices, *lectures.build(notebooks, out, in_browser)]):

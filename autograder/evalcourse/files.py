@@ -121,7 +121,8 @@ def explained(error: OSError) -> str:
     place = error.filename
     if not place and error.errno in (errno.ENOSPC, errno.EDQUOT):
         with suppress(OSError):
-            place = min(Path.cwd(), tempfile.gettempdir(), key=lambda p: shutil.disk_usage(p).free)
+            disks = (os.getcwd(), tempfile.gettempdir())
+            place = min((shutil.disk_usage(each).free, each) for each in disks)[1]
     return ": ".join(str(each) for each in (place, error.strerror or error) if each)
 
 

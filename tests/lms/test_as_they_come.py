@@ -39,6 +39,11 @@ def test_exporting_twice_changes_no_comment(office):
     assert first["bo"] == ("55", "P&lt;R &amp; R&gt;0.5<br>see &lt;b")
     assert first["li"] == ("5", "From Moodle: a &lt; b &amp; c &gt; d")
     assert upload(office, lms) == first
+    office.scratch.mark("12", 2, "Right after all.")
+    assert upload(office, lms)["bo"] == ("60", "Right after all.")
+    lms.gradebook[UNIT, "bo"] = "60", "Right after all. See me."
+    office.scratch.mark("12", 2, "Well put.")
+    assert upload(office, lms)["bo"] == ("60", "Right after all. See me.<br>Well put.")
 
 
 def test_each_command_names_the_next_step_and_moodles_order(office):
@@ -113,6 +118,16 @@ def test_brightspace_names_joined_by_underscores(office):
     assert upload(office, Brightspace())["bo"] == ("50", "")
     office.run("feedback", UNIT, "--zip", "back.zip")
     assert [*entries(office.root / "back.zip")] == [f"{name}/{UNIT}-feedback.html"]
+
+
+def test_a_templates_rows_that_can_get_no_grade_are_named(office):
+    lms = Moodle()
+    lms.attempts[UNIT] = [Attempt(BO, office.work(10))]
+    collect(office, lms.files(UNIT))
+    edited = lms.class_list(UNIT).replace(b"Participant 15", b"").replace(b"Yes", b"No", 1)
+    office.rows(UNIT, "--format", "moodle", "--template", office.file("edited.csv", edited))
+    assert "no id, and so get no grade: 'Al Absent'" in office.said
+    assert "locked grade of participant 11." in office.said
 
 
 @pytest.mark.skipif(not REAL.is_dir(), reason="needs Moodle's own files in $NLPEVAL_DATA/moodle")

@@ -152,6 +152,16 @@ def test_a_reopened_attempt_in_the_only_worksheet(week):
     assert week.bo() == ("10", "")
 
 
+def test_a_time_that_a_spreadsheet_rewrote_is_no_new_time(week):
+    week.submit(10, LATE)
+    week.collect()
+    fresh = week.lms.class_list(UNIT)
+    resaved = fresh.replace(b"Saturday, 13 February 2027, 12:05 AM", b"2/13/27 0:05")
+    for worksheet in (resaved, fresh, resaved):
+        assert (week.export(worksheet)["bo"], week.bo()) == (("40", ""), ("8", ""))
+    assert "'2/13/27 0:05' cannot be read" in (week.export(resaved) and week.office.said)
+
+
 def test_a_draft_is_graded_and_said_to_be_one(week):
     week.submit(10, status="Draft (not submitted)")
     week.collect()

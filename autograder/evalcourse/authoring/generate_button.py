@@ -13,6 +13,7 @@ from evalcourse.authoring.key_file import needs_key, renew_key
 from evalcourse.authoring.release import notices, register_if_changed
 from evalcourse.course.conversion import warnings_to
 from evalcourse.course.folder import Course
+from evalcourse.course.guard import beside_master, refuse_secrets
 from evalcourse.course.master import blueprint_of
 from evalcourse.errors import CourseError
 from evalcourse.marks.saving import refresh
@@ -33,6 +34,7 @@ class WithKey(NotebookExporter):
 
         Returns a warning if the master's own solution fails.
         """
+        refuse_secrets(course, beside_master(course, unit))
         if not needs_key(course, unit):
             return ""
         blueprint = blueprint_of(course, unit)

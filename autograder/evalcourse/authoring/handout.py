@@ -1,15 +1,18 @@
 """One zip with all that a student needs for a unit."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from evalcourse.authoring.release import generate
 from evalcourse.course.folder import Course
+from evalcourse.course.guard import lessons_as_sent, refuse_secrets
 from evalcourse.course.lessons import read_lesson
 from evalcourse.course.references import with_pictures
 from evalcourse.course.student_side import student_package, student_requirements
 from evalcourse.files import BUNDLED, write_zip
 from nlpeval import corpora
+from nlpeval.checks.keys.unit_files import SUFFIX
 
 README = """\
 # {unit}
@@ -50,6 +53,12 @@ def corpus_files(lesson: bytes) -> tuple[dict[str, bytes], list[str]]:
     return files, notices
 
 
+def carried_notice(course: Course, unit: str, released: Iterable[str]) -> list[str]:
+    """Names the instructor's own files, since no guard can know every secret."""
+    own = sorted(set(released) - {course.master_path(unit).name, unit + SUFFIX})
+    return [f"Students also get these from source/{unit}: {', '.join(own)}."] if own else []
+
+
 def write_handout(course: Course, unit: str, out: Path) -> list[str]:
     """Returns anything that the instructor should know."""
     requirements = ["jupyterlab>=4.2", *student_requirements()]
@@ -63,12 +72,14 @@ def write_handout(course: Course, unit: str, out: Path) -> list[str]:
     files["pyproject.toml"] = (BUNDLED / "helpers/pyproject.toml").read_bytes()
     lost: list[str] = []
     if (path := course.lesson_path(unit)).is_file():
+        refuse_secrets(course, lessons_as_sent([path]))
         lesson = read_lesson(path)
         cells, lost = with_pictures(lesson["cells"], path)
         text = json.dumps({**lesson, "cells": cells}, indent=1, ensure_ascii=False)
         files["lesson.ipynb"] = text.encode()
     corpus, notices = corpus_files(files.get("lesson.ipynb", b""))
     files |= corpus
-    files |= generate(course, unit, register=False)
+    released = generate(course, unit, register=False)
+    files |= released
     write_zip(out, {f"{unit}/{name}": content for name, content in files.items()})
-    return notices + lost
+    return notices + lost + carried_notice(course, unit, released)

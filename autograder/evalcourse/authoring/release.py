@@ -15,6 +15,7 @@ from evalcourse.authoring.key_file import is_fresh, needs_key, renew_key, renew_
 from evalcourse.authoring.objectives import PAGE, renew_page
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import CONFIG, Course
+from evalcourse.course.guard import beside_master, refuse_secrets
 from evalcourse.course.master import blueprint_of
 from evalcourse.errors import CourseError
 from evalcourse.files import contents
@@ -54,6 +55,7 @@ def _way_out(course: Course, unit: str) -> str:
 
 def generate(course: Course, unit: str, register: bool) -> dict[str, bytes]:
     """The unit's files as students get them, with a fresh key: name -> content."""
+    refuse_secrets(course, beside_master(course, unit))
     renew_key_of(course, unit)
     return _converted(course, unit, register)
 
@@ -137,6 +139,7 @@ def release(course: Course, check: bool = False, remake_keys: bool = True) -> li
     stale, faults = [], []
     for unit in course.units():
         try:
+            refuse_secrets(course, beside_master(course, unit))
             if _is_stale(course, unit) if check else _release(course, unit, remake_keys):
                 stale.append(unit)
         except CourseError as error:

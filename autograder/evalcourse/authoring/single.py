@@ -8,10 +8,11 @@ from base64 import b64encode
 from pathlib import Path
 from typing import NamedTuple
 
-from evalcourse.authoring.handout import corpus_files
+from evalcourse.authoring.handout import carried_notice, corpus_files
 from evalcourse.authoring.needs import files_needed, libraries_needed
 from evalcourse.authoring.release import generate
 from evalcourse.course.folder import Course
+from evalcourse.course.guard import lessons_as_sent, refuse_secrets
 from evalcourse.course.kept import refuse_to_replace
 from evalcourse.course.lessons import read_lesson
 from evalcourse.course.references import relinked, with_pictures
@@ -120,6 +121,7 @@ def assignment(course: Course, unit: str) -> Single:
     files |= {f"unit/{name}": content for name, content in released.items()}
     single = _carrying(master.name, notebook, files)
     single.notebook["cells"].append(_code_cell("nlpeval-check", LAST_CHECK))
+    single.notices.extend(carried_notice(course, unit, released))
     if (size := len(single.text.encode())) >= LARGEST_ASSIGNMENT:
         single.notices.append(
             f"{master.name} is {size // 1000} kB, and every submission will be as large. "
@@ -130,6 +132,7 @@ def assignment(course: Course, unit: str) -> Single:
 
 def lesson(course: Course, unit: str) -> Single:
     path = course.lesson_path(unit)
+    refuse_secrets(course, lessons_as_sent([path]))
     notebook = read_lesson(path)
     for cell in notebook["cells"]:
         if not is_code(cell):

@@ -30,6 +30,7 @@ SMALLEST_CLASS = 4
 class Outcome:
     notices: list[str] = field(default_factory=list)
     doubts: list[tuple[str, str, str, str]] = field(default_factory=list)  # unit, id, name, why
+    row_doubts: list[tuple[str, str, str, str]] = field(default_factory=list)  # those of the list
     incomplete: bool = (
         False  # something that was set aside may be a student, or it is another class
     )
@@ -142,6 +143,7 @@ def update_roster(course: Course, path: Path | None, unit: str | None, pairs: li
     for each in accounts:
         keep_times(course, roster, each)
     enrolled = _enrol(course, roster, path, unit, out) if path else Enrolled()
+    out.row_doubts = out.doubts[:]
     if not roster.people and not roster.listings:
         raise CourseError("There is no class list yet. Run `evalcourse roster FILE`.")
     roster.saved = True

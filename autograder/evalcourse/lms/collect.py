@@ -20,7 +20,7 @@ from evalcourse.marks.matching import (
     assign_listings,
 )
 from evalcourse.marks.roster import BRIGHTSPACE, CANVAS, PARTICIPANT, Roster, safe_name
-from evalcourse.marks.timed_files import keep_times
+from evalcourse.marks.timed_files import TimedFiles, keep_times
 
 Files = list[tuple[Owner, Upload]]
 
@@ -145,7 +145,8 @@ def collect(course: Course, unit: str, source: Path) -> Collected:
     for student, match in matcher.all(accounts_in(course, unit)).items():
         if match.doubt and student in filed:
             collected.doubts.append((student, match.doubt))
-    if system.id_kind == PARTICIPANT and (not matcher.listing or present.keys() & collected.new):
+    timed = (TimedFiles.read(course.folder("submitted", unit, each)) for each in filed)
+    if system.id_kind == PARTICIPANT and not all(each and each.times for each in timed):
         collected.notices.append(
             "A Moodle download has no times or groups. Download the grading worksheet now too, "
             f"and run `evalcourse roster WORKSHEET --unit {unit}`."

@@ -13,11 +13,16 @@ def _plain(markup: str) -> str:
     return "".join(html.unescape(re.sub(_TAG, "", markup)).split())
 
 
-def with_comments(cell: str, comments: list[str], system: System) -> str:
-    """What the cell holds stays, and each comment that it lacks follows."""
+def _as_html(comment: str) -> str:
+    return html.escape(comment.strip(), quote=False).replace("\n", "<br>")
+
+
+def with_comments(cell: str, comments: list[str], system: System, earlier: list[str]) -> str:
+    """Comments replace our own `earlier` ones, and follow anything else that the cell holds."""
     markup = re.sub(r"^&#(43|45|61|64);", lambda lead: chr(int(lead[1])), system.as_html(cell))
-    for comment in filter(None, map(str.strip, comments)):
-        text = html.escape(comment, quote=False).replace("\n", "<br>")
+    if _is_made_of(_plain(markup), [_plain(_as_html(each)) for each in (*comments, *earlier)]):
+        markup = ""
+    for text in filter(None, map(_as_html, comments)):
         if _plain(text) not in _plain(markup):
             markup = "<br>".join(filter(None, (markup, text)))
         else:  # Moodle's worksheet has it without its line breaks
@@ -25,3 +30,11 @@ def with_comments(cell: str, comments: list[str], system: System) -> str:
     if as_text(markup) != markup:  # an apostrophe would reach the student, but an entity does not
         markup = f"&#{ord(markup.lstrip()[0])};{markup.lstrip()[1:]}"
     return markup
+
+
+def _is_made_of(text: str, pieces: list[str]) -> bool:
+    """Only then is it certain that nobody added to it in the LMS."""
+    rest = text
+    for piece in sorted(pieces, key=len, reverse=True):
+        rest = rest.replace(piece, "")
+    return bool(text) and not rest

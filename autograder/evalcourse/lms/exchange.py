@@ -1,15 +1,30 @@
-"""nbgrader's exchange as the way back. nbgrader_config.py names this plug-in."""
+"""nbgrader's exchange as the way out and back. nbgrader_config.py names these plug-ins."""
 
 import glob
 import shutil
 from pathlib import Path
 
-from nbgrader.exchange.default import ExchangeReleaseFeedback
-from nbgrader.utils import notebook_hash
+from nbgrader.exchange.default import ExchangeReleaseAssignment, ExchangeReleaseFeedback
+from nbgrader.utils import find_all_files, notebook_hash
 
+from evalcourse.course.folder import Course
+from evalcourse.course.guard import refuse_secrets
+from evalcourse.errors import CourseError
 from evalcourse.marks.records import RECEIPTS
 
 SECRET = RECEIPTS[1]
+
+
+class ReleaseAssignment(ExchangeReleaseAssignment):
+    """It copies whatever is in release/UNIT, where anything may have been put by hand."""
+
+    def copy_files(self) -> None:
+        paths = map(Path, find_all_files(self.src_path, self.coursedir.ignore))
+        try:
+            refuse_secrets(Course(self.coursedir), {str(p): p.read_bytes() for p in paths})
+        except CourseError as error:
+            self.fail(str(error))
+        super().copy_files()
 
 
 class ReleaseFeedback(ExchangeReleaseFeedback):

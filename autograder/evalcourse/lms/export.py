@@ -17,6 +17,7 @@ from evalcourse.lms.sheets import Rows, heading, number_in, write_sheet
 from evalcourse.lms.systems import SYSTEMS, System
 from evalcourse.lms.templates import Sheet, refuse_another_units_column
 from evalcourse.marks.changes import Change, changes_between, note_export
+from evalcourse.marks.history import Commented
 from evalcourse.marks.matching import Matcher
 from evalcourse.marks.roster import ANONYMOUS, PARTICIPANT, Member, Person, Roster, listing_of
 from evalcourse.marks.saving import saved_standings
@@ -145,7 +146,7 @@ def _fill(
     """Returns whether the numbers have decimal commas."""
     commas, excused, rose, fell = _uses_decimal_commas(sheet), [], list[str](), list[str]()
     for student, (row, maximum) in sheet.students.items():
-        standing, comments = found.get(student), list[str]()
+        standing, comments, earlier = found.get(student), list[str](), list[str]()
         if heading(row[sheet.column]) in system.excused:
             excused.append(student)
         elif not standing or standing.score is None:
@@ -157,9 +158,11 @@ def _fill(
                 (fell if had > float(grade) else rose).append(student)
             row[sheet.column] = grade.replace(".", ",") if commas else grade
             comments = [*standing.entry.comments.values()] if standing.entry else []
+            events = standing.ledger.events if standing.ledger else []
+            earlier = [each.text for each in events if isinstance(each, Commented)]
             done.written += 1
         if (place := sheet.comment_column) is not None:
-            row[place] = with_comments(row[place], comments, system)
+            row[place] = with_comments(row[place], comments, system, earlier)
     if rose or fell:
         changed = counted(len(rose + fell), "grade")
         named = f" ({', '.join(fell)})" if fell else ""
@@ -222,11 +225,13 @@ def _keep_worksheet(course: Course, blueprint: Blueprint, template: Path, sheet:
         for other in roster.listings:
             if other.units and unit not in other.units and this.is_download_of(other):
                 raise CourseError(f"{template.name} is the worksheet of {other.units[0]}.")
-    update_roster(course, template, unit, [])
+    read = update_roster(course, template, unit, [])
     changes = changes_between(before, saved_standings(course, blueprint))
     advice = f"run `evalcourse feedback {unit}` again before you return any page"
     changed = counted(len(changes), "score")
-    return f" The worksheet's times changed {changed}: {advice}." if changes else ""
+    said = [f"The worksheet's times changed {changed}: {advice}."] if changes else []
+    said += [f"{name or student}: {why}." for _, student, name, why in read.row_doubts]
+    return "".join(f" {each}" for each in said)
 
 
 def export_unit(

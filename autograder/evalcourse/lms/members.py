@@ -7,12 +7,12 @@ from pathlib import Path
 from evalcourse.errors import CourseError
 from evalcourse.lms.sheets import heading, open_table, spare_id_in, tables_in
 from evalcourse.lms.systems import PLAIN, SYSTEMS, System
+from evalcourse.lms.templates import NOT_PEOPLE
 from evalcourse.marks.roster import PARTICIPANT, Member
 from nlpeval.tables import SetAside, Table, Why, notes_on
 from nlpeval.tables.table import text_of
 
 _ABOUT_A_PERSON = re.compile(r"name|mail|^student$")
-_CANVAS_OWN_ROWS = ("points possible", "student, test")
 
 
 @dataclass
@@ -74,7 +74,7 @@ def _completes(first: Member, again: Member) -> bool:
 def _why_nobody(table: Table, row: list[str]) -> Why:
     cells = zip(map(heading, table.header), map(heading, row), strict=True)
     names = [cell for title, cell in cells if _ABOUT_A_PERSON.search(title)]
-    is_named = any(map(str.isalpha, "".join(names))) and not set(names) & set(_CANVAS_OWN_ROWS)
+    is_named = any(map(str.isalpha, "".join(names))) and not set(names) & set(NOT_PEOPLE)
     return Why.NO_ID if is_named else Why.NOBODY
 
 

@@ -20,6 +20,7 @@ _WHOLE_NAME = ("full name", "name", "student")
 _FIRST_NAME = ("first name", "firstname", "given name")
 _LAST_NAME = ("last name", "lastname", "surname", "family name")
 _TOTAL = re.compile(r"(totals?|sum|count|average|mean)\W*")
+NOT_PEOPLE = ("points possible", "student, test")  # Canvas's own rows
 GROUP_HEADINGS = ("group", "group name", "groups", "team", "group code")
 
 
@@ -43,6 +44,14 @@ class Sheet:
             self.add(member.key, row, maximum)
             self.members.append(member)
         self.notice = f"They are in {self.rows[0][self.column]!r}, out of {maximum:g}."
+
+    def names_without_id(self) -> list[str]:
+        """Rows that can get no grade."""
+        theirs = {id(row) for row, _ in self.students.values()}
+        column = column_named(self.rows[0], *_WHOLE_NAME, *_LAST_NAME)
+        rows = [row for row in self.rows[1:] if id(row) not in theirs]
+        names = [] if column is None else [row[column].strip() for row in rows]
+        return [name for name in names if name and heading(name) not in NOT_PEOPLE]
 
     def keep_students_text_as_text(self) -> None:
         """Only in columns that no LMS imports: anywhere else, the apostrophe would be imported."""

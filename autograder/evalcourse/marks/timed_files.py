@@ -89,8 +89,10 @@ class TimedFiles:
             self.past += [] if timing.stamp in known else [timing.stamp]
         elif timing.stamp in known:
             self.times[known.index(timing.stamp)] = timing  # an extension changes its lateness
-        elif any(timing.time and timing.time < each.time for each in self.times):
-            return
+        elif any(timing.time < each.time for each in self.times):
+            return  # it is older, or a spreadsheet has made it unreadable
+        elif timing.time and self.times and not self.times[-1].time:
+            self.times, self.newer = [timing], None  # at last it can be read
         elif self.times or self._came_before(timing, zone):
             self.newer = timing
         else:

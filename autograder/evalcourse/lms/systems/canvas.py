@@ -14,7 +14,14 @@ from evalcourse.lms.names import Owner, composed, explains, is_work
 from evalcourse.lms.page_as_notebook import as_notebook
 from evalcourse.lms.sheets import Rows, as_text, column_named, heading, number_in
 from evalcourse.lms.systems.system import CannotReturn, Page, System
-from evalcourse.lms.templates import Sheet, grade_column, maximum_in, members_in, respelt
+from evalcourse.lms.templates import (
+    NOT_PEOPLE,
+    Sheet,
+    grade_column,
+    maximum_in,
+    members_in,
+    respelt,
+)
 from evalcourse.marks.roster import ANONYMOUS, CANVAS, EMAIL, LOGIN, NUMBER, Member
 
 _ANONYMOUS = re.compile(
@@ -150,9 +157,8 @@ class Canvas(System):
             NUMBER: column_named(rows[0], "sis user id", "user id"),
             EMAIL: column_named(rows[0], "email"),
         }
-        not_people = ("points possible", "student, test")
         return [
-            each for each in members_in(rows, columns) if heading(each[0].name) not in not_people
+            each for each in members_in(rows, columns) if heading(each[0].name) not in NOT_PEOPLE
         ]
 
     def sheet(self, rows: Rows, blueprint: Blueprint, title: str | None) -> Sheet:

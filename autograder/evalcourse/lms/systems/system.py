@@ -12,6 +12,7 @@ from evalcourse.lms.templates import Sheet
 from evalcourse.marks.matching import Account, Match
 from evalcourse.marks.records import Origin
 from evalcourse.marks.roster import Member
+from nlpeval.text import quoted
 
 
 class CannotReturn(Exception):
@@ -74,6 +75,8 @@ class System:
         notes: list[str] = []
         rows, separator = read_template(path, self.is_header, self.list_name, notes)
         sheet = self.sheet(rows, blueprint, title)
+        if names := sheet.names_without_id():
+            notes.append(f"These rows have no id, and so get no grade: {quoted(names)}.")
         sheet.notice = " ".join([sheet.notice, *notes])
         sheet.separator = separator
         return sheet

@@ -1,0 +1,204 @@
+"""The one check of what goes to students. It judges a file by its content, never by its name."""
+
+import html
+import json
+import logging
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
+
+from evalcourse.course.folder import Course
+from evalcourse.course.lessons import read_lesson
+from evalcourse.course.master import SILENT, other_files
+from evalcourse.course.references import with_pictures
+from evalcourse.course.unpacking import CannotLookInside, unpacked
+from evalcourse.errors import CourseError
+from evalcourse.files import contents, files_in
+from nlpeval.checks.keys.unit_files import SUFFIX
+from nlpeval.notebook.cells import Cell, grade_id, is_answer, text_of
+from nlpeval.text import decoded
+
+# In letters and digits. Less than this is said by chance, as `return tp / (tp + fp)` is.
+SHORTEST_LINE, SHORTEST_SECRET = 8, 40
+ENOUGH = 0.8  # of a secret, for a file to hold it
+SMALLEST_WORK = 200  # bytes
+# The headings of our grade files and markers' sheets, and a table of nbgrader's gradebook.
+SIGNS = {
+    "studentnamestatusscoremaxscore": "students' grades",
+    "totalmaxtotalearnedsofar": "students' grades",
+    "exercisequestionmodelanswerandrubric": "a markers' sheet",
+    "idexerciseanswermarkoutofcomment": "a markers' sheet",
+    "createtablesubmittednotebook": "a gradebook",
+}
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns that a picture is no text
+
+
+class Secret(NamedTuple):
+    what: str
+    lines: list[str]
+
+
+def _letters(text: str) -> str:
+    """The same however the text is wrapped, indented, quoted or commented out."""
+    return re.sub(r"[\W_]+", "", text.casefold())
+
+
+def _as_read(content: bytes) -> str:
+    """Its text, with JSON's escapes undone. A page or a document also counts without tags."""
+    text = re.sub(
+        r"\\(?:u([0-9a-fA-F]{4})|\\)", lambda m: chr(int(m[1] or "20", 16)), decoded(content)
+    )
+    if text.lstrip().startswith("<"):
+        text += html.unescape(re.sub(r"<[^<>]*>", "", text))
+    return text
+
+
+def _cells_in(content: bytes) -> list[Cell]:
+    with suppress(ValueError, KeyError, TypeError, RecursionError):
+        if b'"cells"' in content:
+            return [cell for cell in json.loads(content)["cells"] if isinstance(cell, dict)]
+    return []
+
+
+def _solutions_in(stored: Any) -> Iterator[str]:
+    if isinstance(stored, dict) and isinstance(stored.get("solution"), str):
+        yield stored["solution"]
+    elif isinstance(stored, dict | list):
+        for each in stored.values() if isinstance(stored, dict) else stored:
+            yield from _solutions_in(each)
+
+
+class _Guard:
+    def __init__(self, course: Course) -> None:
+        self.course, settings = course, {"config": course.config, "log": SILENT}
+        answers, tests = ClearSolutions(**settings), ClearHiddenTests(**settings)
+        scheme = ClearMarkScheme(**settings)
+        self.stubs = [_letters(each) for each in (answers.text_stub, *answers.code_stub.values())]
+        self.regions = {
+            "a solution": (answers.begin_solution_delimeter, answers.end_solution_delimeter),
+            "a hidden test": (tests.begin_test_delimeter, tests.end_test_delimeter),
+            "a rubric": (scheme.begin_mark_scheme_delimeter, scheme.end_mark_scheme_delimeter),
+        }
+
+    def what_it_holds(self, content: bytes) -> str:
+        """Nothing, if students may have it."""
+        for cell in filter(is_answer, _cells_in(content)):
+            if not any(stub in _letters(text_of(cell)) for stub in self.stubs):
+                return f"an answer to {grade_id(cell)}"
+        written = _as_read(content)
+        for what, delimiters in self.regions.items():
+            if all(each in written for each in delimiters):
+                return what
+        text = _letters(written)
+        for secret in self.secrets:
+            allowed = (1 - ENOUGH) * sum(map(len, secret.lines))
+            for line in secret.lines:
+                allowed -= 0 if line in text else len(line)
+                if allowed < 0:
+                    break
+            else:
+                return secret.what
+        if any(path.read_bytes() == content for path in self.kept.get(len(content), [])):
+            return "a student's work or marks"
+        return next((what for sign, what in SIGNS.items() if sign in text), "")
+
+    @cached_property
+    def secrets(self) -> list[Secret]:
+        """Each without the lines that students are shown anyway."""
+        hidden, shown = list[tuple[str, str]](), list[str]()
+        for unit in self.course.units():
+            for path in self.course.folder("source", unit).glob("*.ipynb"):
+                for cell in _cells_in(path.read_bytes()):
+                    parts, rest = self._split(cell)
+                    hidden += [(f"{what} from {unit}, {grade_id(cell)}", t) for what, t in parts]
+                    shown.append(rest)
+            if (lesson := self.course.lesson_path(unit)).is_file():
+                shown += map(text_of, _cells_in(lesson.read_bytes()))
+        for folder in ("autograder/catalogue", "autograder/questions", "exams"):
+            for name, content in contents(self.course.root / folder).items():
+                hidden.append((f"the answers in {folder}/{name}", decoded(content)))
+                with suppress(ValueError, RecursionError):
+                    solutions = _solutions_in(json.loads(content))
+                    hidden += [(f"a solution from {folder}/{name}", each) for each in solutions]
+        public = {_letters(line) for text in shown for line in text.splitlines()}
+        secrets = []
+        for what, text in hidden:
+            lines = {
+                line for line in map(_letters, text.splitlines()) if len(line) >= SHORTEST_LINE
+            }
+            if sum(map(len, lines - public)) >= SHORTEST_SECRET:
+                secrets.append(Secret(what, sorted(lines - public, key=len, reverse=True)))
+        return secrets
+
+    def _split(self, cell: Cell) -> tuple[list[tuple[str, str]], str]:
+        """A master's cell as its secret parts, and the rest."""
+        parts, rest = [], text_of(cell)
+        for what, (begin, end) in self.regions.items():
+            region = re.compile(f"{re.escape(begin)}(.*?){re.escape(end)}", re.DOTALL)
+            parts += [(what, "\n".join(found))] if (found := region.findall(rest)) else []
+            rest = region.sub("", rest)
+        if is_answer(cell) and not parts:
+            parts, rest = [("a solution", rest)], ""
+        if cell.get("cell_type") == "markdown":  # a model answer and its rubric may be copied apart
+            parts = [(what, each) for what, text in parts for each in text.split("\n\n")]
+        return parts, rest
+
+    @cached_property
+    def kept(self) -> dict[int, list[Path]]:
+        """Students' files, pages and histories by size, without the files that they were given."""
+        course, found = self.course, defaultdict(list)
+        released = files_in(course.folder("release", "."), most=math.inf)
+        given = {path.name for path in released if path.suffix != ".ipynb"}
+        for folder in (
+            course.layout.submitted_directory,
+            course.layout.feedback_directory,
+            "history",
+        ):
+            for path in files_in(course.root / folder, most=math.inf):
+                if path.name not in given and (size := path.stat().st_size) >= SMALLEST_WORK:
+                    found[size].append(path)
+        if (roster := course.root / "roster.json").is_file():
+            found[roster.stat().st_size].append(roster)
+        return found
+
+
+def refuse_secrets(course: Course, files: Mapping[str, bytes]) -> None:
+    """`files` are about to go to students, and are named as the instructor can find them."""
+    guard, found = _Guard(course), []
+    for name, content in files.items():
+        try:
+            held = ((path, guard.what_it_holds(each)) for path, each in unpacked(name, content))
+            found += next(([f"{path} holds {what}"] for path, what in held if what), [])
+        except CannotLookInside as why:
+            found.append(f"{name} cannot be checked for solutions, as {why}")
+    if found:
+        it = "it" if len(found) == 1 else "them"
+        raise CourseError(f"{'; '.join(found)}. Students would get {it}: move {it} elsewhere.")
+
+
+def beside_master(course: Course, unit: str) -> dict[str, bytes]:
+    """What the instructor has put in a unit's folder, all of which nbgrader releases."""
+    folder = course.folder("source", unit).resolve()
+    shown = folder.relative_to(course.root) if folder.is_relative_to(course.root) else folder
+    return {
+        f"{shown.as_posix()}/{name}": Path(path).read_bytes()
+        for name, path in other_files(course, unit).items()
+        if name != unit + SUFFIX
+    }
+
+
+def lessons_as_sent(paths: Iterable[Path]) -> dict[str, bytes]:
+    """Each with the pictures that it points at, which travel inside it."""
+    files = {}
+    for path in paths:
+        cells, _ = with_pictures(read_lesson(path)["cells"], path)
+        files[f"{path.parent.name}/{path.name}"] = json.dumps({"cells": cells}).encode()
+    return files
