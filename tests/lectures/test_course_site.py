@@ -26,6 +26,9 @@ from sites import (
 
 pytestmark = pytest.mark.xdist_group("course-site")
 
+LESSONS = [Lesson(unit, COMMITTED[unit].cells) for unit in UNITS]
+DECKS = {deck: lesson for lesson in LESSONS for deck in lesson.decks}
+
 
 def numbers(cell):
     """Every number in a cell's outputs, the coordinates in its pictures included."""
@@ -76,7 +79,7 @@ def test_every_link_leads_to_a_page_and_a_place_on_it(site):
     pages = {path: soup(path) for path in site.rglob("*.html")}
     practised = {question.about.unit for question in questions()}
     # Also the index, glossary, formulas, search and mixed practice.
-    assert len(pages) == 2 * len(UNITS) + len(practised) + 5
+    assert len(pages) == len(UNITS) + len(DECKS) + len(practised) + 5
     ids = {path: {tag["id"] for tag in html.select("[id]")} for path, html in pages.items()}
     for path, html in pages.items():
         for tag in html.select("[href], [src]"):
@@ -99,7 +102,9 @@ def test_a_lesson_is_whole_on_the_site(site, unit):
     assert len(html.select("img + .still")) == len(explorers) >= 2
     assert all(len(picture["alt"]) > 20 for picture in html.select("article img"))
     assert lesson.objectives and lesson.terms
-    assert soup(site / "index.html").select(f'a[href="slides/{unit}.html"]')
+    for deck in lesson.decks:
+        for linking in (soup(site / "index.html"), html):
+            assert linking.select(f'a[href="slides/{deck}.html"]')
     assert len(soup(site / "glossary.html").select(f'dt a[href^="{unit}.html#"]')) == len(
         lesson.terms
     )
@@ -181,7 +186,7 @@ def test_on_a_square_projector_the_pictures_fill_the_width(site, page, unit):
 
 
 def test_a_slide_asks_the_room_to_change_only_code_that_it_shows():
-    slides = [slide for unit in UNITS for slide in cut(Lesson(unit, COMMITTED[unit].cells))]
+    slides = [slide for deck, lesson in DECKS.items() for slide in cut(lesson, deck)]
     assert {'class="code"' in slide.html for slide in slides if "Try it." in slide.html} == {True}
     assert any("Try it." in slide.notes for slide in slides)
 
@@ -195,9 +200,9 @@ def test_search_finds_a_term(site, page):
     assert page.get_by_role("heading", name="The contingency table").is_visible()
 
 
-@pytest.mark.parametrize("unit", UNITS)
-def test_every_slide_fits_and_is_accessible(site, page, unit):
-    deck = site / "slides" / f"{unit}.html"
+@pytest.mark.parametrize("name", DECKS)
+def test_every_slide_fits_and_is_accessible(site, page, name):
+    deck = site / "slides" / f"{name}.html"
     visit(page, deck)
     assert page.evaluate(MISFITS) == []
     visit(page, deck, "?print-pdf")  # axe ignores hidden slides, and this view shows them all
@@ -205,7 +210,7 @@ def test_every_slide_fits_and_is_accessible(site, page, unit):
     assert serious_findings(page) == []
 
 
-@pytest.mark.parametrize("folder, unit", [("", UNITS[0]), *(("slides", unit) for unit in UNITS)])
+@pytest.mark.parametrize("folder, unit", [("", UNITS[0]), *(("slides", deck) for deck in DECKS)])
 def test_recorded_explorers_move_and_come_back_to_their_stills(site, page, fresh, unit, folder):
     if any(notice.startswith(unit) for notice in fresh[1]):
         pytest.skip("a lesson that was not run has only stills")
@@ -246,9 +251,10 @@ def test_a_slide_that_is_too_full_is_noticed(site, page):
     assert "overflows" in page.evaluate(MISFITS)[0]
 
 
-@pytest.mark.parametrize("unit", UNITS)
-def test_notes_fill_45_minutes_and_ask_the_room(unit):
-    slides = cut(Lesson(unit, COMMITTED[unit].cells))
+@pytest.mark.parametrize("deck", DECKS)
+def test_notes_fill_45_minutes_and_ask_the_room(deck):
+    slides = cut(DECKS[deck], deck)
+    assert slides[0].start == 0
     assert all(slide.minutes and slide.notes for slide in slides)
     assert sum(slide.minutes for slide in slides) == 45
     assert sum("?" in slide.notes for slide in slides) >= len(slides) / 3

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import pairwise
 
 from evalcourse.lectures.frames import FRAMES
 from evalcourse.pages.markup import to_html
@@ -33,6 +34,16 @@ class Lesson:
     @property
     def terms(self) -> list[tuple[str, str]]:
         return re.findall(r"^[-*] +\*\*(.+?):?\*\*:? *(.+)$", self.tagged("glossary"), re.MULTILINE)
+
+    @property
+    def decks(self) -> dict[str, range]:
+        """Each deck's name, and the places of its cells. A cell tagged `new-deck` starts one."""
+        tags = (cell["metadata"].get("tags", []) for cell in self.cells)
+        starts = [place for place, each in enumerate(tags) if place and "new-deck" in each]
+        return {
+            self.unit if number == 1 else f"{self.unit}.{number}": range(*ends)
+            for number, ends in enumerate(pairwise([0, *starts, len(self.cells)]), 1)
+        }
 
     @property
     def frames(self) -> str:

@@ -1,4 +1,4 @@
-"""A reveal.js deck for each lesson, cut at the cells that the `slideshow` metadata marks."""
+"""A reveal.js deck for each sitting, cut at the cells that the `slideshow` metadata marks."""
 
 import re
 from dataclasses import dataclass, field
@@ -35,17 +35,19 @@ class Slide:
 
 def write(lessons: list[Lesson], out: Path) -> None:
     out.mkdir()
+    code_css = _CODE.get_style_defs(".code")
     for lesson in lessons:
-        deck = render(
-            "deck.html", lesson=lesson, slides=cut(lesson), code_css=_CODE.get_style_defs(".code")
-        )
-        (out / f"{lesson.unit}.html").write_text(deck, encoding="utf-8")
+        for name in lesson.decks:
+            deck = render("deck.html", lesson=lesson, slides=cut(lesson, name), code_css=code_css)
+            (out / f"{name}.html").write_text(deck, encoding="utf-8")
 
 
-def cut(lesson: Lesson) -> list[Slide]:
+def cut(lesson: Lesson, deck: str = "") -> list[Slide]:
+    """The slides of that deck, or of the first."""
     slides: list[Slide] = []
     after_result = False
-    for number, cell in enumerate(lesson.cells, 1):
+    for place in lesson.decks[deck or lesson.unit]:
+        cell = lesson.cells[place]
         settings = cell["metadata"].get("slideshow", {})
         kind = settings.get("slide_type")
         if is_code(cell):
@@ -60,7 +62,7 @@ def cut(lesson: Lesson) -> list[Slide]:
             minutes = settings.get("minutes", 0)
             if not isinstance(minutes, int | float):
                 raise CourseError(
-                    f"{lesson.unit}, cell {number}: slideshow.minutes is {minutes!r}. "
+                    f"{lesson.unit}, cell {place + 1}: slideshow.minutes is {minutes!r}. "
                     "Write a number, without quotes."
                 )
             start = slides[-1].start + slides[-1].minutes if slides else 0
