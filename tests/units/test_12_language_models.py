@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 from scipy.stats import bootstrap
 from sklearn.calibration import calibration_curve
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import (
     accuracy_score,
     brier_score_loss,
     confusion_matrix,
     label_ranking_average_precision_score,
+    ndcg_score,
     precision_score,
 )
 from statsmodels.stats.proportion import confint_proportions_2indep
@@ -27,7 +29,7 @@ from nlpeval.pictures.judges import judge_explorer
 from nlpeval.pictures.prompts import prompt_explorer
 from nlpeval.pictures.replies import SYNONYMS, TOPICS, reply_explorer
 from nlpeval.pictures.tries import pass_explorer, retrieval_explorer
-from oracles import ROOT, lesson_text, solutions_of
+from oracles import ROOT, lesson_rows, lesson_text, solutions_of
 
 UNIT = "12-language-models"
 BASE, SMALL = "flan-t5-base", "flan-t5-small"
@@ -37,7 +39,9 @@ SETS = {
     "samples": 40,
     "searches": 24,
     "verdicts": 800,
+    "gradings": 200,
     "leak": 320,
+    "review_leak": 600,
 }
 solution = solutions_of(UNIT)
 prose = lesson_text(UNIT)
@@ -322,13 +326,66 @@ def test_order_bias_in_the_prose_and_the_picture(model):
         ].picks_first.all()
 
 
-def test_the_leak_in_the_prose():
-    rows, right = pd.DataFrame(prompted.leak()), {}
+def test_the_leaks_in_the_prose():
+    rows = pd.DataFrame(prompted.review_leak())
+    assert list(rows.gold) == [review["gold"] for review in data.site_reviews()]
     for leaked, half in rows.groupby("leaked"):
         scores = [rounded(accuracy_score(half.gold, half[when])) for when in ["before", "after"]]
         name = "leaked" if leaked else "unseen"
-        assert f"| the {len(half)} {name} items | {' | '.join(scores)} |" in prose
-        right[name] = (half.after == half.gold).sum()
-    assert right == {"leaked": 160, "unseen": 155}
-    low, high = confint_proportions_2indep(160, 160, 155, 160, method="newcomb")
-    assert f"a gap of {rounded(5 / 160)} (95% interval {rounded(low)} to {rounded(high)})" in prose
+        assert f"| the {len(half)} {name} reviews | {' | '.join(scores)} |" in prose
+    rises = ((rows.after == rows.gold) * 1 - (rows.before == rows.gold)).groupby(rows.leaked).mean()
+    assert "by only {}, and the leaked half by {}.".format(*map(rounded, rises)) in prose
+    unseen, leaked = (rows.after == rows.gold).groupby(rows.leaked).sum()
+    low, high = confint_proportions_2indep(leaked, 300, unseen, 300, method="newcomb")
+    gap = rounded((leaked - unseen) / 300)
+    assert f"by {gap} (95% interval {rounded(low)} to {rounded(high)})" in prose
+
+    news = pd.DataFrame(prompted.leak())
+    unseen, leaked = (news.after == news.gold).groupby(news.leaked).mean()
+    assert f"gives {rounded(leaked)} against {rounded(unseen)}" in prose
+
+
+def test_the_judge_of_generated_replies():
+    rows, gold = pd.DataFrame(prompted.gradings()), data.news().gold
+    named = [solution.extract_label(reply, list(TOPICS | SYNONYMS)) for reply in rows.reply]
+    by_rule = [
+        SYNONYMS.get(label, label) == gold[i] for label, i in zip(named, rows.item, strict=True)
+    ]
+    assert list(rows.right) == by_rule
+    alone, told = (run for _, run in rows.groupby("shown"))
+    assert f"score {rounded(alone.passed.mean())} or {rounded(told.passed.mean())}" in prose
+    assert f"fails {sum(alone.right & ~alone.passed)} of the {alone.right.sum()} right" in prose
+    assert sum(told.right != told.passed) == 5 and "only five mistakes" in prose
+    hedges = told[told.reply.str.contains("politics, sports")]
+    assert list(hedges.passed) == [True] * 3 and not hedges.right.any()
+
+
+def test_the_fair_brier_baseline_claims_the_models_accuracy(runs):
+    for wording in ["command", "editor", "question"]:
+        run = runs[BASE, wording, "forwards"]
+        baseline = brier_score_loss(run.right, [run.right.mean()] * len(run))
+        scores = [run.right.mean(), brier_score_loss(run.right, run.confidence), baseline]
+        assert [wording, *(f"{score:.3f}" for score in scores)] in lesson_rows(UNIT)
+        assert scores[1] < baseline
+    assert f"{scores[1]:.3f} only ties the baseline's {baseline:.3f}" in prose
+
+
+def test_a_confidence_on_any_line_goes_to_the_upper_bin():
+    for bins in [10, 20, 25, 50, 100]:
+        for line in range(1, bins):
+            on, above = line / bins, (line + 0.5) / bins
+            together = abs(1 - on - above) / 2
+            assert solution.calibration_error([True, False], [on, above], bins) == pytest.approx(
+                together
+            )
+
+
+def test_in_papers():
+    grades, discounts = np.array([3, 2, 0, 1]), np.log2(np.arange(2, 6))
+    ours, best = (sum(each / discounts) for each in (grades, sorted(grades, reverse=True)))
+    assert f"{ours:.3f} / {best:.3f} = {ndcg_score([grades], [[4, 3, 2, 1]]):.4f}" in prose
+    votes = LogisticRegression(C=1e9, fit_intercept=False).fit([[1]] * 100, [1] * 75 + [0] * 25)
+    assert f"= {400 * votes.coef_[0, 0] / np.log(10):.0f}$ Elo points" in prose
+    tasks = np.array([[0.9, 0.4], [0.8, 0.6]])
+    assert "average, {1:.2f} to {0:.2f}".format(*tasks.mean(axis=1)) in prose
+    assert "items, {:.2f} to {:.2f}".format(*np.average(tasks, 1, [1000, 100])) in prose

@@ -1,6 +1,7 @@
 """Small language models' real outputs, as rows: `pandas.DataFrame(replies())` is a table.
 
-An `item` is a position in `nlpeval.data.news()`. README.md, beside this file, is the data card.
+An `item` is a position in `nlpeval.data.news()`, unless its loader says otherwise. README.md,
+beside this file, is the data card.
 """
 
 from statistics import fmean
@@ -50,6 +51,16 @@ class Verdict(NamedTuple):
     judge: str
     people: str
     gap: float
+
+
+class Grading(NamedTuple):
+    """`right` is model-labelled: the reply names the item's gold topic, and no other."""
+
+    shown: str
+    item: int
+    reply: str
+    right: bool
+    passed: bool
 
 
 class Leak(NamedTuple):
@@ -120,6 +131,17 @@ def verdicts() -> list[Verdict]:
     return rows
 
 
+def gradings() -> list[Grading]:
+    """Whether flan-t5-base passes each of SmolLM2's replies, shown "alone" or "with_gold"."""
+    written = read_predictions("replies")["SmolLM2"]
+    wrong = set(map(int, read_lines("wrong_replies")))
+    return [
+        Grading(shown, item, written[item], item not in wrong, mark == "yes")
+        for shown, marks in read_predictions("gradings").items()
+        for item, mark in enumerate(marks)
+    ]
+
+
 def leak() -> list[Leak]:
     """flan-t5-small's topics before and after it was trained on half of the news, on purpose."""
     before = read_predictions("choices")["flan-t5-small question forwards"]
@@ -127,4 +149,15 @@ def leak() -> list[Leak]:
     return [
         Leak(item, row["gold"], row["split"] == "dev", before[item][0], after[item])
         for item, row in enumerate(read_table("news"))
+    ]
+
+
+def review_leak() -> list[Leak]:
+    """The same trial on a harder task. An `item` is a position in `site_reviews()`."""
+    labels, rows = read_predictions("review_leak"), read_table("site_reviews")
+    return [
+        Leak(
+            item, row["gold"], item < len(rows) // 2, labels["before"][item], labels["after"][item]
+        )
+        for item, row in enumerate(rows)
     ]
