@@ -167,3 +167,10 @@ def test_the_classifiers_tie_on_finance_but_behave_differently():
     )
     assert logistic == approx([1, 0.5, bayes[2]])
     assert solution.f_beta(*bayes[:2], 2) > solution.f_beta(*logistic[:2], 2)
+
+
+@pytest.mark.parametrize(("beta", "false_alarms"), [(2, 4), (5**0.5, 5), (3, 9)])
+def test_a_miss_weighs_beta_squared_false_alarms(beta, false_alarms):
+    one_miss = metrics.fbeta_score([1, 1, 1], [1, 1, 0], beta=beta)
+    alarms = metrics.fbeta_score([1, 1] + [0] * false_alarms, [1] * (2 + false_alarms), beta=beta)
+    assert one_miss == pytest.approx(alarms)

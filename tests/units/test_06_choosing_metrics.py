@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from nltk.metrics import binary_distance, interval_distance
+from nltk.metrics.agreement import AnnotationTask
 from scipy import stats
 from sklearn import metrics
 from statsmodels.stats import inter_rater
@@ -164,3 +166,10 @@ def test_ten_real_raters():
     assert alt_at(explorer, scale="three labels").endswith(f"= {three:.2f}.")
     assert f"Kappa is {nine:.2f} with nine labels and {three:.2f} with three" in prose
     assert solution.fleiss_kappa([["yes", "yes", "no"], ["no"] * 3]) == pytest.approx(0.25)
+
+
+def test_krippendorffs_alpha_in_the_prose_is_nltks():
+    ratings = [(rater, essay, essay + rater) for rater in (0, 1) for essay in (1, 2, 3, 4)]
+    near, plain = (AnnotationTask(ratings, each) for each in (interval_distance, binary_distance))
+    assert f"Cohen's kappa is {plain.kappa():.2f}" in prose
+    assert f"alpha is {near.alpha():.2f}" in prose and f"alpha of {plain.alpha():.2f}" in prose

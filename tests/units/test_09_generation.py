@@ -8,13 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.lm import Laplace
 from nltk.translate.bleu_score import modified_precision
-from sacrebleu import BLEU
+from sacrebleu import BLEU, corpus_bleu, sentence_chrf
 
 from nlpeval import data
 from nlpeval.pictures.next_word import next_word_explorer
 from nlpeval.pictures.ngrams import bleu_explorer, clipping_explorer
 from nlpeval.pictures.overlap import (
     ARTICLES,
+    REWORDINGS,
+    VERDICT,
     answer_explorer,
     meaning_explorer,
     summary_explorer,
@@ -225,3 +227,31 @@ def test_every_control_position_fits_the_picture(make):
         for box in (shape.attributes for shape in canvas.shapes if shape.tag == "rect"):
             assert box["x"] + box["width"] <= canvas.width
             assert box["y"] + box["height"] <= canvas.height
+
+
+def test_the_shape_of_sacrebleus_references_and_its_smoothing():
+    items = data.translations()
+    outputs = [item.outputs["t5-small"] for item in items]
+    by_sentence = [item.references for item in items]
+    firsts, seconds = zip(*by_sentence, strict=True)
+    for references, shape in [
+        ([firsts], "1 list of 16"),
+        ([firsts, seconds], "2 lists of 16"),
+        (by_sentence, "16 lists of 2: **wrong**"),
+    ]:
+        assert f"| {shape} | {corpus_bleu(outputs, references).score:.1f} |" in prose
+    assert corpus_bleu(["a b x c d"], [["a b y c d"]]).score > 0
+    assert corpus_bleu(["good morning"], [["good morning"]]).score == 0
+
+
+def test_chrf_in_the_prose_is_sacrebleus():
+    endings = sentence_chrf("the cats sleep", ["the cat sleeps"]).score
+    negated = sentence_chrf(next(iter(REWORDINGS)), [VERDICT]).score
+    assert f"gives it {endings:.0f} of 100" in prose and f"sentence gets {negated:.0f}." in prose
+
+
+def test_bertscore_in_the_prose_is_the_packages():
+    reason = "needs `pip install bert-score`, and downloads distilbert-base-uncased"
+    score = pytest.importorskip("bert_score", reason=reason).score
+    *_, f1 = score(list(REWORDINGS), [VERDICT] * 3, model_type="distilbert-base-uncased")
+    assert f"from 0.25 to {f1[2]:.2f}" in prose and f"*not guilty* gets {f1[0]:.2f}" in prose

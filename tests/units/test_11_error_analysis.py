@@ -12,11 +12,18 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from nlpeval import data
+from nlpeval.canvas import rounded
 from nlpeval.checks.judging.plain import plain
 from nlpeval.data import files
 from nlpeval.pictures.lost_rows import join_explorer
 from nlpeval.pictures.probes import TESTS, probe_explorer
-from nlpeval.pictures.slices import axis_explorer, interval_of, mix_explorer, slice_explorer
+from nlpeval.pictures.slices import (
+    SLICERS,
+    axis_explorer,
+    interval_of,
+    mix_explorer,
+    slice_explorer,
+)
 from oracles import ROOT, lesson_text, solutions_of
 
 UNIT = "11-error-analysis"
@@ -129,7 +136,6 @@ def test_slices_in_the_prose():
     assert "0.95 on the shortest reviews and 0.60 on the longest" in prose
     negation = alt_at(explorer, by="negation")
     assert "negation, 75 reviews, 0.76 (0.67 to 0.85). no negation, 525 reviews, 0.83" in negation
-    assert "0.76 against 0.83, but with 75 reviews" in prose
     words = reviews["text"][reviews["wording"] == "plain"].str.split().str.len()
     assert f"{sum(words > 12)} are plain; of the 130 shortest, {sum(words <= 5)} are" in prose
     length = reviews["text"].str.split().str.len()
@@ -214,3 +220,22 @@ def test_the_report():
     assert f"interval is {lead}" in prose and f"interval of {lead}" in prose
     assert f"misses {sum(~right['flan'][reviews['wording'] == 'sarcastic'])} of 27" in prose
     assert f"share of the reviews, {(tp + fn) / 600:.2f}" in prose
+
+
+@pytest.mark.parametrize(
+    ("by", "names", "sentence"),
+    [
+        ("length", ["1 to 5 words", "over 12 words"], "is {} (95% interval {} to {})"),
+        ("negation", ["no negation", "negation"], "cost {}, but that interval, {} to {},"),
+    ],
+)
+def test_slices_are_compared_by_the_interval_of_their_difference(by, names, sentence):
+    def gap(one, other, axis=0):
+        return one.mean(axis) - other.mean(axis)
+
+    groups = [
+        np.array([r["flan"] == r["gold"] for r in data.site_reviews() if SLICERS[by](r) == name])
+        for name in names
+    ]
+    ends = stats.bootstrap(groups, gap, method="percentile", random_state=11).confidence_interval
+    assert sentence.format(*map(rounded, [gap(*groups), *ends])) in prose
