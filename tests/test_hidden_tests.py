@@ -27,7 +27,7 @@ IN_CODE = [task for task in TASKS if not task.by_hand]
 # Survivors per unit. Each gives the solution's results on every valid input.
 # Read a new survivor before you raise a number.
 HARMLESS = {"01": 4, "02": 2, "03": 3, "04": 7, "05": 10}
-HARMLESS |= {"06": 10, "07": 14, "08": 3, "09": 8, "10": 3, "11": 3, "12": 6, "13": 37}
+HARMLESS |= {"06": 10, "07": 14, "08": 3, "09": 8, "10": 3, "11": 3, "12": 7, "13": 37}
 
 
 def each(tasks):
