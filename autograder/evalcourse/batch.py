@@ -6,11 +6,12 @@ moment leaves work that the next run finds.
 
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
+from typing import Protocol
 
 from nbgrader.converters import Autograde
 from rich.console import Console
@@ -35,6 +36,14 @@ from evalcourse.marks.standing import Standing
 
 COMMIT_EVERY = 1.0  # seconds
 NOT_ENROLLED = "is not in the gradebook, and c.Autograde.create_student is off"
+
+
+class Grader(Protocol):
+    """A `Pool`, or what marks an exam's answer pages."""
+
+    def grade_all(
+        self, works: dict[str, Path], blueprint: Blueprint, timeout: float
+    ) -> Iterator[tuple[str, Result]]: ...
 
 
 class _Writer:
@@ -96,14 +105,15 @@ class _Writer:
 def grade_unit(
     course: Course,
     blueprint: Blueprint,
-    pool: Pool,
+    pool: Grader,
     timeout: float = DEFAULT_TIMEOUT,
     force: bool = False,
     only: Callable[[str], bool] | None = None,
 ) -> list[str]:
     """Grade what is new or changed, and return whose it was. The caller holds the course's lock."""
     unit = blueprint.unit
-    register_if_changed(course, blueprint)
+    if not course.is_exam(unit):  # an exam has no key to renew, and registers itself
+        register_if_changed(course, blueprint)
     freshness, conversion = Freshness(course, blueprint), Conversion(course, Autograde)
     students = [each for each in course.students(unit) if only is None or only(each)]
     old = {each: Record.read(course.folder("autograded", unit, each)) for each in students}

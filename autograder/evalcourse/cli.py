@@ -14,6 +14,8 @@ from evalcourse.files import explained
 from evalcourse.grading.pool import DEFAULT_TIMEOUT
 from nlpeval.checks.keys.unit_files import NoKey
 
+FOR_EXAMS_TOO = ("grade", "show", "marks", "feedback", "export", "report")
+
 
 def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
     def number(text: str) -> float:
@@ -34,11 +36,12 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     a_unit = "a folder name in source/, or its number"
+    or_an_exam = f"{a_unit}; or an exam's name"
 
     def command(name: str, does: str, unit: bool = True, out: str = "") -> Callable[..., object]:
         add = commands.add_parser(name, help=does, description=does).add_argument
         if unit:
-            add("unit", metavar="UNIT", help=a_unit)
+            add("unit", metavar="UNIT", help=or_an_exam if name in FOR_EXAMS_TOO else a_unit)
         if out:
             add("--out", type=Path, metavar=out, required=True)
         return add
@@ -89,7 +92,7 @@ def _parser() -> argparse.ArgumentParser:
     does = "change one student's mark, or credit everyone"
     adjust = commands.add_parser("adjust", help=does, description=does)
     add, whose = adjust.add_argument, adjust.add_mutually_exclusive_group(required=True)
-    add("unit", metavar="UNIT", help=a_unit)
+    add("unit", metavar="UNIT", help=or_an_exam)
     add("cell", metavar="CELL", help="a grade id, or an exercise's name")
     whose.add_argument("--student", metavar="ID")
     whose.add_argument("--everyone", action="store_true", help="lowers nobody; covers later work")
@@ -97,7 +100,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--reason", required=True, metavar="TEXT", help="for the feedback page and the history")
     add = command("marking", "write spreadsheets of the answers that wait for a person", out="DIR")
     add("--markers", type=_positive(int), default=1, metavar="N", help="how many (default: 1)")
-    add = command("marks", "read marks and comments back from those spreadsheets")
+    add = command("marks", "read those spreadsheets back, or the answers to an exam")
     add("files", type=Path, metavar="FILE", nargs="+")
     add("--overwrite", action="store_true", help="let them replace marks given elsewhere")
     add = command("feedback", "write each student's feedback page")

@@ -41,9 +41,16 @@ def _unit(name: str) -> Iterator[tuple[Course, Blueprint]]:
         yield course, blueprint_of(course, course.unit(name))
 
 
+@contextmanager
+def _unit_or_exam(name: str) -> Iterator[tuple[Course, Blueprint]]:
+    with _course() as course:
+        yield course, blueprint_of(course, course.assignment(name))
+
+
 def _require_submissions(course: Course, unit: str) -> None:
     if not course.students(unit):
-        raise CourseError(f"Nothing has been handed in for {unit}. Run `evalcourse collect` first.")
+        first = "marks" if course.is_exam(unit) else "collect"
+        raise CourseError(f"Nothing has been handed in for {unit}. Run `evalcourse {first}` first.")
 
 
 def _say(*lines: str) -> None:
@@ -201,12 +208,16 @@ def collect(unit: str, source: Path) -> int:
 def grade(unit: str, jobs: int | None, timeout: float, force: bool, dry_run: bool = False) -> int:
     from evalcourse.batch import grade_and_save
     from evalcourse.dry_run import rehearsal
+    from evalcourse.exams.results import mark_and_save
 
     with _course() as real:
-        unit = real.unit(unit)
+        unit = real.assignment(unit)
         _require_submissions(real, unit)
         with rehearsal(real, unit) if dry_run else nullcontext(real) as course:
-            run = grade_and_save(course, blueprint_of(course, unit), jobs, timeout, force)
+            if course.is_exam(unit):
+                run = mark_and_save(course, blueprint_of(course, unit), force)
+            else:
+                run = grade_and_save(course, blueprint_of(course, unit), jobs, timeout, force)
     if dry_run:
         print(
             f"A dry run: nothing was written. It would change {counted(len(run.changes), 'score')}."
@@ -225,7 +236,7 @@ def show(unit: str, student: str) -> int:
     from evalcourse.marks.account import print_account
     from evalcourse.marks.lookup import standing_of
 
-    with _unit(unit) as (course, blueprint):
+    with _unit_or_exam(unit) as (course, blueprint):
         standing = standing_of(course, blueprint, student)
         keep_histories([standing])
     print_account(standing, blueprint, course.settings.zone)
@@ -237,7 +248,7 @@ def adjust(unit: str, cell: str, student: str | None, everyone: bool, to: str, r
     from evalcourse.marks.changes import changes_between
     from evalcourse.marks.lookup import standing_of
 
-    with _unit(unit) as (course, blueprint):
+    with _unit_or_exam(unit) as (course, blueprint):
         cells, reason = adjusting.cells_named(blueprint, cell), adjusting.checked_reason(reason)
         if student is None:
             before = noted_standings(course, blueprint)
@@ -280,9 +291,12 @@ def marking(unit: str, out: Path, markers: int) -> int:
 
 
 def marks(unit: str, files: list[Path], overwrite: bool) -> int:
+    from evalcourse.exams.results import read_answers
     from evalcourse.written_answers.entering import enter_marks
 
-    with _unit(unit) as (course, blueprint):
+    with _unit_or_exam(unit) as (course, blueprint):
+        if course.is_exam(blueprint.unit):
+            return int(read_answers(course, blueprint, files, overwrite))
         done = enter_marks(course, blueprint, files, overwrite)
         everyone = saved_standings(course, blueprint)
     waiting = sum(each.status == Status.AWAITING for each in everyone)
@@ -301,14 +315,18 @@ def feedback(
     unit: str, show_solutions: bool, zip: Path | None = None, by_member: bool = False
 ) -> int:
     from evalcourse.course.answers import solutions_in
+    from evalcourse.exams.feedback import write_exam_feedback
     from evalcourse.lms.returns import write_feedback_zip
     from evalcourse.pages.feedback import write_feedback
 
-    with _unit(unit) as (course, blueprint):
+    with _unit_or_exam(unit) as (course, blueprint):
         _require_submissions(course, blueprint.unit)
         everyone = noted_standings(course, blueprint)
-        solutions = solutions_in(course.master(blueprint.unit)) if show_solutions else None
-        pages = write_feedback(course, blueprint, everyone, solutions)
+        if course.is_exam(blueprint.unit):
+            pages = write_exam_feedback(course, blueprint, everyone, show_solutions)
+        else:
+            solutions = solutions_in(course.master(blueprint.unit)) if show_solutions else None
+            pages = write_feedback(course, blueprint, everyone, solutions)
         returned = write_feedback_zip(course, blueprint, everyone, zip, by_member) if zip else None
     folder = f"{course.layout.feedback_directory}/STUDENT/{blueprint.unit}/"
     print(f"Wrote {counted(len(pages), 'page')}: {folder}.")
@@ -335,7 +353,7 @@ def export(
     from evalcourse.lms import export, term
 
     if unit.lower() != "all":
-        with _unit(unit) as (course, blueprint):
+        with _unit_or_exam(unit) as (course, blueprint):
             done = export.export_unit(course, blueprint, out, format, template, column, by_exercise)
     elif format != "csv" or template or column or by_exercise:
         raise CourseError(
@@ -358,11 +376,13 @@ def export(
 
 
 def report(unit: str, out: Path | None) -> int:
+    from evalcourse.exams.report import write_exam_report
     from evalcourse.pages.report import write_report
 
-    with _unit(unit) as (course, blueprint):
+    with _unit_or_exam(unit) as (course, blueprint):
         out = out or Path("reports", f"{blueprint.unit}.html")
-        write_report(course, blueprint, noted_standings(course, blueprint), out)
+        write = write_exam_report if course.is_exam(blueprint.unit) else write_report
+        write(course, blueprint, noted_standings(course, blueprint), out)
     print(f"Wrote {out}.")
     return 0
 

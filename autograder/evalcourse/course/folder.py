@@ -15,6 +15,7 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import SAWarning
 from traitlets.config import Config, PyFileConfigLoader
 
+from evalcourse.course.exam_master import exam_master
 from evalcourse.course.settings import Settings, read_settings
 from evalcourse.errors import CourseError
 from evalcourse.files import CATALOGUE, QUESTIONS
@@ -92,7 +93,22 @@ class Course:
             raise CourseError(f"{name!r} could be {' or '.join(named)}. Give the whole name.")
         if named:
             return named[0]
-        raise CourseError(f"There is no unit {name!r}. The units are: {', '.join(self.units())}.")
+        if self.is_exam(name):
+            raise CourseError(f"{name} is an exam, and this needs a unit.")
+        exams = f" The exams are: {', '.join(self.exams())}." if self.exams() else ""
+        raise CourseError(f"There is no unit {name!r}. The units are: {', '.join(units)}.{exams}")
+
+    def assignments(self) -> list[str]:
+        """All that students get marks for."""
+        return [*self.units(), *filter(self.is_exam, self.exams())]
+
+    def assignment(self, name: str) -> str:
+        """The exam or the unit of this name."""
+        exams = {each.lower(): each for each in filter(self.is_exam, self.exams())}
+        return exams.get(Path(name).name.lower()) or self.unit(name)
+
+    def is_exam(self, name: str) -> bool:
+        return self.exam_path(name).is_file() and name not in self.units()
 
     def exams(self) -> list[str]:
         return sorted(path.parent.name for path in (self.root / EXAMS).glob(f"[!.]*/{EXAM}"))
@@ -115,6 +131,8 @@ class Course:
         return path
 
     def master(self, unit: str) -> Notebook:
+        if self.is_exam(unit):
+            return exam_master(self.exam_path(unit))
         return _read_notebook(self.master_path(unit))
 
     def lesson_path(self, unit: str) -> Path:

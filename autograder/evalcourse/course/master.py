@@ -121,7 +121,7 @@ def other_files(course: Course, unit: str) -> dict[str, str]:
 
 
 def blueprint_of(course: Course, unit: str) -> Blueprint:
-    path = course.master_path(unit)
+    notebook = unit if course.is_exam(unit) else course.master_path(unit).stem
     try:
         master = nbformat.v4.to_notebook(course.master(unit))
         slots = _slots(course, master)
@@ -133,4 +133,5 @@ def blueprint_of(course: Course, unit: str) -> Blueprint:
         trusted[name] = f"{trusted.get(name, '')}{source}\n"
     metadata = json.loads(json.dumps(master.metadata))
     files, signatures = other_files(course, unit), course.signatures()
-    return Blueprint(unit, path.stem, metadata, slots, trusted, files, str(path.parent), signatures)
+    folder = str(course.folder("source", unit))
+    return Blueprint(unit, notebook, metadata, slots, trusted, files, folder, signatures)

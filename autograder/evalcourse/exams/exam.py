@@ -1,16 +1,19 @@
 """An exam as exam.json freezes it. Reprinting and marking read this, and never the bank."""
 
 import json
+import re
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
+from evalcourse.course.exam_master import damaged
 from evalcourse.errors import CourseError
 from evalcourse.questions.variant import Variant
 
 FORMAT = 1
 LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ"  # of the versions; I and O pass for digits
+CODE = re.compile(r"\d[A-Z]\d\d")  # of an exam
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,5 @@ class Exam:
             if {len(each) for each in exam.versions.values()} != {len(exam.questions) or None}:
                 raise ValueError("the versions differ in length")
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            raise CourseError(
-                f"{path} is damaged. Put back a copy: there is one beside the papers, and one in "
-                "the course's exams/."
-            ) from None
+            raise damaged(path) from None
         return exam

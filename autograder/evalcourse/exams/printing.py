@@ -85,15 +85,17 @@ def _asked(question: Variant, version: str, number: int) -> Iterator[str]:
 def _worked(question: Variant) -> Iterator[str]:
     heading = f"Answer: {_key_of(question)}" if question.key else "A model answer"
     if question.answer is not None and question.tolerance:
-        exact = shown(question.answer, question.places + 2)
-        heading += f" #remark[Anything within {question.tolerance:g} of {exact} is right.]"
+        ends = (question.answer + side * question.tolerance for side in (-1, 1))
+        low, high = (shown(end, question.places + 2) for end in ends)
+        heading += f" #remark[Anything from {low} to {high} is right.]"
     yield f"#worked([{heading}])[\n{blocks(question.solution)}\n]"
-    rows = [(shown(m.value, question.places), m.message) for m in question.mistakes]
-    rows += [(choice.letter, choice.reason) for choice in question.choices if not choice.right]
-    rows += [(counted(each.points, "point"), each.text) for each in question.rubric]
+    wrong = [(shown(m.value, question.places), m.name, m.message) for m in question.mistakes]
+    wrong += [(c.letter, c.mistake, c.reason) for c in question.choices if not c.right]
+    rows = [(given, f"#emph[{escaped(name)}:] {inline(why)}") for given, name, why in wrong]
+    rows += [(counted(each.points, "point"), inline(each.text)) for each in question.rubric]
     if rows:
-        title = "Rubric" if question.rubric else "Wrong answers, and what the student is told"
-        lines = "".join(f"  ({quoted(label)}, [{inline(text)}]),\n" for label, text in rows)
+        title = "Rubric" if question.rubric else "Known mistakes"
+        lines = "".join(f"  ({quoted(label)}, [{text}]),\n" for label, text in rows)
         yield f"#notes(\n  [{title}],\n{lines})"
     about = question.about
     objective = f"objective {number_of(about.unit)}.{about.objective}"
@@ -111,12 +113,13 @@ def source_of(exam: Exam, version: str, key: bool) -> str:
     ]
     for number, question in enumerate(exam.versions[version], 1):
         how = f"#how-to-answer({number})[{question.how_to_answer}]"
-        how += "\n#room-to-work()" * (question.kind is Kind.NUMBER)
+        room = ", room-to-work: true" * (question.kind is Kind.NUMBER and not key)
         try:
             body = [*_asked(question, version, number), *(_worked(question) if key else [how])]
         except CourseError as error:
             raise CourseError(f"{question.about.id}: {error}") from None
-        parts.append(f"#question({number}, {question.about.points})[\n" + "\n\n".join(body) + "\n]")
+        opening = f"#question({number}, {question.about.points}{room})[\n"
+        parts.append(opening + "\n\n".join(body) + "\n]")
     return "\n\n".join(parts if key else [*parts, "#the-end()"]) + "\n"
 
 

@@ -124,7 +124,7 @@
 
 // The questions
 
-#let question(number, points, body) = layout(size => {
+#let question(number, points, room-to-work: false, body) = layout(size => {
   let whole = {
     block(sticky: true, below: 9pt, width: 100%, stroke: (bottom: rule), inset: (bottom: 4pt))[
       #text(12.5pt, weight: "bold")[Question #number] #h(1fr) #text(10.5pt, points-of(points))
@@ -133,7 +133,7 @@
   }
   let tall = measure(whole, width: size.width).height > size.height
   block(breakable: tall, width: 100%, whole)
-}) + v(26pt, weak: true)
+}) + v(if room-to-work { 24mm } else { 10mm }, weak: true)
 
 #let data-table(alignments, ..rows) = align(center, block(breakable: false, {
   let rows = rows.pos()
@@ -152,17 +152,20 @@
   path, width: calc.min(width, size.width), alt: alt,
 )))
 
-#let choices(..all) = block(breakable: false, inset: (left: 0.6em), enum(
-  indent: 0pt, spacing: 0.8em, tight: false, body-indent: 0.7em,
-  numbering: n => strong(numbering("(A)", n)),
-  ..all.pos(),
-))
+// Short choices stand side by side.
+#let choices(..all) = block(breakable: false, inset: (left: 0.6em), layout(size => {
+  let all = all.pos()
+  let short = all.all(it => measure(it).width + 14mm < size.width / all.len())
+  grid(
+    columns: (auto, 1fr) * if short { all.len() } else { 1 },
+    column-gutter: 0.6em, row-gutter: 0.8em,
+    ..all.enumerate(start: 1).map(((n, it)) => (strong(numbering("(A)", n)), it)).flatten(),
+  )
+}))
 
 #let how-to-answer(number, body) = block(above: 12pt, text(size: 10.5pt)[
   #emph(body) #h(1fr) #text(fill: grey)[Answer in box #number on page 1]
 ])
-
-#let room-to-work() = v(16mm)
 
 #let the-end() = align(center, text(size: 10.5pt)[
   *End of the paper.* Check that your name, your ID and all your answers are on page 1.
@@ -180,7 +183,7 @@
 
 #let notes(title, ..rows) = {
   set text(size: 10pt)
-  block(sticky: true, below: 0.7em, emph(title))
+  block(sticky: true, below: 0.7em, strong(title))
   grid(
     columns: (auto, 1fr), column-gutter: 1em, row-gutter: 0.65em,
     ..rows.pos().map(((label, note)) => (strong(label), note)).flatten(),

@@ -138,7 +138,8 @@ def _settle(roster: Roster, pair: str, accounts: Accounts, unit: str | None) -> 
 
 def update_roster(course: Course, path: Path | None, unit: str | None, pairs: list[str]) -> Outcome:
     roster, out = Roster.read(course.root), Outcome()
-    accounts = {each: accounts_in(course, each) for each in filter(course.students, course.units())}
+    begun = filter(course.students, course.assignments())
+    accounts = {each: accounts_in(course, each) for each in begun}
     before = roster.listings[:]
     for each in accounts:
         keep_times(course, roster, each)

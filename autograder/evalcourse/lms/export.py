@@ -250,7 +250,7 @@ def export_unit(
     roster = Roster.read(course.root)
     everyone = standings(course, blueprint, roster)
     done = export(
-        everyone, blueprint, out, kind, template, column, roster, by_exercise, course.units()
+        everyone, blueprint, out, kind, template, column, roster, by_exercise, course.assignments()
     )
     done.changes[blueprint.unit] = note_export(everyone, out.name)
     done.notice += notice + (f" {SYSTEMS[kind].how_to_import}" if kind in SYSTEMS else "")

@@ -28,7 +28,7 @@ def _former_units(course: Course) -> list[str]:
     """Those that have work, but have since been renamed or removed in source/."""
     with course.gradebook() as book:
         names = {assignment.name for assignment in book.assignments}
-    return sorted(filter(course.students, names.difference(course.units())))
+    return sorted(filter(course.students, names.difference(course.assignments())))
 
 
 def export_term(course: Course, out: Path) -> Exported:
@@ -42,7 +42,7 @@ def export_term(course: Course, out: Path) -> Exported:
     absent: dict[str, Status] = {}  # of a student who has no row in the unit
     students: dict[tuple[str, str], dict[str, Standing]] = {}
     by_unit: dict[str, list[Standing]] = {}
-    for unit in filter(course.students, course.units()):
+    for unit in filter(course.students, course.assignments()):
         blueprint = blueprint_of(course, unit)
         maxima[unit], everyone = blueprint.max_score, standings(course, blueprint, roster)
         by_unit[unit] = everyone

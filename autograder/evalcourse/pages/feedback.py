@@ -102,7 +102,7 @@ def _same_fault(check: Check, earlier: Check) -> bool:
     )
 
 
-def _reasons(task: Task, standing: Standing) -> list[tuple[str, Work]]:
+def reasons_for(task: Task, standing: Standing) -> list[tuple[str, Work]]:
     grounds = standing.ruling.grounds if standing.ruling else {}
     given = [grounds[slot.grade_id] for slot in task.graded if slot.grade_id in grounds]
     found = dict.fromkeys(
@@ -128,7 +128,7 @@ def _exercises(
         exercise.held = any(slot.grade_id in standing.holds for slot in task.graded)
         if not exercise.held:
             exercise.parts = _parts(task, entry, checks, own)
-            exercise.reasons = _reasons(task, standing)
+            exercise.reasons = reasons_for(task, standing)
         exercises.append(exercise)
     return exercises
 

@@ -25,7 +25,7 @@ MOST_MISTAKES = 5  # groups shown for each lesson section
 BINS = 10
 
 
-def _distribution(scores: list[float], max_score: float) -> Canvas:
+def distribution(scores: list[float], max_score: float) -> Canvas:
     bins = Counter(min(BINS - 1, int(BINS * score / max_score + 1e-9)) for score in scores)
     counts = [bins[number] for number in range(BINS)]
     canvas = Canvas(
@@ -90,7 +90,7 @@ def write_report(course: Course, blueprint: Blueprint, everyone: list[Standing],
         late=sum(each.late for each in everyone),
         has_groups=any(each.match.group for each in everyone),
         median=median(scores) if scores else None,
-        distribution=Markup(_distribution(scores, blueprint.max_score or 1).svg()),
+        distribution=Markup(distribution(scores, blueprint.max_score or 1).svg()),
         pass_rates=Markup(_pass_rates(tasks, [each.entry for each in graded if each.entry]).svg()),
         topics=topics(tasks, graded, partial(work_of, course, blueprint)),
         most_mistakes=MOST_MISTAKES,

@@ -1,7 +1,6 @@
 """`evalcourse marks`: marks and comments from the markers' sheets into the history."""
 
 import json
-import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,7 +9,6 @@ from pathlib import Path
 from evalcourse.course.blueprint import Blueprint, Slot
 from evalcourse.course.folder import Course
 from evalcourse.files import write_atomically
-from evalcourse.lms.sheets import number_in
 from evalcourse.marks.adjusting import give_mark
 from evalcourse.marks.history import Commented, Credited, Marked, Source
 from evalcourse.marks.holds import what_changed
@@ -19,6 +17,7 @@ from evalcourse.marks.scores import standings
 from evalcourse.marks.standing import Standing
 from evalcourse.written_answers.answers import Answer, answers_of, cell_key, grading_seen
 from evalcourse.written_answers.filled import Filled, read_sheets
+from evalcourse.written_answers.typed_marks import NotAMark, mark_in
 
 
 class _Refused(Exception):
@@ -33,21 +32,6 @@ class Entered:
     withdrawn: int = 0  # comments that were about other work
     refused: list[tuple[str, str, str, str]] = field(default_factory=list)  # file, id, student, why
     notes: list[str] = field(default_factory=list)  # on what was set aside and holds no mark
-
-
-def _score(typed: str, points: float) -> float:
-    text = re.sub(r"(?i)\s*(points?|pts?)$", "", typed.removeprefix("'"))
-    mark, _, most = (each.strip() for each in re.sub(r" (out )?of ", "/", text).partition("/"))
-    score = number_in(re.sub(r"^(?=[.,]\d)", "0", mark))
-    if text.replace(" ", "") == "1/2":
-        raise _Refused("the mark 1/2 could be a half or 1 of 2; write 0.5 or 1")
-    if re.fullmatch(r"\d{4}-\d\d-\d\d.*", text):
-        raise _Refused("the spreadsheet took the mark for a date; type it again")
-    if score is None or (most and number_in(most) != points):
-        raise _Refused(f"the mark {typed[:40]!r} is not a number of points")
-    if not 0 <= score <= points:
-        raise _Refused(f"the mark {score:g} is not between 0 and {points:g}")
-    return abs(score)  # not -0
 
 
 def _gists(text: str) -> tuple[str, str]:
@@ -99,7 +83,7 @@ class _Clerk:
             for number, row in enumerate(rows):
                 try:
                     scores[number] = self._checked(row, standing, slot, answers[key])
-                except _Refused as why:
+                except (_Refused, NotAMark) as why:
                     self.done.refused.append((row.file, row.id, standing.student, str(why)))
             rows, marks = [rows[n] for n in scores], set(scores.values()) - {None}
             try:
@@ -120,7 +104,7 @@ class _Clerk:
             raise _Refused(f"{changed} since this sheet was made; mark it in a new sheet")
         if not self.gists.isdisjoint({*_gists(row.answer)} - {*_gists(answer.text)}):
             raise _Refused("the row shows another student's answer; were only some columns sorted?")
-        return _score(row.mark, slot.points or 0) if row.mark else None
+        return mark_in(row.mark, slot.points or 0) if row.mark else None
 
     def _save(
         self, key: str, rows: list[Filled], score: float | None, standing: Standing, slot: Slot

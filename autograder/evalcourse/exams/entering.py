@@ -1,0 +1,190 @@
+"""`evalcourse marks` for an exam: the sheets' rows become answer pages in submitted/."""
+
+import shutil
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from nbgrader.api import MissingEntry
+
+from evalcourse.course.blueprint import Blueprint
+from evalcourse.course.folder import Course
+from evalcourse.errors import CourseError
+from evalcourse.exams.answer_page import BLANK, VERSION, AnswerPage
+from evalcourse.exams.filled_sheet import Row
+from evalcourse.lms.sheets import id_in
+from evalcourse.marks.matching import described
+from evalcourse.marks.records import Origin
+from evalcourse.marks.roster import Index, Person, Roster, safe_name, words_of
+from evalcourse.marks.standing import Standing
+
+OVERWRITE = "which stays unless you pass --overwrite"
+
+
+class _Refused(Exception):
+    """The message says why a row is not saved."""
+
+
+@dataclass
+class Entered:
+    pages: int = 0
+    left_blank: int = 0  # empty cells that were taken for empty boxes
+    changed: list[tuple[str, str, str, str]] = field(default_factory=list)  # student, cell, was, is
+    refused: list[tuple[str, str, str]] = field(default_factory=list)  # place, student, why
+    has_class_list: bool = True
+
+
+class _Register:
+    """Who may have sat the exam: the class list, or else those who have handed in homework."""
+
+    def __init__(self, course: Course) -> None:
+        people = Roster.read(course.root).people
+        self.is_class_list = bool(people)
+        folders = {
+            student: course.folder("submitted", unit, student)
+            for unit in ([] if people else course.units())
+            for student in course.students(unit)
+        }
+        people = people or [Person(each, Origin.read(at).name) for each, at in folders.items()]
+        self.index = Index(people)
+
+    def person_of(self, row: Row) -> Person:
+        try:
+            typed = id_in(row.student)
+        except CourseError:
+            raise _Refused("the spreadsheet has rounded the id; type it again as text") from None
+        if not (typed or row.name):
+            raise _Refused("it names no student")
+        if not self.index.people and safe_name(typed):
+            return Person(safe_name(typed), row.name)
+        by_name = self.index.named(row.name or typed)
+        found = self.index.known_as(typed) if typed else by_name
+        found = found or self.index.named(typed)
+        if len(found) > 1:
+            raise _Refused(f"it could be {described(found)}; give the id")
+        if not found:
+            where = "in the class list" if self.is_class_list else "known; run `evalcourse roster`"
+            hint = f"; the name is that of {described(by_name)}" if by_name else ""
+            raise _Refused(f"no such student is {where}{hint}")
+        [person] = found
+        names = " ".join([person.name, *person.other_names])
+        strange = words_of(names) and set(words_of(row.name)).isdisjoint(words_of(names))
+        if row.name and person not in by_name and (by_name or strange):
+            raise _Refused(f"the id is that of {described(found)}, not of {row.name}")
+        return person
+
+
+def _same(one: str, other: str) -> bool:
+    """A spreadsheet may save 0,50 as 0.5, and that is no change."""
+    with suppress(ValueError):
+        return float(one.replace(",", ".")) == float(other.replace(",", "."))
+    return one.casefold() == other.casefold()
+
+
+def _joined(rows: list[Row]) -> AnswerPage:
+    """One student's rows, as when one marker types the boxes and another the written marks."""
+    page, places = AnswerPage(), dict[str, str]()
+    for row in rows:
+        for column, text in row.typed.items():
+            if not _same(earlier := page.typed.setdefault(column, text), text):
+                raise _Refused(
+                    f"{column} is {text[:20]} here, but {earlier[:20]} in {places[column]}"
+                )
+            places[column] = row.place
+            page.sheets.setdefault(column, row.sheet)
+    return page
+
+
+class _Clerk:
+    def __init__(
+        self, course: Course, blueprint: Blueprint, everyone: list[Standing], overwrite: bool
+    ) -> None:
+        self.course, self.blueprint, self.overwrite = course, blueprint, overwrite
+        self.standings = {each.student: each for each in everyone if each.handed_in}
+        # Answers that were typed in before there was a class list may be under another id.
+        self.standings |= {
+            p.id: each for each in self.standings.values() for p in each.match.people
+        }
+        self.done = Entered()
+
+    def enter(self, person: Person, rows: list[Row]) -> None:
+        standing = self.standings.get(person.id)
+        student = standing.student if standing else person.id
+        folder = self.course.folder("submitted", self.blueprint.unit, student)
+        kept, new = AnswerPage.read(folder, self.blueprint), _joined(rows)
+        if new.typed and any(row.absent for row in rows):
+            raise _Refused("one row says absent, and another has answers")
+        if not new.typed:
+            if kept.typed:
+                self._withdraw(student, kept, rows)
+            return
+        for row in rows:
+            for cell in row.left_blank:
+                if cell not in new.typed and kept.sheets.get(cell, row.sheet) == row.sheet:
+                    new.typed[cell], new.sheets[cell] = BLANK, row.sheet
+                    self.done.left_blank += 1
+        if self._take_in(student, kept, new, standing):
+            Origin(person.name).write(folder)
+            kept.write(folder, self.blueprint)
+        self.done.pages += 1
+
+    def _take_in(
+        self, student: str, kept: AnswerPage, new: AnswerPage, standing: Standing | None
+    ) -> bool:
+        """A sheet may correct itself, and any sheet may settle what was held or had no score."""
+        differing = [c for c, text in new.typed.items() if not _same(kept.typed.get(c, ""), text)]
+        replaced = [column for column in differing if column in kept.typed]
+        for column in replaced if standing and standing.entry and not self.overwrite else ():
+            assert standing
+            in_doubt = column in standing.holds or (standing.holds and column == VERSION)
+            if kept.sheets[column] != new.sheets[column] and not in_doubt:
+                raise _Refused(
+                    f"{column} is {new.typed[column][:20]} here, but {kept.sheets[column]} gave "
+                    f"{kept.typed[column][:20]}, {OVERWRITE}"
+                )
+        self.done.changed += [(student, c, kept.typed[c][:40], new.typed[c][:40]) for c in replaced]
+        for column in differing:
+            kept.typed[column], kept.sheets[column] = new.typed[column], new.sheets[column]
+        return bool(differing)
+
+    def _withdraw(self, student: str, kept: AnswerPage, rows: list[Row]) -> None:
+        """For answers that went into the wrong student's row."""
+        sheets = sorted(set(kept.sheets.values()))
+        if not any(row.absent for row in rows):
+            if any(row.sheet in sheets for row in rows):
+                raise _Refused(
+                    "the row is empty, but a sheet of this name gave answers, which stay. To "
+                    "remove them, type absent as the version and pass --overwrite"
+                )
+            return
+        if not self.overwrite:
+            raise _Refused(f"it says absent, but {sheets[0]} gave an answer page, {OVERWRITE}")
+        with self.course.gradebook() as book, suppress(MissingEntry):
+            book.remove_submission(self.blueprint.unit, student)
+        for step in ("feedback", "autograded", "submitted"):
+            shutil.rmtree(
+                self.course.folder(step, self.blueprint.unit, student), ignore_errors=True
+            )
+        self.done.changed.append((student, "", "an answer page", "absent"))
+
+
+def enter_rows(
+    course: Course, blueprint: Blueprint, everyone: list[Standing], rows: list[Row], overwrite: bool
+) -> Entered:
+    register, clerk = _Register(course), _Clerk(course, blueprint, everyone, overwrite)
+    people, theirs, done = {}, defaultdict(list), clerk.done
+    done.has_class_list = bool(register.index.people)
+    for row in rows:
+        try:
+            person = register.person_of(row)
+            people[person.id] = person
+            theirs[person.id].append(row)
+        except _Refused as why:
+            if row.typed or row.absent:
+                done.refused.append((row.place, row.student or row.name, str(why)))
+    for student, person in people.items():
+        try:
+            clerk.enter(person, theirs[student])
+        except _Refused as why:
+            done.refused.append((theirs[student][-1].place, student, str(why)))
+    return done
