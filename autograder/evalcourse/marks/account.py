@@ -5,6 +5,7 @@ from datetime import datetime, tzinfo
 
 from evalcourse.course.blueprint import Blueprint, Slot
 from evalcourse.display import figure, print_table, printable
+from evalcourse.grading.result import Check
 from evalcourse.marks.changes import in_words
 from evalcourse.marks.history import (
     Commented,
@@ -25,6 +26,12 @@ GRADER = "the grader"
 
 def _one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def _said_by(check: Check) -> str:
+    """Tables do not fit a line. The feedback page has them."""
+    evidence = "" if "\n" in check.message and check.advice else check.message
+    return _one_line(f"The check said: {evidence} {check.advice}")
 
 
 def _who(event: Decision | Credited) -> str:
@@ -103,7 +110,7 @@ class _Account:
         assert standing.entry and standing.ruling
         mark, ground = standing.entry.marks[cell], standing.ruling.grounds.get(cell)
         check = standing.record.checks.get(cell)
-        why = [_one_line(f"The check said: {check.message} {check.advice}")] if check else []
+        why = [_said_by(check)] if check else []
         if not check and slot.is_test and (mark.auto or 0) < (slot.points or 0):
             why = ["The hidden test did not pass."]
         elif mark.auto == 0 and not slot.is_test and not check:
