@@ -99,7 +99,7 @@ addEventListener("DOMContentLoaded", () => {
       const options = variant.choices.map(({ letter, text }) => option("radio", letter, text));
       return make("fieldset", {}, make("legend", {}, variant.howToAnswer), ...options);
     }
-    const forms = variant.places ? " You can type 0.25, 0,25, 1/4 or 25%." : "";
+    const forms = variant.places ? " A fraction or a percentage will do too." : "";
     // No numeric keypad: a phone's has no minus, slash or per cent sign.
     const field = variant.rubric
       ? make("textarea", { name: "answer", rows: 4 })
