@@ -90,7 +90,8 @@ def test_search_puts_the_definition_first(site, page, query, unit, definition):
         ("macro-F1", "04", "macro F1"),
         ("kappa", "06", "Cohen's kappa"),
         ("κ", "06", "Cohen's kappa"),
-        ("true positive rate", ("02", "05"), "true positive rate"),
+        ("true positive rate", "02", "true positive rate"),
+        ("sensitivity", "02", "recall"),
         ("confusion_matrix", "04", "confusion matrix"),
     ],
 )

@@ -1,7 +1,7 @@
 """A student practises on a phone, from disk. The `phone` fails a test if any request leaves."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import product
 from pathlib import Path
 from random import Random
@@ -9,8 +9,8 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from bank.test_judging import TYPED
 from evalcourse import practice
-from evalcourse.questions import Mistake, number
 from evalcourse.questions.drawing import practice_variants
 from evalcourse.questions.judging import judge
 from evalcourse.questions.markup import inline_html
@@ -218,23 +218,17 @@ def test_every_question_fits_a_phone_takes_its_key_and_leads_to_its_lesson(site,
 
 
 def typed_answers():
-    """Forms that people type, then strings of their pieces at random."""
-    yield from ["2/3", "0,67", "67%", "67 %", ".67", "67", "0.66", "0.68", "0.5", "1/2", "½", "¾"]
-    yield from ["1½", "2²", "４０", "1,200", "1.200", "1 200", "1200.0", "12,00", "−0.2", "–1/5"]
-    yield from ["- 0.2", "+0.67", "1/0", "2÷3", "0·67", "6e-1", "0.67.", "nan", "B", "12%", "٠.٦٧"]
-    yield from ["", " \t", "\u00a00.67\u2009", "\ufeff0.67", "0.67\x85", "0.67\x1f"]
-    yield from ["1" * 61, "😀" * 40]
-    rng, pieces = Random(0), [*"0123,./%-−+ ½²２", "67", "200", "000", "0.", "\u00a0"]
-    for _ in range(1500):
+    """The bank's own table, characters that the languages class differently, and random pieces."""
+    yield from (typed for *_, answers in TYPED for typed in answers.split("|"))
+    yield from ["2÷3", "٠.٦٧", "\ufeff0.67", "0.67\x85", "0.67\x1f", "1" * 61, "😀" * 40]
+    rng, pieces = Random(0), [*"0123,./%-−+ ½²２", "67", "24", "000", "0.", "\u00a0"]
+    for _ in range(1000):
         yield "".join(rng.choices(pieces, k=rng.randint(1, 4)))
 
 
 def test_the_page_reads_a_typed_number_as_the_exam_does(browser):
-    mean = Mistake("took the mean", 0.5, "That is the mean.")
-    share = number("?", answer=2 / 3, solution="", mistakes=[mean])
-    count = number("?", answer=1200, solution="", mistakes=[replace(mean, value=2)], places=0)
-    variants = [share, count, replace(share, answer=-0.2), replace(share, answer=0)]
-    cases = list(product(range(len(variants)), [*typed_answers()]))
+    variants = list(dict.fromkeys(each for each, *_ in TYPED if each.kind is Kind.NUMBER))
+    cases = list(product(range(len(variants)), typed_answers()))
     page = browser.new_page()
     page.add_script_tag(path=Path(practice.__file__).parent / "static" / "judge.js")
     # As text, since Playwright is slow to carry many small objects.

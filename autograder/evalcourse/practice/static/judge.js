@@ -15,7 +15,7 @@ const judgeNumber = (() => {
   function judgePlain(variant, typed) {
     const isNear = (value, target) => Math.abs(value - target) <= variant.tolerance + 1e-9;
     const isCount = !variant.places;
-    if (isCount && THOUSANDS.test(typed)) typed = typed.replace(/[,. ]/g, "");
+    if (Math.abs(variant.answer) >= 1000 && THOUSANDS.test(typed)) typed = typed.replace(/[,. ]/g, "");
     const found = NUMBER.exec(typed);
     if (!found || (isCount && found[4])) {
       return unreadable(`Type ${isCount ? "a whole number, such as 12" : "one number, such as 0.25 or 1/4"}.`);
@@ -26,6 +26,7 @@ const judgeNumber = (() => {
     if (isNear(value, variant.answer)) return verdict("right");
     const known = variant.mistakes.find(each => isNear(value, each.value));
     if (known) return verdict("wrong", known.message, known.mistake);
+    if (percent && isNear(value * 100, variant.answer)) return unreadable("With a % sign, that is 100 times smaller.");
     const mayBePercent = !(isCount || percent) && Math.abs(variant.answer) <= 1 && Math.abs(value) > 1;
     if (mayBePercent && isNear(value / 100, variant.answer)) return unreadable("If that is a percentage, add the % sign.");
     return verdict("wrong");
