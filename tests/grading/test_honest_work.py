@@ -188,6 +188,11 @@ KINDS = {
         15,
         "",
     ),
+    "wrong-then-a-failed-print": (
+        made("K = [2]\n" + WRONG.replace("2", "K[0]") + "print(K, K[1])"),
+        15,
+        "",
+    ),
     "own-slip-above": (made("pritn(1)\n" + RIGHT), 15, ""),
     "timed-drive": (made("%%time\n" + DRIVE + RIGHT), 18, ""),
     "newer-function": (

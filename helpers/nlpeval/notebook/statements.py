@@ -1,6 +1,7 @@
 """Which of a notebook's global names each top-level statement gives, changes and reads."""
 
 import ast
+import builtins
 import dis
 import re
 import warnings
@@ -13,6 +14,7 @@ from nlpeval.notebook import cells
 ANY_NAME = "*"  # what `from x import *` or `%run` binds
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _DECLARATIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_ONLY_READ = {*vars(builtins), "display"} - {"delattr", "eval", "exec", "next", "setattr"}
 # What stands for each kind of magic, so that reading a cell needs no IPython.
 _MAGICS = {
     r"\A\s*%%(?:write)?file\b[\s\S]*": "",
@@ -51,6 +53,8 @@ def _alterable(node: ast.AST) -> list[ast.expr]:
     match node:
         case ast.Attribute(value=owner) | ast.Subscript(value=owner, ctx=ast.Store() | ast.Del()):
             return [owner]
+        case ast.Call(ast.Name(id=name)) if name in _ONLY_READ:
+            return []
         case ast.Call(args=arguments, keywords=keywords):
             return [*arguments, *(each.value for each in keywords)]
     return []
