@@ -8,7 +8,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -72,9 +72,11 @@ def checks_in(master: Notebook) -> dict[str, list[float | None]]:
     return {name: list(parts.values()) for name, parts in worth.items()}
 
 
-def _passes(name: str, entry: dict[str, Any], function: Function) -> bool:
+def _passes(
+    name: str, entry: dict[str, Any], function: Function, parts: Iterable[bool] = (False, True)
+) -> bool:
     key = parse_key(name, entry)
-    return all(bare_verdict(key, function, edge).state is State.RIGHT for edge in (False, True))
+    return all(bare_verdict(key, function, edge).state is State.RIGHT for edge in parts)
 
 
 def _no_entry(unit: str, name: str, folder: Path) -> str:
@@ -144,7 +146,10 @@ def _warnings(unit: str, folder: Path, entries: dict[str, Any]) -> Iterator[str]
         )
     for each in catalogued:
         entry = entries.get(each.name)
-        if entry and not all(_passes(each.name, entry, a.function) for a in each.right_answers):
+        checked = (False, True)[: len(entry["points"])] if entry else ()  # the rest are asserts
+        if entry and not all(
+            _passes(each.name, entry, answer.function, checked) for answer in each.right_answers
+        ):
             yield (
                 f"The catalogue's right answers to {each.name} do not give the master's results. "
                 "If you changed the exercise, its hints and wrong answers need changing too."
@@ -154,7 +159,7 @@ def _warnings(unit: str, folder: Path, entries: dict[str, Any]) -> Iterator[str]
 def _surprises(unit: str, master: Notebook, folder: Path, entries: dict[str, Any]) -> Iterator[str]:
     functions = solutions(master)
     for each in exercises(unit, folder):
-        if each.name in entries:
+        if entries.get(each.name, {}).get("points"):  # or else the master has no check of it
             yield from surprises_in(
                 each, parse_key(each.name, entries[each.name]), master, functions
             )

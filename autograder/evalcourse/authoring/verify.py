@@ -1,7 +1,8 @@
 """Prove a master with the real grader: solutions, blanks, and every catalogued answer."""
 
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -27,6 +28,7 @@ class Proof:
     right_answers: int
     faults: list[str]
     notes: list[str] = field(default_factory=list)  # what was not checked, and why
+    unnamed: list[str] = field(default_factory=list)  # catalogued, but tested by plain asserts
 
 
 def lost(result: Result, tests: list[Slot]) -> list[Slot]:
@@ -70,17 +72,23 @@ def _right_passes(answer: Answer, result: Result, tests: list[Slot]) -> Iterator
         )
 
 
+def _calls_check(test: Slot) -> bool:
+    """Plain asserts can catch a wrong answer, but cannot name it."""
+    return bool(re.search(r"(?m)^[^#\n]*\bcheck\(", test.visible))
+
+
 def _wrong_is_named(answer: Answer, cell: Slot, result: Result, tests: list[Slot]) -> Iterator[str]:
     what = f"{answer.exercise}: {answer.mistake} ({_place(answer)})"
     failed = lost(result, tests)
-    named = {check.mistake for check in result.checks.values()}
+    checked = list(filter(_calls_check, failed))
+    named = {check.mistake for test in checked if (check := result.checks.get(test.grade_id))}
     if not failed:
         yield f"{what} loses no marks: no test has a case on which it is wrong"
-    elif not any(named):
-        yield f"{what} is not named by any check ({_cause(result, failed[0])})"
-    elif named != {answer.mistake}:
+    elif checked and not any(named):
+        yield f"{what} is not named by any check ({_cause(result, checked[0])})"
+    elif checked and named != {answer.mistake}:
         others = sorted(name or "no known mistake" for name in named - {answer.mistake})
-        yield f"{what} is reported as {' and '.join(others)} ({_cause(result, failed[0])})"
+        yield f"{what} is reported as {' and '.join(others)} ({_cause(result, checked[0])})"
     for test in failed:
         if test.exercise != cell.exercise:
             yield f"{what} also costs {test.grade_id}, whose answer or test relies on it"
@@ -133,8 +141,6 @@ def _prove(course: Course, unit: str, pool: Pool) -> Proof:
     proof.faults += _solutions_score_full(solved, tests)
     for number, (_, judge) in enumerate(trials):
         result = results[number]
-        checks = {t.grade_id: c for t in sound if (c := result.checks.get(t.grade_id))}
-        result = replace(result, checks=checks)
         proof.faults += [result.failure] if result.failure else judge(result, sound)
     if catalogued and not broken:
         proof.faults += surprises(course, blueprint)
@@ -142,6 +148,10 @@ def _prove(course: Course, unit: str, pool: Pool) -> Proof:
         proof.faults += _unknown_sections(course, unit, catalogued)
     if unused := [each.name for each in entries if each.name not in cells]:
         proof.notes.append(f"the master does not ask for the catalogue's {', '.join(unused)}")
+    by_asserts = {test.exercise for test in tests if not _calls_check(test)}
+    proof.unnamed = [each.name for each in catalogued if cells[each.name].exercise in by_asserts]
+    if proof.unnamed:
+        proof.notes.append(f"plain asserts test {', '.join(proof.unnamed)}, and name no mistake")
     if not entries:
         proof.notes.append("it has no catalogue entries, so no wrong answer was tried")
     return proof
@@ -172,6 +182,8 @@ def claim(proofs: list[Proof]) -> str:
     if any(proof.right_answers for proof in proofs):
         said.append("Each catalogued right answer scores full.")
     if any(proof.wrong_answers for proof in proofs):
+        said.append("Each check spans its hidden test's sizes and kinds of value.")
         said.append("No mutant passes a check and then loses its marks.")
-        said.append("Each catalogued wrong answer is caught and named.")
+        where = " where a check tests it" if any(proof.unnamed for proof in proofs) else ""
+        said.append(f"Each catalogued wrong answer is caught and named{where}.")
     return " ".join(said)
