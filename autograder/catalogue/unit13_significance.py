@@ -73,7 +73,11 @@ mcnemar_p = Exercise(
         (list("abcabc"), list("bcaabc"), list("abcbbc")),
         (list("aabb"), list("aabc"), list("bbaa")),
     ],
-    edge_cases=[(list("ab"), list("aa"), list("bb")), (list("ab"), list("ab"), list("ab"))],
+    edge_cases=[
+        (list("ab"), list("aa"), list("bb")),
+        (list("ab"), list("ab"), list("ab")),
+        ([], [], []),
+    ],
 )
 
 
