@@ -71,6 +71,7 @@ class Model:
     def __init__(self, students=CLASS, group_unit=None):
         self.students, self.group_unit = students, group_unit
         self.attempts, self.gradebook = {unit: [] for unit in UNITS}, {}
+        self.has_feedback = set()
 
     def team(self, unit, student):
         if unit != self.group_unit:
@@ -164,7 +165,8 @@ class Moodle(Model):
             grade, comment = self.gradebook.get((unit, each.login), ("", ""))
             as_text = html.unescape(re.sub(r"<[^>]*(>|$)", "", comment))
             rows.append([*who, f"{each.login}@example.edu", status, each.group or "Default group"])
-            rows[-1] += [grade, "100.00", "Yes", time, "-", as_text]
+            graded = "Monday, 1 March 2027, 9:00 AM" if (unit, each) in self.has_feedback else "-"
+            rows[-1] += [grade, "100.00", "Yes", time, graded, as_text]
         rows = rows if unit == self.group_unit else [row[:4] + row[5:] for row in rows]
         return table([row[:1] + row[3:] for row in rows] if self.anonymous else rows)
 
@@ -180,12 +182,13 @@ class Moodle(Model):
                 yield f"{prefix}_assignsubmission_file/{attempt.file}", attempt.content
 
     def import_grades(self, unit, path):
-        """A blank grade changes nothing. A comment is stored as HTML."""
+        """A blank grade changes nothing, nor does a row from before a feedback file's upload."""
         rows = {row["Identifier"]: row for row in records(path) if "Last modified (grade)" in row}
         for each in self.students:
             row = rows[f"Participant {self.participant(unit, each)}"]
-            earlier, _ = self.gradebook.get((unit, each.login), ("", ""))
-            self.gradebook[unit, each.login] = row["Grade"] or earlier, row["Feedback comments"]
+            earlier, _ = self.gradebook.setdefault((unit, each.login), ("", ""))
+            if (unit, each) not in self.has_feedback or row["Last modified (grade)"] != "-":
+                self.gradebook[unit, each.login] = row["Grade"] or earlier, row["Feedback comments"]
         return {each.login: self.gradebook[unit, each.login] for each in self.students}
 
     def upload_feedback(self, unit, path):
@@ -198,6 +201,7 @@ class Moodle(Model):
             for each in self.students:
                 its = self.group_id(each.group) if by_group else self.participant(unit, each)
                 if its == int(number):
+                    self.has_feedback.add((unit, each))
                     yield each.login, file, content
 
 

@@ -1,12 +1,13 @@
 """Downloads and worksheets as the systems really write them: used or named, and never missing."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from courses import UNIT
+from courses import ROOT, UNIT
 from evalcourse.files import write_zip
 from lms_models import CLASS, LATE, Attempt, Brightspace, Canvas, Moodle, entries, records
 
@@ -56,6 +57,39 @@ def test_each_command_names_the_next_step_and_moodles_order(office):
     assert "Allow updating records that have been modified more recently" in office.said
     office.run("feedback", UNIT, "--zip", "back.zip")
     assert office.said.index("worksheet") < office.said.index("Upload feedback files in a zip")
+
+
+@pytest.mark.parametrize("zip_first", [False, True])
+def test_moodles_checklist_gets_the_grades_in_only_in_its_own_order(office, zip_first):
+    checklist = (ROOT / "docs/checklists.md").read_text("utf-8").split("\n## ")[1]
+    lms = Moodle()
+    lms.attempts[UNIT] = [Attempt(BO, office.work(10))]
+    office.file("worksheet.csv", lms.class_list(UNIT))
+    lms.write_download(UNIT, office.root / "submissions.zip")
+    for command in re.findall(r"(?m)^ +evalcourse (.+)", checklist):
+        if command.startswith("grade"):
+            office.grade()
+        else:
+            assert office.run(*command.replace("03", "01").split()) == 0, office.said
+    uploads = {
+        "Upload grading worksheet": lambda: lms.import_grades(UNIT, office.root / "grades.csv"),
+        "Upload feedback files in a zip": lambda: [
+            *lms.upload_feedback(UNIT, office.root / "feedback.zip")
+        ],
+    }
+    for action in sorted(uploads, key=checklist.index, reverse=zip_first):
+        uploads[action]()
+    assert lms.gradebook[UNIT, "bo"] == ("" if zip_first else "50", "")
+    assert "Offline grading worksheet" in checklist
+
+
+def test_canvas_costs_the_same_however_late_so_the_docs_advise_its_own_policy(office):
+    office.file("course.toml", POLICY.format("2027-02-12"))
+    lms, work = Canvas(), office.work(10)
+    lms.attempts[UNIT] = [Attempt(ANA, work, LATE), Attempt(BO, work, LATE.replace(month=3))]
+    collect(office, lms.files(UNIT))
+    assert office.scores() == {"1001": "8", "1002": "8"}
+    assert "use Canvas's own late policy" in (ROOT / "docs/lms.md").read_text("utf-8")
 
 
 def test_a_group_with_an_ampersand_and_students_in_no_group(office):

@@ -143,10 +143,13 @@ def test_a_reopened_attempt_leaves_the_time_of_the_file(week, has_due_date):
     assert week.bo()[0] == WAITS
 
 
-def test_a_reopened_attempt_in_the_only_worksheet(week):
+@pytest.mark.parametrize("stored_without_status", [False, True])
+def test_a_reopened_attempt_in_the_only_worksheet(week, stored_without_status):
     week.submit(10)
     week.collect()
     week.lms.reopen(UNIT, BO, LATE)
+    if stored_without_status:
+        week.roster(week.lms.class_list(UNIT).replace(b"Reopened", b""))
     assert (week.export()["bo"], "it was reopened" in week.office.said) == (("", ""), True)
     week.office.file("course.toml", "")  # with no penalty, the time does not matter
     assert week.bo() == ("10", "")

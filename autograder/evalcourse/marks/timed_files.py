@@ -85,7 +85,11 @@ class TimedFiles:
         timing, known = latest_timing(lines), [each.stamp for each in self.times]
         if not timing.stamp or timing.stamp in self.past:
             return
-        if timing.attempt in (Attempt.REOPENED, Attempt.OTHER):
+        if timing.attempt == Attempt.REOPENED:
+            # A worksheet that was stored without its statuses may have given it to the files.
+            self.times = [each for each in self.times if each.stamp != timing.stamp]
+            self.past.append(timing.stamp)
+        elif timing.attempt == Attempt.OTHER:
             self.past += [] if timing.stamp in known else [timing.stamp]
         elif timing.stamp in known:
             self.times[known.index(timing.stamp)] = timing  # an extension changes its lateness
