@@ -17,8 +17,9 @@ from evalcourse.course.folder import Course
 from evalcourse.display import print_table
 from evalcourse.exams.answer_page import AnswerPage
 from evalcourse.exams.marking import better_version
-from evalcourse.exams.setting import new_exam, questions_of
+from evalcourse.exams.setting import new_exam
 from evalcourse.files import QUESTIONS
+from evalcourse.questions.bank import questions_of
 from evalcourse.simulation.sitting import typed_answer
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -37,6 +37,11 @@ def test_demo_goes_from_a_canvas_zip_to_an_import(python, tmp_path):
     assert "2 the same" in (tmp_path / "demo/reports/03-f1.html").read_text("utf-8")
     with zipfile.ZipFile(tmp_path / "demo/feedback.zip") as returned:
         assert len(returned.namelist()) == 31 and said.rstrip().endswith("feedback.zip")
+    with (tmp_path / "demo/term.csv").open(encoding="utf-8-sig") as file:
+        exam = {row["student"]: row["midterm"] for row in csv.DictReader(file)}
+    assert len(exam) == 32 and len(set(exam.values())) > 5
+    assert exam["1005"] == exam["1009"] == exam["1024"] == "" and "far better" in said
+    assert (tmp_path / "demo/midterm/paper-C.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_student_code_cannot_read_the_masters_in_the_package(python, scratch):

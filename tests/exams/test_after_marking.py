@@ -76,6 +76,17 @@ def test_the_exam_is_in_the_terms_grades_and_an_absentee_has_no_zero(course):
     assert "midterm: missing" in rows["1012"]["note"]
 
 
+def test_an_lms_template_is_filled_in_as_for_a_unit(course):
+    (course.root / "blackboard.csv").write_text(
+        '"Last Name","First Name","Username","Student ID","Midterm [Total Pts: 32 Score] |71"\n'
+        '"Number2","Ann","1002","",""\n"Number12","Ann","1012","",""\n'
+    )
+    template = ["--format", "blackboard", "--template", "blackboard.csv"]
+    course.run("export", "midterm", *template, "--out", "upload.csv")
+    with (course.root / "upload.csv").open(encoding="utf-8-sig") as file:
+        assert [row[4] for row in csv.reader(file)][1:] == ["28", ""]
+
+
 def test_show_gives_what_was_typed_and_the_key(course, capsys):
     question = kept(course).versions["B"][0]
     assert course.run("show", "midterm", "ann2@example.org") == 0

@@ -10,8 +10,9 @@ from evalcourse.course.folder import Course
 from evalcourse.exams.answer_page import AnswerPage
 from evalcourse.exams.boxes import judge_box
 from evalcourse.exams.marking import better_version, mark
-from evalcourse.exams.setting import new_exam, questions_of
+from evalcourse.exams.setting import new_exam
 from evalcourse.questions import Mistake, number
+from evalcourse.questions.bank import questions_of
 from evalcourse.simulation.sitting import typed_answer
 from exam_courses import POINTS, kept, row_of
 

@@ -41,7 +41,7 @@ def test_the_exams_own_sheet_is_marked_after_the_bank_has_gone(course, capsys):
     assert course.run("marks", "Midterm", "midterm") == 0
     assert outcomes(course) == {"1001": POINTS, "1002": POINTS - 4.5, "1003": POINTS - 4}
     said = capsys.readouterr().out
-    assert "date was read as 11/12" in said and "1 empty cell." in said
+    assert "date was read as 11/12" in said and "left blank: 1003 (q3)." in said
     assert "absent, or not typed in 1004, 1005" in " ".join(said.split())
     with course.course.gradebook() as gradebook:
         assert gradebook.find_submission("midterm", "1002").score == POINTS - 4.5
@@ -73,7 +73,7 @@ def test_what_is_in_doubt_is_listed_or_held_and_never_a_zero(course, capsys):
         "1001": POINTS,
         "1002": POINTS,
         "1004": "unreadable",
-    } | dict.fromkeys(("1003", "1005", "1006", "1007", "1009"), WAITS)
+    } | dict.fromkeys(("1003", "1005", "1006", "1007"), WAITS)
     for cause in (
         "fit version B far better than A",
         "the version 'Z' is none of A-",
@@ -111,6 +111,14 @@ def test_markers_may_share_out_the_columns(course):
     assert set(outcomes(course).values()) == {WAITS}
     assert marks(course, *(row | dict.fromkeys(HEADER[2:7], "") for row in rows)) == 0
     assert set(outcomes(course).values()) == {POINTS}
+
+
+def test_a_sheet_of_a_few_corrections_blanks_nothing(course):
+    exam, empty = kept(course), dict.fromkeys(HEADER, "")
+    marks(course, row_of(exam, "1001"), row_of(exam, "1002"))
+    corrections = [{"student": "1001", "Q1": "7", "Q2": "7"}, {"student": "1002", "Q1": "7"}]
+    marks(course, *(empty | each for each in corrections))
+    assert outcomes(course) == {"1001": POINTS - 4, "1002": POINTS - 2}
 
 
 def test_answers_in_the_wrong_students_row_can_be_withdrawn(course, capsys):

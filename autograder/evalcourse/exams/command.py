@@ -10,6 +10,7 @@ from evalcourse.errors import CourseError
 from evalcourse.exams import setting
 from evalcourse.exams.exam import Exam
 from evalcourse.exams.sheet import SHEET
+from evalcourse.questions.bank import questions_of
 from evalcourse.questions.drawing import draw
 from evalcourse.questions.variant import Skill, Variant
 from nlpeval.text import counted
@@ -56,7 +57,7 @@ def run(
     if not (units or reprint):
         raise CourseError("Name the exam's units, or `all`.")
     if list_only and not reprint:
-        _print_questions([draw(q, 0) for q in setting.questions_of(course, units)], numbered=False)
+        _print_questions([draw(q, 0) for q in questions_of(course, units)], numbered=False)
     elif not out:
         raise CourseError("Name a folder for the papers with --out.")
     elif reprint:
@@ -72,6 +73,6 @@ def run(
     elif not (choices["versions"] and choices["minutes"]):
         raise CourseError("A new exam needs --versions and --minutes.")
     else:
-        drawn = setting.new_exam(setting.questions_of(course, units), **choices)
+        drawn = setting.new_exam(questions_of(course, units), **choices)
         setting.refuse_a_used_folder(out)
         _write(course, setting.name_for(course, drawn.exam, out, name), drawn, out)

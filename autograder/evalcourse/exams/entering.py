@@ -28,7 +28,8 @@ class _Refused(Exception):
 @dataclass
 class Entered:
     pages: int = 0
-    left_blank: int = 0  # empty cells that were taken for empty boxes
+    # By student: the empty cells that were taken for empty boxes.
+    left_blank: dict[str, list[str]] = field(default_factory=dict)
     changed: list[tuple[str, str, str, str]] = field(default_factory=list)  # student, cell, was, is
     refused: list[tuple[str, str, str]] = field(default_factory=list)  # place, student, why
     has_class_list: bool = True
@@ -75,10 +76,7 @@ class _Register:
 
 
 def _same(one: str, other: str) -> bool:
-    """A spreadsheet may save 0,50 as 0.5, and that is no change."""
-    with suppress(ValueError):
-        return float(one.replace(",", ".")) == float(other.replace(",", "."))
-    return one.casefold() == other.casefold()
+    return one.casefold().replace(",", ".") == other.casefold().replace(",", ".")
 
 
 def _joined(rows: list[Row]) -> AnswerPage:
@@ -114,15 +112,16 @@ class _Clerk:
         kept, new = AnswerPage.read(folder, self.blueprint), _joined(rows)
         if new.typed and any(row.absent for row in rows):
             raise _Refused("one row says absent, and another has answers")
+        if not kept.typed and new.typed.keys() <= {VERSION}:  # as for an empty seat
+            return
         if not new.typed:
-            if kept.typed:
-                self._withdraw(student, kept, rows)
+            self._withdraw(student, kept, rows)
             return
         for row in rows:
             for cell in row.left_blank:
                 if cell not in new.typed and kept.sheets.get(cell, row.sheet) == row.sheet:
                     new.typed[cell], new.sheets[cell] = BLANK, row.sheet
-                    self.done.left_blank += 1
+                    self.done.left_blank.setdefault(student, []).append(cell)
         if self._take_in(student, kept, new, standing):
             Origin(person.name).write(folder)
             kept.write(folder, self.blueprint)
@@ -134,10 +133,11 @@ class _Clerk:
         """A sheet may correct itself, and any sheet may settle what was held or had no score."""
         differing = [c for c, text in new.typed.items() if not _same(kept.typed.get(c, ""), text)]
         replaced = [column for column in differing if column in kept.typed]
-        for column in replaced if standing and standing.entry and not self.overwrite else ():
-            assert standing
-            in_doubt = column in standing.holds or (standing.holds and column == VERSION)
-            if kept.sheets[column] != new.sheets[column] and not in_doubt:
+        holds = standing.holds if standing else {}
+        in_doubt = {*holds, VERSION} if holds else set()
+        is_guarded = standing and standing.entry and not self.overwrite
+        for column in replaced:
+            if is_guarded and kept.sheets[column] != new.sheets[column] and column not in in_doubt:
                 raise _Refused(
                     f"{column} is {new.typed[column][:20]} here, but {kept.sheets[column]} gave "
                     f"{kept.typed[column][:20]}, {OVERWRITE}"

@@ -86,8 +86,8 @@ def _note_blanks(rows: list[Row], boxes: list[str]) -> None:
     begun = [row for row in rows if not row.typed.keys().isdisjoint(boxes)]
     done = [box for box in boxes if sum(box in row.typed for row in begun) >= len(begun) / 2]
     for row in begun:
-        empty = [box for box in done if box not in row.typed]
-        row.left_blank = empty if len(empty) <= len(done) / 2 else []
+        if sum(box in row.typed for box in boxes) >= len(boxes) / 2:
+            row.left_blank = [box for box in done if box not in row.typed]
 
 
 def _rows_of(table: Table, columns: list[str], exam: Exam, sheet: str) -> list[Row]:
@@ -101,8 +101,8 @@ def _rows_of(table: Table, columns: list[str], exam: Exam, sheet: str) -> list[R
         if all(map(_ABSENT.fullmatch, said)):
             row.typed, row.absent = {}, bool(said)
         rows.append(row)
-    kinds = {cell_of(number): each.kind for number, each in enumerate(exam.questions, 1)}
-    _note_blanks(rows, [each for each in columns if kinds.get(each) in (Kind.NUMBER, Kind.CHOICE)])
+    numbered = enumerate(exam.questions, 1)
+    _note_blanks(rows, [cell_of(n) for n, each in numbered if each.kind is not Kind.WRITTEN])
     return rows
 
 

@@ -91,7 +91,8 @@ def read_answers(course: Course, blueprint: Blueprint, files: list[Path], overwr
         *sheets.notes,
     ]
     if done.left_blank:
-        lines.append(f"Taken for a box left blank: {counted(done.left_blank, 'empty cell')}.")
+        theirs = (f"{student} ({', '.join(cells)})" for student, cells in done.left_blank.items())
+        lines.append(f"Empty cells, taken for boxes left blank: {', '.join(theirs)}.")
     if not done.has_class_list:
         lines.append("No id could be checked, as there is no class list: run `evalcourse roster`.")
     print(*map(printable, lines), sep="\n")

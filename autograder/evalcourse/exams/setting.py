@@ -17,7 +17,6 @@ from evalcourse.files import contents, together, write_atomically
 from evalcourse.marks.roster import Roster
 from evalcourse.questions import bank
 from evalcourse.questions.bank import Question
-from evalcourse.questions.bank import questions_of as questions_of
 from evalcourse.questions.drawing import unseen_variants
 from evalcourse.questions.variant import Variant
 

@@ -79,7 +79,7 @@
 
 #let numbered(number, height, body) = grid(
   columns: (9mm, 1fr), rows: height, stroke: 0.7pt, align: center + horizon,
-  grid.cell(fill: shade, strong[#number]), body,
+  grid.cell(fill: shade, [#strong[#number]#label("box-" + str(number))]), body,
 )
 
 // The boxes run down each column in turn, as the questions do.
@@ -164,11 +164,13 @@
 }))
 
 #let how-to-answer(number, body) = block(above: 12pt, text(size: 10.5pt)[
-  #emph(body) #h(1fr) #text(fill: grey)[Answer in box #number on page 1]
+  #emph(body) #h(1fr) #text(fill: grey)[
+    Answer in box #number on page #context locate(label("box-" + str(number))).page()
+  ]
 ])
 
 #let the-end() = align(center, text(size: 10.5pt)[
-  *End of the paper.* Check that your name, your ID and all your answers are on page 1.
+  *End of the paper.* Check that your name, your ID and all your answers are in their boxes.
 ])
 
 // The key

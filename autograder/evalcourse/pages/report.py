@@ -26,13 +26,13 @@ BINS = 10
 
 
 def distribution(scores: list[float], max_score: float) -> Canvas:
-    bins = Counter(min(BINS - 1, int(BINS * score / max_score + 1e-9)) for score in scores)
-    counts = [bins[number] for number in range(BINS)]
-    canvas = Canvas(
-        770, 250, f"Students in each tenth of the range 0 to {figure(max_score)}: {counts}."
-    )
-    step, width = math.ceil((max(counts) + 1) / 4), max_score / BINS
-    edges = [width * number for number in range(BINS + 1)]
+    # Bars of whole points: one that spans two whole scores would tower over those that span one.
+    width = math.ceil(max_score / BINS)
+    edges = range(0, math.ceil(max_score) + width, width)
+    bins = Counter(min(len(edges) - 2, int(score / width + 1e-9)) for score in scores)
+    counts = [bins[number] for number in range(len(edges) - 1)]
+    canvas = Canvas(770, 250, f"Students by score, in steps of {width} from 0: {counts}.")
+    step = math.ceil((max(counts) + 1) / 4)
     axes = Axes(canvas, (60, 14, 690, 186), "score", "students", edges, range(0, 5 * step, step))
     for number, count in enumerate(counts):
         if count:

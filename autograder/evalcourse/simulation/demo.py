@@ -39,7 +39,7 @@ def _fill_in(sheet: Path) -> None:
 
 
 def _exam(course: Course, homework: Blueprint, step: Callable[[str], int]) -> list[int]:
-    if status := step(f"exam 03 --versions 3 --minutes 30 --seed a-simulated-class --out {EXAM}"):
+    if status := step(f"exam 03 --versions 3 --minutes 15 --seed a-simulated-class --out {EXAM}"):
         return [status]
     print("\n(The simulated class sits it, and simulated markers type the answer pages in.)")
     abilities = {
