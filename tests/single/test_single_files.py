@@ -60,6 +60,15 @@ def test_an_assignment_carries_only_the_data_that_it_reads():
     assert "nlpeval/data/texts/translations.tsv" not in files
 
 
+@pytest.mark.parametrize(
+    "unit, outputs",
+    [("09", "next_words"), ("12", "replies"), ("13", "choices"), ("13", "training_runs")],
+)
+def test_an_assignment_carries_the_data_that_only_its_prose_names(unit, outputs):
+    text = single.assignment(COURSE, COURSE.unit(unit)).text
+    assert f"nlpeval/data/predictions/{outputs}.json" in carried(text)
+
+
 def test_the_command_writes_two_notebooks_the_same_each_time(scratch, capsys):
     (scratch.course.folder("source", UNIT) / "extra.csv").write_text("a,b")
     for out in ("one", "two"):

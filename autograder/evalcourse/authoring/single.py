@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 import zlib
 from base64 import b64encode
@@ -102,6 +103,12 @@ def _code(notebook: Notebook) -> list[str]:
     return [text_of(cell) for cell in notebook["cells"] if is_code(cell)]
 
 
+def _suggested(notebook: Notebook) -> list[str]:
+    """The code in its prose, such as a loader that a question tells the student to call."""
+    prose = (text_of(cell) for cell in notebook["cells"] if not is_code(cell))
+    return [code for text in prose for code in re.findall(r"`([^`\n]+)`", text)]
+
+
 def _carrying(name: str, notebook: Notebook, files: dict[str, bytes]) -> Single:
     """The notebook with a set-up cell above its first code."""
     libraries = libraries_needed(_code(notebook), files, student_requirements())
@@ -117,7 +124,7 @@ def assignment(course: Course, unit: str) -> Single:
     master = course.master_path(unit)
     released = generate(course, unit, register=False)
     notebook = load(released.pop(master.name))
-    files = files_needed(_code(notebook), student_package())
+    files = files_needed(_code(notebook) + _suggested(notebook), student_package())
     files |= {f"unit/{name}": content for name, content in released.items()}
     single = _carrying(master.name, notebook, files)
     single.notebook["cells"].append(_code_cell("nlpeval-check", LAST_CHECK))
