@@ -13,7 +13,7 @@ from evalcourse.grading.testing import Trial
 from nlpeval.notebook.errors import Cause, Error
 from nlpeval.notebook.losses import Loss
 from nlpeval.notebook.pieces import Piece, Slot
-from nlpeval.notebook.statements import ANY_NAME, Flow, Statement, statements_in
+from nlpeval.notebook.statements import ANY_NAME, Flow, Kind, Statement, statements_in
 
 LACKS_MODULE = "imports a module that the grader lacks; if you install it, grade with --force"
 REFUSED = "needs something that the grader does not give: a file, the network, input or a process"
@@ -24,6 +24,7 @@ NOT_DEFINED = "needs a name that the notebook defines only further down, or on s
 AT_A_LIMIT = "the answer was stopped at one of the grader's limits, though it may be right"
 PASSED_THERE = "its check fails here, but was saved as passing in the student's own Jupyter"
 
+MOST_FOLLOWED = 2000  # statements; in a longer notebook, any of them may matter
 REASONS = {
     Cause.NONE: "",
     Cause.MISSING_MODULE: LACKS_MODULE,
@@ -77,6 +78,9 @@ class _Doubts:
         doubted = [(loss, why) for piece, loss in losses if (why := self._doubt(piece, loss))]
         if not doubted:
             return
+        if len(self._statements) + sum(len(loss.statements) for _, loss in losses) > MOST_FOLLOWED:
+            yield from (why for _, why in doubted)
+            return
         answers = [s for s in self.slots if s.is_answer and s.grade_id == test.exercise]
         read = {name for each in statements_in(test.text) for name in each.reads}
         wanted = {name for answer in answers for name in answer.names}
@@ -97,15 +101,23 @@ class _Doubts:
         return "" if error.kind in _ALWAYS else CUT_SHORT
 
     def _may_be_defined_there(self, name: str) -> bool:
-        """A statement that was not lost binds it: one further down, or under `if IN_COLAB`."""
-        if not name:
-            return False
-        lost = {each for _, loss in self.execution.losses for each in loss.statements}
-        return any(
-            name in each.binds or (ANY_NAME in each.binds and not each.declares)
-            for each in self._statements
-            if each not in lost
-        )
+        return bool(name) and not self._bound_but_not_lost.isdisjoint([name, ANY_NAME])
+
+    @cached_property
+    def _lost(self) -> set[Statement]:
+        return {each for _, loss in self.execution.losses for each in loss.statements}
+
+    @cached_property
+    def _bound_but_not_lost(self) -> set[str]:
+        """If such a name is missing, it is bound further down, or under `if IN_COLAB`."""
+        kept = [each for each in self._statements if each not in self._lost]
+        # A `from x import *` that has run did not give the name.
+        return {
+            name
+            for each in kept
+            for name in each.binds
+            if name != ANY_NAME or each.kind is not Kind.IMPORT
+        }
 
     @cached_property
     def _statements(self) -> list[Statement]:
@@ -126,7 +138,7 @@ class _Doubts:
     def _flow_with_losses(self) -> Flow:
         """The rest of a cell also depends on the name for want of which the cell ended."""
         links = [
-            Statement(frozenset(self._changed_by(loss)), frozenset([name]), frozenset(), True)
+            Statement(frozenset(self._changed_by(loss)), frozenset([name]), frozenset())
             for piece, loss in self.execution.losses
             if (name := loss.error.undefined) and not piece.saved.shows(loss.error)
         ]

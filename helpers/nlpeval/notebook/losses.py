@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from nlpeval.notebook.errors import Cause, Error, error_of
 from nlpeval.notebook.saved_run import SavedRun
-from nlpeval.notebook.statements import ANY_NAME, Statement, statement_of, statements_in
+from nlpeval.notebook.statements import ANY_NAME, Statement, statements_in, statements_of
 
 IN_NOTEBOOK = "_nlpeval_losses"  # the name that a check before handing in gives to its Losses
 # These magics would make one statement of the whole cell, and no mark depends on them.
@@ -50,21 +50,23 @@ class Losses:
         self._saved, self._newer_python = saved, newer_python
         self.in_this_cell: list[Loss] = []
 
-    def _cause(self, error: Error, failed: Statement) -> Cause:
+    def _cause(self, error: Error, failed: list[Statement]) -> Cause:
         """`drive.mount()` fails for the same reason as the import above it did."""
         if self._saved.shows(error):
             return Cause.NONE
-        wanted = [error.undefined, ANY_NAME] if error.undefined else sorted(failed.reads)
+        read = sorted(name for each in failed for name in each.reads)
+        wanted = [error.undefined, ANY_NAME] if error.undefined else read
         earlier = (self._lacking[name] for name in wanted if name in self._lacking)
         return self._saved.cause_of(error, self._newer_python) or next(earlier, Cause.NONE)
 
     def goes_on(self, raised: BaseException, failed: ast.stmt, rest: list[ast.stmt]) -> bool:
-        error, statement = error_of(raised), statement_of(failed)
-        cause = self._cause(error, statement) if isinstance(raised, Exception) else Cause.NONE
-        lost = [statement] if cause else [statement, *map(statement_of, rest)]
-        self.in_this_cell.append(Loss(error._replace(cause=cause), lost))
+        error, lost = error_of(raised), statements_of([failed])
+        cause = self._cause(error, lost) if isinstance(raised, Exception) else Cause.NONE
         if cause:
-            self._lacking |= dict.fromkeys(statement.binds, cause)
+            self._lacking |= {name: cause for each in lost for name in each.binds}
+        else:
+            lost += statements_of(rest)
+        self.in_this_cell.append(Loss(error._replace(cause=cause), lost))
         return bool(cause)
 
     def ended_by(self, raised: BaseException, cell: str) -> None:

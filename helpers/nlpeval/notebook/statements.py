@@ -6,35 +6,40 @@ import dis
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from enum import StrEnum
 from types import CodeType
 from typing import Any, NamedTuple
 
 from nlpeval.notebook import cells
 
-ANY_NAME = "*"  # what `from x import *` or `%run` binds
+ANY_NAME = "*"  # what `from x import *`, `exec` or `%run` binds
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-_DECLARATIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _ONLY_READ = {*vars(builtins), "display"} - {"delattr", "eval", "exec", "next", "setattr"}
-# What stands for each kind of magic, so that reading a cell needs no IPython.
-_MAGICS = {
-    r"\A\s*%%(?:write)?file\b[\s\S]*": "",
-    r"(?m)^([ \t]*)%time[ \t]+": r"\1",
-    r"(?m)^([ \t]*)%(?:run|load|pylab|store -r)\b.*": r"\1from elsewhere import *",
-    r"(?m)^([ \t]*(?:\w+ *= *)?)[!%].*": r"\1None",
-}
+_RUN_OTHER_CODE = ("run", "load", "pylab", "store")  # magics that may bind any name
+
+
+class Kind(StrEnum):
+    IMPORT = "import"
+    DEFINITION = "definition"  # whose body runs only when it is called
+    OTHER = "other"
+
+
+_KINDS: dict[type, Kind] = dict.fromkeys([ast.Import, ast.ImportFrom], Kind.IMPORT)
+_KINDS |= dict.fromkeys([ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef], Kind.DEFINITION)
 
 
 class Statement(NamedTuple):
     binds: frozenset[str]
     reads: frozenset[str]
     alters: frozenset[str]  # what it may change in place, as in `seen.add(x)` or `fill(seen)`
-    declares: bool = False  # an import or a definition, whose body does not run yet
+    kind: Kind = Kind.OTHER
 
     @classmethod
     def from_data(cls, data: Any) -> "Statement":
         """Raises if another process has sent anything else."""
         binds, reads, alters = (frozenset(map(str, names)) for names in data[:3])
-        return cls(binds, reads, alters, bool(data[3]))
+        return cls(binds, reads, alters, Kind(data[3]))
 
 
 def _globals_in(code: CodeType, top: bool = True) -> Iterator[tuple[bool, str]]:
@@ -73,12 +78,27 @@ def _by_its_words(text: str) -> Statement:
     return Statement(frozenset(binds), frozenset(re.findall(r"\w+", text)), frozenset())
 
 
-def statement_of(node: ast.stmt) -> Statement:
+def _magic(node: ast.AST) -> list[Statement]:
+    """What a magic runs, if IPython has made this statement of one that runs code."""
     match node:
         case ast.Expr(
-            ast.Call(ast.Attribute(attr="run_line_magic"), [ast.Constant(name), ast.Constant(line)])
+            ast.Call(
+                ast.Attribute(attr="run_line_magic" | "run_cell_magic"),
+                [ast.Constant(str(name)), *_, ast.Constant(str(code))],
+            )
         ):
-            return next(iter(statements_in(f"%{name!s} {line!s}")), _by_its_words(""))
+            if name in _RUN_OTHER_CODE:
+                return statements_in("from elsewhere import *")
+            if name in ("time", "capture"):
+                return statements_in(code)
+    return []
+
+
+def statements_of(nodes: list[ast.stmt]) -> list[Statement]:
+    return [each for node in nodes for each in _magic(node) or [_statement(node)]]
+
+
+def _statement(node: ast.stmt) -> Statement:
     try:
         with warnings.catch_warnings(action="ignore"):
             code = compile(ast.Module([node], []), "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
@@ -88,36 +108,36 @@ def statement_of(node: ast.stmt) -> Statement:
     binds = {name for bound, name in found if bound}
     binds |= {part.name for part in parts if isinstance(part, ast.alias)} & {ANY_NAME}
     reads = frozenset(name for bound, name in found if not bound)
+    binds |= {ANY_NAME} if reads & {"exec", "globals"} else set()
+    binds |= {name for part in parts for each in _magic(part) for name in each.binds}
     alters = reads & {_root(each) for part in parts for each in _alterable(part)}
-    return Statement(frozenset(binds), reads, alters, isinstance(node, _DECLARATIONS))
+    return Statement(frozenset(binds), reads, alters, _KINDS.get(type(node), Kind.OTHER))
 
 
 def _read(text: str) -> list[Statement]:
     with warnings.catch_warnings(action="ignore"):
-        return [statement_of(node) for node in ast.parse(text).body]
+        return statements_of(ast.parse(text).body)
 
 
 def statements_in(text: str) -> list[Statement]:
-    try:
+    with suppress(*_UNREADABLE):
         return _read(text)
-    except _UNREADABLE:
-        for magic, stand_in in _MAGICS.items():
-            text = re.sub(magic, stand_in, text)
-    try:
-        return _read(text)
-    except _UNREADABLE:
-        return [_by_its_words(text)]
+    from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
+
+    with suppress(Exception):  # IPython gives up on broken code in several ways
+        return _read(TransformerManager().transform_cell(text))
+    return [_by_its_words(text)]
 
 
 class Flow:
     """How a notebook's names depend on each other, in whatever order its cells were run."""
 
     def __init__(self, statements: list[Statement]) -> None:
-        self._variables = {name for each in statements if not each.declares for name in each.binds}
-        self._declarations: dict[str, list[Statement]] = {}
+        self._variables = {n for each in statements if each.kind is Kind.OTHER for n in each.binds}
+        self._binders: dict[str, list[Statement]] = {}
         for each in statements:
-            for name in each.binds if each.declares else ():
-                self._declarations.setdefault(name, []).append(each)
+            for name in each.binds:
+                self._binders.setdefault(name, []).append(each)
         self._writers: dict[str, list[Statement]] = {}
         for each in statements:
             for name in self.changed_by(each):
@@ -125,13 +145,14 @@ class Flow:
 
     def changed_by(self, statement: Statement) -> set[str]:
         """What it binds or alters, itself or through the notebook's functions that it names."""
-        if statement.declares:
+        if statement.kind is not Kind.OTHER:
             return set(statement.binds)
         changed = set(statement.binds | (statement.alters & self._variables))
-        for name in _closure(statement.reads, self._declarations):
-            for called in self._declarations.get(name, []):
-                changed |= called.alters & self._variables
-                changed |= called.binds - {name} if called.reads else set()  # with `global`
+        for name in _closure(statement.reads, self._binders):
+            for called in self._binders.get(name, []):
+                if called.kind is Kind.DEFINITION:
+                    # What else a definition binds, it binds with `global`.
+                    changed |= (called.alters & self._variables) | (called.binds - {name})
         return changed
 
     def behind(self, names: Iterable[str]) -> set[str]:
