@@ -10,6 +10,7 @@ from evalcourse.files import files_in
 from evalcourse.grading.annotate import JOINER
 from evalcourse.grading.submission import is_theirs
 from nlpeval.notebook.cells import Cell, grade_id, is_answer, is_code, squeezed, text_of
+from nlpeval.notebook.pictures import attached, put_in
 from nlpeval.notebook.pieces import Piece, names_behind
 from nlpeval.notebook.reading import stored_cells
 
@@ -42,7 +43,8 @@ def cells_by_exercise(cells: list[Cell], blueprint: Blueprint) -> dict[str, list
     by_id = {slot.grade_id: place for place, slot in enumerate(slots) if slot.grade_id}
     by_text: dict[str, list[int]] = {}
     for place, slot in enumerate(slots):
-        for text in {slot.text, slot.visible} if not slot.is_answer else ():
+        illustrated = put_in(slot.text, attached(slot.cell))
+        for text in {slot.text, slot.visible, illustrated} if not slot.is_answer else ():
             by_text.setdefault(text, []).append(place)
     found: dict[str, list[Cell]] = {}
     here = 0
