@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 from itertools import islice
 from random import Random
 
@@ -9,7 +10,7 @@ import pytest
 from nbconvert.exporters import HTMLExporter
 
 import differential
-from courses import OTHER_UNIT, Scratch, place_of
+from courses import OTHER_UNIT, ROOT, Scratch, place_of
 from evalcourse.authoring.handout import README
 from evalcourse.grading import doubts, judge
 from evalcourse.grading.pool import Pool
@@ -318,6 +319,12 @@ def test_an_ordinary_class_is_not_held(graded):
     with Pool([]) as pool:
         results = dict(pool.grade_all(works, graded.blueprint))
     assert len({number: each.holds for number, each in results.items() if each.holds}) < 2
+
+
+def test_a_class_that_mounts_drive_and_skips_exercises_is_not_held(graded):
+    held = runpy.run_path(str(ROOT / "benchmarks" / "holds.py"))["held"]
+    with Pool([], jobs=1) as pool:
+        assert held(graded.blueprint, 30, pool) == 0
 
 
 def test_generated_notebooks_get_jupyters_marks_or_are_held():
