@@ -119,7 +119,8 @@ def _(gold: str, predicted: str, target: str) -> str:
 
 @outcome.wrong(
     "and-without-comparison",
-    "`gold and predicted == target` compares only predicted. Each label needs its own `== target`.",
+    "The results are those of `gold and predicted == target`, which compares only predicted. "
+    "Each label needs its own `== target`.",
 )
 def _(gold: str, predicted: str, target: str) -> str:
     if gold and predicted == target:
@@ -186,7 +187,8 @@ def _(gold: Labels, predicted: Labels, target: str) -> Counts:
 
 
 @contingency_table.wrong(
-    "lengths-unchecked", "zip stopped at the shorter list. Compare the lengths before you count."
+    "lengths-unchecked",
+    "Lists of different lengths got a result. Compare the lengths before you count.",
 )
 def _(gold: Labels, predicted: Labels, target: str) -> Counts:
     return count_outcomes(gold[: len(predicted)], predicted[: len(gold)], target)
@@ -334,7 +336,9 @@ def _(gold: Labels, predicted: Labels) -> float:
     return sum(g == p for g, p in zip(gold, predicted, strict=True)) / len(gold)
 
 
-@accuracy.wrong("lengths-unchecked", "zip stopped at the shorter list. Compare the lengths first.")
+@accuracy.wrong(
+    "lengths-unchecked", "Lists of different lengths got a result. Compare the lengths first."
+)
 def _(gold: Labels, predicted: Labels) -> float:
     return sum(g == p for g, p in zip(gold, predicted)) / len(gold) if gold else 0.0
 
@@ -382,14 +386,16 @@ def _(gold: Labels) -> float:
 
 
 @majority_accuracy.wrong(
-    "last-in-alphabet", "max(gold) is the label that comes last in the alphabet, not the commonest."
+    "last-in-alphabet",
+    "That is the share of the label that comes last in the alphabet, which is the one that max "
+    "picks. You need the commonest.",
 )
 def _(gold: Labels) -> float:
     return gold.count(max(gold)) / len(gold) if gold else 0.0
 
 
 @majority_accuracy.wrong(
-    "empty-gold", "max fails on an empty list. Return 0.0 before you reach it."
+    "empty-gold", "An empty list has no commonest label. Return 0.0 for it first."
 )
 def _(gold: Labels) -> float:
     return max(Counter(gold).values()) / len(gold)

@@ -320,7 +320,8 @@ def _(gold: Labels, predicted: Labels, target: str) -> Scores:
 
 
 @precision_and_recall.wrong(
-    "lengths-unchecked", "zip stopped at the shorter list. Compare the lengths before you count."
+    "lengths-unchecked",
+    "Lists of different lengths got a result. Compare the lengths before you count.",
 )
 def _(gold: Labels, predicted: Labels, target: str) -> Scores:
     return label_scores(gold[: len(predicted)], predicted[: len(gold)], target)
@@ -392,7 +393,7 @@ def _(relevant: set[str], retrieved: set[str]) -> Scores:
 
 
 @retrieval_scores.wrong(
-    "and-for-overlap", "`a and b` gives one of the two sets, whole. The items in both are `a & b`."
+    "and-for-overlap", "One of the two sets counts as hits, whole. The items in both are `a & b`."
 )
 def _(relevant: set[str], retrieved: set[str]) -> Scores:
     return both_scores(len(relevant and retrieved), len(retrieved), len(relevant))

@@ -129,7 +129,8 @@ def _(gold: Labels, predicted: Labels, labels: Labels) -> Matrix:
 
 
 @confusion_matrix.wrong(
-    "lengths-unchecked", "zip stopped at the shorter list. Compare the lengths before you count."
+    "lengths-unchecked",
+    "Lists of different lengths got a result. Compare the lengths before you count.",
 )
 def _(gold: Labels, predicted: Labels, labels: Labels) -> Matrix:
     return count_pairs(gold[: len(predicted)], predicted[: len(gold)], labels)
@@ -267,7 +268,8 @@ def _(gold: Labels, predicted: Labels) -> float:
 
 @macro_f1.wrong(
     "weighted-instead",
-    "{got} is weighted F1. Each class counts once, however many items it has: loop over a set.",
+    "Your results equal weighted F1's. In macro F1 each class counts once, however many items "
+    "it has.",
 )
 def _(gold: Labels, predicted: Labels) -> float:
     return share(sum(class_f1(gold, predicted, label) for label in gold), len(gold))
@@ -275,7 +277,8 @@ def _(gold: Labels, predicted: Labels) -> float:
 
 @macro_f1.wrong(
     "micro-instead",
-    "{got} is micro F1. Do not pool the counts: each class needs its own F1.",
+    "Your results equal micro F1's. Macro F1 finds one F1 for each different class, and takes "
+    "their plain mean.",
     section="The micro average",
 )
 def _(gold: Labels, predicted: Labels) -> float:

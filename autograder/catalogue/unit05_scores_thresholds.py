@@ -114,7 +114,9 @@ def _(scores: Named) -> float:
 
 
 @argmax_label.wrong(
-    "last-in-alphabet", "max(scores) compares the labels' spellings. Compare their scores."
+    "last-in-alphabet",
+    "That is the label that comes last in the alphabet. Compare the labels' scores, not their "
+    "spellings.",
 )
 def _(scores: Named) -> str:
     return max(scores)

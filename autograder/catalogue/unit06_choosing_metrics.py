@@ -225,14 +225,16 @@ accuracy_interval = Exercise(
 )
 
 
-@accuracy_interval.wrong("not-sorted", "The scores are still in the order drawn. Sort them first.")
+@accuracy_interval.wrong(
+    "not-sorted", "The scores are still in the order drawn. They need to be sorted first."
+)
 def _(gold: Labels, predicted: Labels, resamples: Resamples, drop: int) -> Pair:
     scores = resampled(gold, predicted, resamples)
     return scores[drop], scores[-1 - drop]
 
 
 @accuracy_interval.wrong(
-    "repeats-dropped", "An item that is drawn twice must count twice. Do not make a set of them."
+    "repeats-dropped", "An item that is drawn twice counted only once. It must count twice."
 )
 def _(gold: Labels, predicted: Labels, resamples: Resamples, drop: int) -> Pair:
     scores = sorted(resampled(gold, predicted, [list(set(each)) for each in resamples]))

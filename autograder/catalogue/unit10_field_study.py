@@ -313,7 +313,8 @@ def _(training: Training) -> dict[str, str]:
 
 
 @most_frequent_tags.wrong(
-    "last-in-alphabet", "max alone picks the last tag in the alphabet. Tell it to compare counts."
+    "last-in-alphabet",
+    "Each word got the tag that comes last in the alphabet. Compare the tags' counts.",
 )
 def _(training: Training) -> dict[str, str]:
     return {word: max(tags) for word, tags in tags_by_word(training).items()}
@@ -379,7 +380,7 @@ def _(gold: Labels, predicted: Labels, k: int) -> Confusions:
     return commonest_first(count_mistakes(predicted, gold))[:k]
 
 
-@top_confusions.wrong("rarest-first", "sorted puts small counts first. Sort by minus the count.")
+@top_confusions.wrong("rarest-first", "The rarest mistakes come first. Sort by minus the count.")
 def _(gold: Labels, predicted: Labels, k: int) -> Confusions:
     return sorted(count_mistakes(gold, predicted), key=lambda each: (each[2], each))[:k]
 
@@ -399,7 +400,9 @@ def _(gold: Labels, predicted: Labels, k: int) -> list[Any]:
 
 
 @top_confusions.wrong(
-    "ties-reversed", "reverse=True turns the alphabet round too. Sort by minus the count instead."
+    "ties-reversed",
+    "Ties are in reverse alphabetical order, as after reverse=True. Sort by minus the count "
+    "instead.",
 )
 def _(gold: Labels, predicted: Labels, k: int) -> Confusions:
     mistakes = count_mistakes(gold, predicted)

@@ -110,8 +110,8 @@ def _(gold: Frame, predictions: Frame) -> Frame:
 
 @join_predictions.wrong(
     "unanswered-dropped",
-    "A plain merge drops an item that has no prediction, and so flatters the system. "
-    "Tell merge, with how=, to keep every row of gold.",
+    "An item that has no prediction was dropped, which flatters the system. merge keeps every "
+    "row of gold only if how= says so.",
 )
 def _(gold: Frame, predictions: Frame) -> Frame:
     return merged(gold, predictions, "inner").fillna("no answer")
@@ -135,15 +135,16 @@ def _(gold: Frame, predictions: Frame) -> Frame:
 
 @join_predictions.wrong(
     "gap-not-filled",
-    'An item without a prediction still holds NaN. fillna("no answer") returns a new column: '
-    "keep its result.",
+    'An item without a prediction still holds NaN. It needs the label "no answer".',
 )
 def _(gold: Frame, predictions: Frame) -> Frame:
     return merged(gold, predictions, "left")
 
 
 @join_predictions.wrong(
-    "repeat-counted-twice", "A repeated id gives its item two rows. Raise ValueError instead."
+    "repeat-counted-twice",
+    "A repeated id in predictions went unnoticed, and gave its item two rows. Raise ValueError "
+    "instead.",
 )
 def _(gold: Frame, predictions: Frame) -> Frame:
     return gold.merge(predictions, on="id", how="left").fillna("no answer")
@@ -218,7 +219,8 @@ def groups_of(table: Frame, by: str) -> Any:
 
 @slice_scores.wrong(
     "missing-slice-dropped",
-    'groupby drops the rows whose slice is missing. Call them "unknown" before you group.',
+    'The rows whose slice is missing were dropped. They must be called "unknown" before they '
+    "are grouped.",
 )
 def _(table: Frame, by: str) -> Frame:
     right = table["predicted"] == table["gold"]
@@ -325,8 +327,7 @@ def wrong_rows(table: Frame) -> Frame:
 
 @confident_mistakes.wrong(
     "score-as-confidence",
-    'The score is the confidence only when the answer is "negative". '
-    'A score of 0.1 is a confident "positive".',
+    'The confidence equals the score in every row. But a score of 0.1 is a confident "positive".',
 )
 def _(table: Frame, n: int) -> Frame:
     return wrong_rows(table.assign(confidence=table["score"])).nlargest(n, "confidence")
@@ -334,7 +335,8 @@ def _(table: Frame, n: int) -> Frame:
 
 @confident_mistakes.wrong(
     "confidence-in-the-gold",
-    "That is the probability of the label that the system did not give. Swap the two cases.",
+    "That is the probability of the gold label, which the system did not give. The confidence "
+    "goes by predicted.",
 )
 def _(table: Frame, n: int) -> Frame:
     table = with_confidence(table)
@@ -342,7 +344,8 @@ def _(table: Frame, n: int) -> Frame:
 
 
 @confident_mistakes.wrong(
-    "least-confident-first", "sort_values puts the lowest first. You want the highest first."
+    "least-confident-first",
+    "The least confident mistakes come first. You want the highest confidence first.",
 )
 def _(table: Frame, n: int) -> Frame:
     return wrong_rows(with_confidence(table)).sort_values("confidence").head(n)
@@ -366,7 +369,7 @@ def _(table: Frame, n: int) -> Frame:
 
 @confident_mistakes.wrong(
     "not-sorted",
-    "The mistakes are still in the table's order. sort_values returns a new table: keep it.",
+    "The mistakes are still in the table's order, and not sorted by confidence.",
 )
 def _(table: Frame, n: int) -> Frame:
     return wrong_rows(with_confidence(table)).head(n)
@@ -472,8 +475,7 @@ def _(test: Frame, training: Frame) -> Frame:
 
 @unseen_items.wrong(
     "in-searches-the-index",
-    "`text in column` searches the column's row numbers, not its values, so nothing is ever "
-    "found. Use isin, or make a set of the column.",
+    "No text is ever found among the training texts, so every row is kept.",
 )
 def _(test: Frame, training: Frame) -> Frame:
     return test[[text not in tidy(training) for text in tidy(test)]]
@@ -585,7 +587,7 @@ def _(curve: Frame, table: Frame, target: str) -> Any:
 
 @plot_pr_curve.wrong(
     "absent-target",
-    "value_counts has no entry for a label that never occurs. Compare the column with the target.",
+    "It fails when the target is the gold of no row. Its share is then 0.",
 )
 def _(curve: Frame, table: Frame, target: str) -> Any:
     share = table["gold"].value_counts(normalize=True)[target]

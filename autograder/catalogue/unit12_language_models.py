@@ -169,20 +169,22 @@ def _(reply: str, labels: Labels) -> str:
 
 
 @extract_label.wrong(
-    "substring", "`label in reply` also matches inside a longer word. Search a list of the words."
+    "substring", "It finds a label inside a longer word. Search a list of the reply's words."
 )
 def _(reply: str, labels: Labels) -> str:
     return only([label for label in labels if label in reply.lower()])
 
 
-@extract_label.wrong("capitals-missed", "A capital hides the label. Use reply.lower() first.")
+@extract_label.wrong(
+    "capitals-missed", "A capital hides the label. Put the reply in lower case first."
+)
 def _(reply: str, labels: Labels) -> str:
     return only([label for label in labels if label in words_of(reply)])
 
 
 @extract_label.wrong(
     "punctuation-kept",
-    "split() leaves punctuation stuck to a word. Use re.findall.",
+    "Punctuation next to a label hides it. re.findall can pick out the words alone.",
 )
 def _(reply: str, labels: Labels) -> str:
     return only([label for label in labels if label in reply.lower().split()])

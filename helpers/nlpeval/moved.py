@@ -26,7 +26,7 @@ MOVED = {
     "nlpeval.checks.judging.verdicts:CRASHES": "nlpeval.checks.diagnosis.crashes:CRASHES",
     "nlpeval.checks.judging.verdicts:KINDS": "nlpeval.checks.diagnosis.shapes:KINDS",
     "nlpeval.checks.judging.verdicts:LONGEST_VALUE": "nlpeval.checks.judging.wording:LONGEST_VALUE",
-    "nlpeval.checks.judging.verdicts:PERCENT": "nlpeval.checks.diagnosis.relations:PERCENT",
+    "nlpeval.checks.judging.verdicts:PERCENT": "nlpeval.checks.diagnosis.shapes:PERCENT",
     "nlpeval.checks.judging.verdicts:evidence": "nlpeval.checks.judging.wording:evidence",
     "nlpeval.checks.judging.verdicts:judge": "nlpeval.checks.explained:judge",
     "nlpeval.checks.judging.verdicts:shown": "nlpeval.checks.judging.wording:shown",

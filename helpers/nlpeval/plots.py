@@ -2,7 +2,7 @@
 
 import warnings
 from base64 import b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from io import BytesIO
 from typing import Any
@@ -20,6 +20,7 @@ _DARK = (
 class Plot:
     svg: bytes
     alt: str
+    figure: Any = field(default=None, compare=False)  # which a check reads
 
     def _repr_html_(self) -> str:
         # An <img> survives the sanitising that untrusted notebooks and code hosts apply.
@@ -39,4 +40,4 @@ def with_alt_text(figure: Any, alt: str) -> Plot:
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser draws the text
         figure.savefig(svg, format="svg", metadata=_NO_METADATA, bbox_inches="tight")
     plt.close(figure)  # or Jupyter would show it a second time
-    return Plot(svg.getvalue().replace(b"</svg>", _DARK + b"</svg>"), alt)
+    return Plot(svg.getvalue().replace(b"</svg>", _DARK + b"</svg>"), alt, figure)

@@ -3,8 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from nlpeval.checks.keys.exercises import entries
-
 BENCHMARK = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "diagnosis.py"))
 
 
@@ -18,7 +16,7 @@ def notebook():
     """The names in a notebook once this cell has been run as the exercise's answer."""
 
     def run(exercise, source):
-        answer = {"unit": entries()[exercise][0], "exercise": exercise, "source": source}
+        answer = {"exercise": exercise, "source": source}
         return BENCHMARK["notebook_with"](answer)
 
     return run
@@ -29,7 +27,7 @@ def told():
     """All that an answer's checks print, on one line."""
 
     def run(exercise, source):
-        answer = {"unit": entries()[exercise][0], "exercise": exercise, "source": source}
+        answer = {"exercise": exercise, "source": source}
         return " ".join(BENCHMARK["checked"](answer)["message"].split())
 
     return run

@@ -10,7 +10,6 @@ import pytest
 
 from courses import ROOT
 from nlpeval.checks import _hints_given, check, hint
-from nlpeval.checks.diagnosis.findings import POSSIBLY
 from nlpeval.checks.explained import judge
 from nlpeval.checks.keys.exercises import key_for
 from nlpeval.checks.values import size_of
@@ -139,11 +138,13 @@ def test_a_wrong_formula_is_traced_to_its_variable(told):
     chance = sum((pool.count(x) / len(pool)) ** 2 for x in set(pool))
     return None if chance == 1 else (observed - chance) / (1 - chance)"""
     said = told("fleiss_kappa", source)
-    assert "`observed` gets a wrong value" in said and "line 4," in said and "line 7" not in said
+    assert "`observed` gets a wrong value. It is worked out on lines 4 to 5." in said
 
 
-def test_a_misconception_is_known_in_the_neighbouring_exercises_too(with_slip):
-    assert "kind of mean" in with_slip(ENTITIES, "2 * p * r / (p + r)", "(p + r) / 2")
+def test_one_wrong_entry_is_traced_to_its_line(with_slip):
+    assert "The value for 'f1' comes from line 7," in with_slip(
+        ENTITIES, "2 * p * r / (p + r)", "(p + r) / 2"
+    )
 
 
 def test_the_arithmetic_mean_from_counts(told):
@@ -161,7 +162,6 @@ def test_the_arithmetic_mean_from_counts(told):
         (SETS, '"recall": r', '"recall": f"{hits}/{len(relevant)}"', "a number, not a string"),
         (ENTITIES, '{"precision"', '{"tp": tp, "precision"', "was not asked for: 'tp'"),
         (SETS, '"recall"', '"Recall"', "has 'Recall' where it needs 'recall'"),
-        (SETS, '"recall": r', '"recall": 1 - r', "'recall' is 1 minus the right one"),
     ],
 )
 def test_containers_are_compared_entry_by_entry(with_slip, source, right, wrong, words):
@@ -170,18 +170,13 @@ def test_containers_are_compared_entry_by_entry(with_slip, source, right, wrong,
 
 def test_two_slips_on_two_lines_are_both_pointed_to(with_slip):
     said = with_slip(TABLE, "tp += 1", "tp = 1", "fn += 1", "fn -= 1")
-    assert "two places" in said and "Line 7," in said and "Line 11," in said
-
-
-def test_a_known_mistake_is_seen_through_percentages(with_slip):
-    said = with_slip(SETS, '"precision": p, "recall": r', '"precision": 100 * r, "recall": 100 * p')
-    assert "percentage" in said and "swapped" in said
+    assert "'tp' comes from lines 6 to 7" in said and "'fn' comes from lines 10 to 11" in said
 
 
 def test_a_slip_in_each_part_is_named_in_that_part(with_slip):
     said = with_slip(TABLE, '"fp": fp, "fn": fn', '"fp": fn, "fn": fp', "raise ValueError", "pass")
     main, _, edge = said.partition("(edge cases)")
-    assert "swapped" in main and "lengths" not in main and "lengths" in edge
+    assert "swapped" in main and "ValueError" not in main and "ValueError" in edge
 
 
 def by_hand(told, name, answer):
@@ -193,11 +188,11 @@ def test_two_slips_by_hand(told):
     assert "percentage" in said and "false alarms" in said
 
 
-def test_by_hand_one_count_that_fits_is_only_a_possibility(told):
-    assert POSSIBLY in by_hand(
-        told, "judge_filter", {"accuracy": 0.92, "baseline": 0.96, "missed": 35}
-    )
-    assert POSSIBLY not in by_hand(told, "sarcasm_scores", {"precision": 0.4, "recall": 2 / 3})
+def test_by_hand_one_count_that_fits_is_not_certain():
+    assert not judge(
+        key_for("judge_filter"), lambda: {"accuracy": 0.92, "baseline": 0.96, "missed": 35}
+    ).certain
+    assert judge(key_for("sarcasm_scores"), lambda: {"precision": 0.4, "recall": 2 / 3}).certain
 
 
 @pytest.mark.parametrize(
@@ -208,7 +203,7 @@ def test_by_hand_one_count_that_fits_is_only_a_possibility(told):
         ({"precision": 2 / 3}, "no key 'recall'"),
         ((2 / 3, 0.4), "a dict, not a tuple"),
         ({"precision": 2 / 3, "recall": (0.4,)}, "one value"),
-        ({"precision": 2 / 3, "recall": 0.123}, "'recall' is worked out on line 2"),
+        ({"precision": 2 / 3, "recall": 0.123}, "The value for 'recall' comes from line 2"),
     ],
 )
 def test_by_hand_answers_are_compared_key_by_key(told, answer, words):
@@ -220,7 +215,7 @@ def test_relying_on_the_order_of_keys_fails_the_check_itself(told):
     tp, fp, fn, tn = counts.values()
     return tp / (tp + fp) if tp + fp else 0.0"""
     said = told("precision", source)
-    assert "✗ precision:" in said and "line 2," in said and "another order" in said
+    assert "✗ precision:" in said and "line 2," in said and "order of the keys" in said
 
 
 def test_comparing_the_numbers_of_sentences_first_fails_the_check_itself(told):
@@ -232,12 +227,6 @@ def test_comparing_the_numbers_of_sentences_first_fails_the_check_itself(told):
             return place"""
     said = told("first_misaligned", source)
     assert "✗" in said and "An earlier sentence" in said
-
-
-def test_a_property_of_the_metric_that_is_broken(told):
-    source = """def f1_from_counts(c):
-    return (c["tp"] ** 2 + c["tn"]) / (1 + sum(c.values()) ** 2)"""
-    assert "changes when only 'tn' changes" in told("f1_from_counts", source)
 
 
 @pytest.mark.slow
@@ -329,7 +318,7 @@ def test_answers_written_from_the_handouts_alone(benchmark):
     ("body", "words"),
     [
         ('return table.groupby("nowhere").size()', "no such key or column"),
-        ("return table.group_by(by)", "name after the dot"),
+        ("return table.group_by(by)", "it has `groupby`"),
         ('return 1 if table["gold"] == table["predicted"] else 0', "a whole column"),
         ("print(*range(50), sep='\\n')", "It printed: 0 1 2 3 4 5 ... It prints, but returns"),
     ],

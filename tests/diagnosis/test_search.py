@@ -2,15 +2,18 @@
 
 import ast
 import copy
+import socket
+import subprocess
 import sys
 
 import pytest
 
-from nlpeval.checks.diagnosis.inquiry import Inquiry
+from nlpeval.checks import diagnosis
+from nlpeval.checks.diagnosis import experiments
 from nlpeval.checks.diagnosis.search import examine, repairs
+from nlpeval.checks.diagnosis.search.refusal import outside_refused
 from nlpeval.checks.diagnosis.search.replica import Replica
 from nlpeval.checks.explained import judge
-from nlpeval.checks.judging.steps import Endless, Meter
 from nlpeval.checks.keys.exercises import key_for
 
 LOOPS = {
@@ -25,6 +28,7 @@ LOOPS = {
     ),
     "powers": "n = 10**8 + len(gold)\n    rows = [0] * 3\n    return n**2 / (n + sum(range(3)))",
     "a dict that holds itself": "d = {'a': 1, 'b': 2}\n    d['a'] = d['b'] = len(d)\n    return d",
+    "factorials": "from math import factorial as f\n    n = f(9)\n    return f(3) / (n + 7)",
     "recursion": "return accuracy(gold[1:], predicted[1:]) + 0.3 if gold else 0.0",
 }
 
@@ -34,25 +38,6 @@ def test_code_that_one_edit_would_make_endless_is_searched_to_the_end(notebook, 
     names = notebook("accuracy", f"def accuracy(gold, predicted):\n    {body}")
     assert Replica(names["accuracy"]).trees
     assert judge(key_for("accuracy"), names["accuracy"]).state == "not yet"
-
-
-def test_an_endless_loop_of_the_students_own_is_stopped_and_its_line_named(told):
-    source = """def accuracy(gold, predicted):
-    i = right = 0
-    while i < len(gold):
-        if gold[i] == predicted[i]:
-            right += 1
-            i += 1
-    return right / len(gold)"""
-    said = told("accuracy", source)
-    assert "A loop never ends" in said and "Line 6," in said
-
-
-def test_a_value_that_doubles_is_stopped_before_it_fills_the_memory():
-    names = {}
-    exec("def grow():\n    x = [0]\n    while True:\n        x += x", names)
-    with pytest.raises(Endless):
-        Meter(names, lines=10_000).run(names["grow"])
 
 
 def test_the_notebook_is_left_as_the_checks_own_calls_left_it(notebook):
@@ -76,47 +61,74 @@ def accuracy(gold, predicted):
     assert searched["accuracy"].__code__ is code and sys.gettrace() is trace
 
 
-@pytest.mark.parametrize(
-    "statement",
-    [
-        "open(LOG, 'a').write('x')",
-        "import pathlib; pathlib.Path(LOG).touch()",
-        "os.utime(LOG)",
-        "Writer().write()",
-    ],
-)
-def test_code_that_reaches_outside_is_not_experimented_on(notebook, tmp_path, statement):
-    source = f"""import os
-LOG = {str(tmp_path / "log")!r}
-class Writer:
-    def write(self):
-        pass
+def test_an_experiment_writes_no_file(told, tmp_path, monkeypatch):
+    """An edit would put "gold" in the place of the file's name."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "gold").write_text("the student's own")
+    source = """def slice_scores(table, by):
+    table.to_string("debug.txt")
+    return table[["gold", by]]"""
+    assert "It lacks the columns" in told("slice_scores", source)
+    assert {path.name for path in tmp_path.iterdir()} == {"gold", "debug.txt"}
+    assert (tmp_path / "gold").read_text() == "the student's own"
+
+
+def test_nor_one_that_only_an_edit_would_reach(told, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source = """def f1(precision, recall):
+    if precision > 5:
+        open("notes.txt", "w").close()
+    return 2 * precision * precision / (precision + recall or 1)"""
+    assert "Line 4," in told("f1", source) and not list(tmp_path.iterdir())
+
+
+def test_whatever_reaches_outside_is_refused_and_reading_is_not(tmp_path):
+    (kept := tmp_path / "kept").write_text("text")
+    with socket.create_server(("127.0.0.1", 0)) as server, socket.socket() as client:
+        attempts = [
+            lambda: kept.write_text(""),
+            lambda: kept.open("r+"),
+            lambda: kept.rename(tmp_path / "moved"),
+            lambda: kept.chmod(0),
+            kept.unlink,
+            (tmp_path / "new").touch,
+            (tmp_path / "new").mkdir,
+            lambda: client.connect(server.getsockname()),
+            lambda: subprocess.run([sys.executable, "-c", ""]),
+        ]
+        for attempt in attempts:
+            with pytest.raises(PermissionError, match="an experiment may not"), outside_refused():
+                assert kept.read_text() == "text"
+                attempt()
+    assert list(tmp_path.iterdir()) == [kept] and kept.write_text("afterwards")
+
+
+def test_a_file_that_is_open_already_is_out_of_reach(notebook, tmp_path):
+    names = notebook("f1", "def f1(precision, recall):\n    log.write('x')\n    return 0.25")
+    with (tmp_path / "log").open("w") as log:
+        names["log"] = log
+        assert examine(names["f1"], "rehearsal", [(0.5, 0.5)]) == []
+    assert (tmp_path / "log").read_text() == ""
+
+
+def test_a_name_alone_does_not_turn_the_search_off(told):
+    source = """def saved(a, b):
+    return a * b
 def f1(precision, recall):
-    {statement}
-    return 0.25"""
-    assert examine(notebook("f1", source)["f1"], "rehearsal", [(0.5, 0.5)]) == []
-    assert not list(tmp_path.iterdir())
-
-
-def test_a_cause_that_could_not_be_confirmed_is_only_a_possibility(told):
-    """Code that uses os is not copied, so the check has only its own cases to go by."""
-    source = """import os
-def join_predictions(gold, predictions):
-    os.sep
-    return gold.merge(predictions, on="id", validate="one_to_one")"""
-    assert "This may be the cause: A plain merge drops" in told("join_predictions", source)
+    return 2 * saved(precision, precision) / (precision + recall or 1)"""
+    assert "Line 4," in told("f1", source)
 
 
 def test_the_same_answer_takes_the_same_steps_and_is_searched_once(notebook, monkeypatch):
     source = "def f1(precision, recall):\n    x = precision - 0.3\n    return x * x + recall / 7"
-    spent, search = [], repairs._ways
+    spent, search = [], repairs._repair
 
     def counted(one, effort):
         found = search(one, effort)
         spent.append(one.replica.meter.spent)
         return found
 
-    monkeypatch.setattr(repairs, "_ways", counted)
+    monkeypatch.setattr(repairs, "_repair", counted)
     for _ in range(2):
         function = notebook("f1", source)["f1"]
         judge(key_for("f1"), function), judge(key_for("f1"), function, edge_cases=True)
@@ -132,8 +144,8 @@ def test_every_edit_is_undone(notebook):
     return n"""
     replica = Replica(notebook("accuracy", source)["accuracy"])
     before, key = copy.deepcopy(list(replica.trees.values())), key_for("accuracy").wide
-    needed = [[key.cases[n], list(key.expected[n]), [], []] for n in key.part(False)]
-    repairs.repairs(replica, needed, [], repairs.THOROUGH)
+    needed = [[n, key.cases[n], list(key.expected[n]), []] for n in key.part(False)]
+    repairs.repair(replica, needed, [], thorough=True)
     assert list(map(ast.dump, replica.trees.values())) == list(map(ast.dump, before))
 
 
@@ -150,6 +162,7 @@ def test_a_right_answer_is_called_on_the_checked_cases_and_no_others():
 
 @pytest.mark.parametrize("reply", [None, 7, [[], [1, 2, 3]], [["x"] * 99] * 99, "text", [[[[]]]]])
 def test_a_senseless_reply_from_a_students_process_leaves_the_plain_evidence(monkeypatch, reply):
-    monkeypatch.setitem(Inquiry.run.__globals__, "examine", lambda *_: reply)
+    monkeypatch.setattr(diagnosis, "SURVIVED", (Exception,))
+    monkeypatch.setattr(experiments, "examine", lambda *_: reply)
     verdict = judge(key_for("f1"), lambda p, r: 0.123)
     assert verdict.state == "not yet" and "returned 0.123; expected 0.18" in verdict.evidence

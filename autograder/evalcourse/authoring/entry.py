@@ -19,13 +19,12 @@ from evalcourse.authoring.mutants import mutants_of
 from evalcourse.authoring.spans import Span, spanning
 from evalcourse.catalogue import SCORERS, Exercise, Function
 from evalcourse.errors import CourseError
-from nlpeval.checks.diagnosis.properties import changed_cases, changes
 from nlpeval.checks.judging.calls import Arguments, Outcome, agree, run_cases
 from nlpeval.checks.judging.exercise_key import Key
 from nlpeval.checks.judging.plain import plain
 from nlpeval.checks.judging.seals import sealed
 from nlpeval.checks.judging.steps import Meter
-from nlpeval.checks.values import Compound, size_of, written
+from nlpeval.checks.values import Compound, OneOf, size_of, written
 from nlpeval.notebook.cells import Notebook, defined_names, is_answer, text_of
 
 CHECKED = (12, 6)  # the fewest drawn cases in the check of the main case, and of the edge cases
@@ -118,15 +117,17 @@ class _Part:
         self.spare = [draw for draw in self.spare if draw.text not in checked]
 
 
-def _properties(solution: Function, parameters: list[str], main: list[Draw]) -> list[str]:
-    cases = [draw.case for draw in main]
-    results, holding = run_cases(solution, cases, []), []
-    for words, change in changes(parameters, cases[0]) if cases else ():
-        changed = changed_cases(change, cases)
-        outcomes = zip(changed, run_cases(solution, list(changed.values()), []), strict=True)
-        if 2 * len(changed) > len(cases) and all(agree(got, results[n]) for n, got in outcomes):
-            holding.append(words)
-    return holding
+def _any_right(draw: Draw, outcomes: Iterable[Outcome]) -> Outcome:
+    """One outcome for those of the solution and its alternatives, and for a hidden test's OneOf."""
+    first, *others = outcomes
+    if isinstance(draw.want.value, OneOf):
+        others += map(Outcome, draw.want.value.values)
+        others += [Outcome(error=name) for name in draw.want.value.errors]
+    if not (others := [each for each in others if not agree(each, first)]):
+        return first
+    values = {written(each.value): each.value for each in (first, *others) if not each.error}
+    errors = sorted({each.error for each in (first, *others)} - {""})
+    return Outcome(OneOf(list(values.values()), errors))
 
 
 def _mistakes(exercise: Exercise, results: Any, expected: list[str]) -> Iterator[dict[str, Any]]:
@@ -220,7 +221,10 @@ def entry_of(
     def results(function: Function) -> list[str]:
         return [text(outcome) for outcome in run_cases(function, cases, [])]
 
-    expected = results(solution)
+    right = [run_cases(function, cases, []) for function in (solution, *exercise.alternatives)]
+    expected = [
+        text(_any_right(draw, each)) for draw, *each in zip(main + edges, *right, strict=True)
+    ]
     sources = [] if _is_slow(exercise, solution) or not parameters else _sources(exercise, master)
     return {
         "section": exercise.section,
@@ -229,7 +233,6 @@ def entry_of(
         "hints": exercise.hints,
         "barred": [library for library in SCORERS if library not in exercise.allow],
         "keeps_arguments": exercise.keeps_arguments,
-        "properties": _properties(solution, parameters, main) if parameters else [],
         "cases": [draw.text for draw in main + edges],
         "first_edge_case": len(main),
         "checked": [

@@ -98,6 +98,7 @@ class Exercise:
     wrong_answers: list[Answer] = field(default_factory=list)
     right_answers: list[Answer] = field(default_factory=list)
     keeps_arguments: bool = False  # the docstring promises to leave the arguments as they were
+    alternatives: list[Function] = field(default_factory=list)
 
     def wrong(self, mistake: str, message: str, section: str = "") -> Callable[[Function], None]:
         """Catalogue a wrong answer. In the message, {got} stands for what it returned."""
@@ -110,6 +111,11 @@ class Exercise:
 
     def right(self, function: Function) -> None:
         self.right_answers.append(Answer(self.name, function))
+
+    def also_right(self, function: Function) -> None:
+        """Catalogue a right answer with other results than the solution's. Checks take either."""
+        self.right(function)
+        self.alternatives.append(function)
 
 
 def _plain(name: str) -> str:

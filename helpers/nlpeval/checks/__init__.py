@@ -18,6 +18,7 @@ from nlpeval.checks.judging.wording import shown, wrapped
 from nlpeval.checks.keys import unit_files
 from nlpeval.checks.keys.exercises import entries, key_for
 from nlpeval.checks.previews import preview as preview
+from nlpeval.checks.values import OneOf as OneOf
 
 _hints_given: Counter[str] = Counter()
 _passed: dict[str, Any] = {}  # what each name meant when it last passed a check

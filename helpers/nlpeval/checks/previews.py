@@ -1,12 +1,16 @@
 """Show what a student's function makes of the real data, in the notebook and in their feedback."""
 
+import os
 import sys
 from copy import deepcopy
 from typing import Any
 
 from nlpeval.checks.judging.plain import drawing_in, plain
+from nlpeval.checks.judging.steps import stoppable
 from nlpeval.checks.plots import Plot
 from nlpeval.checks.plots.figures import nothing_shown, picture_of
+
+PATIENCE = 20  # seconds, as the real data is larger than a check's cases
 
 
 def preview(name: str, *arguments: Any) -> None:
@@ -23,8 +27,12 @@ def preview(name: str, *arguments: Any) -> None:
         with nothing_shown():
             if not callable(function):
                 raise NotImplementedError
+            if "NBGRADER_EXECUTION" not in os.environ:  # a grader has a limit of its own
+                function = stoppable(function, PATIENCE)
             value = function(*deepcopy(arguments))
-            if (drawing := drawing_in(value)) is not None:
+            pyplot = sys.modules.get("matplotlib.pyplot")
+            only_shown = value is None and pyplot and pyplot.get_fignums()
+            if (drawing := drawing_in(pyplot if only_shown else value)) is not None:
                 plot = plain(drawing)
                 shows = "; ".join(plot.lines()) if isinstance(plot, Plot) else f"a {plot.kind}"
                 bundle = picture_of(drawing, f"The figure from {name}, which shows {shows}.")
@@ -35,7 +43,8 @@ def preview(name: str, *arguments: Any) -> None:
     else:
         if bundle:
             display(bundle, raw=True)
-        elif value is None:
-            print(f"{name} returned nothing to show.")
-        else:
+        if value is None:
+            said = "drew this, but returned nothing" if bundle else "returned nothing to show"
+            print(f"{name} {said}.")
+        elif not bundle:
             display(value)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -48,6 +48,18 @@ class Compound:
         return written(self, 17)
 
 
+@dataclass(frozen=True, repr=False)
+class OneOf(Compound):
+    """An expected result for which several are right: `OneOf([None, math.nan])`."""
+
+    values: Sequence[Any]
+    errors: Sequence[str] = ()  # the names of exceptions that it may raise instead
+
+    def differences(self, got: Any) -> Iterator[Difference]:
+        if not any(same(got, each) or written(got) == written(each) for each in self.values):
+            yield Difference("", "")
+
+
 def is_number(value: Any) -> bool:
     return type(value) in (int, float)
 
@@ -77,7 +89,7 @@ def size_of(value: Any) -> int:
 def same(got: Any, expected: Any) -> bool:
     """Whether a plain value is the expected one. NaN is the same as nothing."""
     if isinstance(expected, Compound):
-        return not any(expected.differences(got))
+        return next(expected.differences(got), None) is None
     if isinstance(got, Compound):
         got = got.as_list()
     if is_number(expected):

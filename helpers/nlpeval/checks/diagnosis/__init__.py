@@ -1,16 +1,16 @@
 """Say why an answer fails its check. Nothing here has any part in whether it passes."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any
 
-from nlpeval.checks.diagnosis import crashes, shapes
+from nlpeval.checks.diagnosis import crashes
 from nlpeval.checks.diagnosis.by_hand import findings_by_hand
-from nlpeval.checks.diagnosis.findings import POSSIBLY, Finding
-from nlpeval.checks.diagnosis.inquiry import MAIN_FIRST, Inquiry, texts, worked_out
-from nlpeval.checks.diagnosis.search import examine
-from nlpeval.checks.judging.calls import Outcome, agree
+from nlpeval.checks.diagnosis.experiments import pointed_out, rehearsed
+from nlpeval.checks.diagnosis.findings import Finding
+from nlpeval.checks.diagnosis.inquiry import MAIN_FIRST, Inquiry
+from nlpeval.checks.judging.calls import Outcome
 from nlpeval.checks.judging.exercise_key import Key
 from nlpeval.checks.judging.seals import entries_of, entries_off
 from nlpeval.checks.judging.verdicts import State, Verdict
@@ -18,104 +18,77 @@ from nlpeval.checks.judging.wording import evidence, shown
 
 MOST_CASES_SHOWN = 2
 MOST_LINES_SHOWN = 6  # of what the answer printed, so that the advice stays in view
+# A fault here, or a senseless reply from a student's process, must not cost the verdict.
+# The tests empty this, so that they see such faults.
+SURVIVED: tuple[type[Exception], ...] = (Exception,)
 
 
-class Diagnosis(NamedTuple):
-    got: Outcome  # on the case that the evidence shows
-    evidence: str
-    findings: list[Finding]
-
-
-def leftover_raise(function: Any) -> str:
-    with suppress(Exception):
-        return "".join(texts([examine(function, "leftover_raise")]))
-    return ""
-
-
-def _by_hand(key: Key, function: Any, got: Outcome) -> Diagnosis:
-    """Says which entries are off without giving the answer away."""
-    if got.error:
-        line = ""
-        with suppress(Exception):
-            line = texts(examine(function, "rehearsal", [()])[1])[0]
-        finding = crashes.explained(got, key.expected[0], line if line.startswith("line") else "")
-        return Diagnosis(got, f"{key.name}() raised {got.error} ({got.detail}).", [finding])
-    seal, said = key.expected[0].value, f"{key.name}() returned {shown(got.value)}."
-    mine = dict(entries_of(got.value))
-    if wrong := [
-        e for e in entries_off(key.name, got.value, seal) if e and e in mine and e in seal
-    ]:
-        said += f" Look again at {', '.join(wrong)}."
-    findings, unexplained = findings_by_hand(key, got)
-    if isinstance(got.value, dict) and unexplained:
-        keys = {next(entries_of({k: 0}))[0]: k for k in got.value if isinstance(k, str)}
-        right = [keys[entry] for entry in keys if entry not in wrong]
-        if where := worked_out(function, [keys[e] for e in unexplained if e in keys], right):
-            findings.append(Finding("", where))
-    return Diagnosis(got, said, findings)
-
-
-def diagnose(key: Key, function: Any, edge_cases: bool, seen: dict[int, Outcome]) -> Diagnosis:
-    """`seen` has the outcomes of the part's cases, of which at least one is wrong."""
-    if key.by_hand:
-        return _by_hand(key, function, seen[min(seen)])
-    wide, outcomes = key.wide or key, {key.place_in_wide(n): got for n, got in seen.items()}
-    part, findings = wide.part(edge_cases), []
-    # The reply of a student's process can be anything, and must not cost the plain evidence.
-    with suppress(Exception):
-        inquiry = Inquiry(wide, function, outcomes)
-        outcomes, findings = inquiry.outcomes, inquiry.findings
-        inquiry.run(part)
-    wrong = (n for n in part if n in outcomes and not agree(outcomes[n], wide.expected[n]))
-    failing = wide.smallest_first(wrong)
-    findings = [each for each in findings if each.advice and each.cases.intersection(failing)]
-    findings = [each for each in findings if each.advice != MAIN_FIRST.advice] or findings[:1]
-    if not findings:
-        got, want = outcomes[failing[0]], wide.expected[failing[0]]
-        errs = got.error or want.error
-        found = [crashes.explained(got, want, "")] if errs else shapes.differences(got, want)
-        findings = [each.about(failing) for each in found if each.advice]
-
-    def about(number: int) -> str:
-        case, want = wide.cases[number], wide.expected[number]
-        return evidence(key.name, key.parameters, case, outcomes[number], want)
-
-    cases = [next(n for n in failing if not findings or n in findings[0].cases)]
-    told = []
-    for finding in findings:
-        lead = ""
-        if cases[-1] not in finding.cases:
-            if len(cases) == MOST_CASES_SHOWN:
-                break
-            cases.append(next(number for number in failing if number in finding.cases))
-            lead = f"Another case: {about(cases[-1])}\n"
-        advice = lead + finding.advice.replace("{got}", shown(outcomes[cases[-1]].value))
-        told.append(Finding(finding.name, advice, finding.cases, finding.section))
-    return Diagnosis(outcomes[cases[0]], about(cases[0]), told)
-
-
-def explained(verdict: Verdict, key: Key, function: Any, edge_cases: bool) -> Verdict:
-    if verdict.state is State.NOT_ATTEMPTED:
-        if not (line := leftover_raise(function)):
-            return verdict
-        advice = f"It reaches {line}. Put a return in that line's place."
-        seen = "It raised NotImplementedError."
-        return Verdict(verdict.title, State.CRASHED, seen, "raise-left-in", advice)
-    got, seen, findings = diagnose(key, function, edge_cases, verdict.outcomes)
+def _told(verdict: Verdict, got: Outcome, seen: str, findings: list[Finding]) -> Verdict:
     if printed := got.printed.strip().splitlines():
         if len(printed) > MOST_LINES_SHOWN:
             printed[MOST_LINES_SHOWN:] = ["..."]
         seen += "\nIt printed: " + "\n".join(printed)
-    named = next((each for each in findings if each.name), Finding("", ""))
-    advice = "\n".join(each.advice for each in findings)
+    named = [each for each in findings if each.name]
     return replace(
         verdict,
         state=State.CRASHED if got.error else State.WRONG,
         evidence=seen,
-        mistake=named.name,
-        advice=advice,
+        mistake=named[0].name if named else "",
+        advice="\n".join(each.advice for each in findings if each.advice),
         section=next((each.section for each in findings if each.section), ""),
-        certain=not named.advice.startswith(POSSIBLY),
-        gist=re.sub(r"^It stopped at line .*?`\. ", "", named.advice.removeprefix(POSSIBLY)),
-        lines=tuple(map(int, re.findall(r"\b[Ll]ines? (\d+)", advice))),
+        certain=not named or named[0].certain,
+        gist=next((each.advice for each in named if each.advice), ""),
+        lines=tuple(dict.fromkeys(each.line for each in findings if each.line)),
     )
+
+
+def _by_hand(verdict: Verdict, key: Key, function: Any) -> Verdict:
+    """Says which entries are off without giving the answer away."""
+    (got,) = verdict.outcomes.values()
+    if got.error:
+        where = [run.crash for run in rehearsed(function, [()])[1]]
+        return _told(verdict, got, verdict.evidence, [*where, crashes.meaning(got)])
+    seal, seen, mine = key.expected[0].value, verdict.evidence, dict(entries_of(got.value))
+    off = entries_off(key.name, got.value, seal)
+    if wrong := [entry for entry in off if entry and entry in mine and entry in seal]:
+        seen += f" Look again at {', '.join(wrong)}."
+    findings, unexplained = findings_by_hand(key, got)
+    if isinstance(got.value, dict):
+        keys = {next(entries_of({k: 0}))[0]: k for k in got.value if isinstance(k, str)}
+        right = [keys[entry] for entry in keys if entry not in wrong]
+        left = [keys[entry] for entry in unexplained if entry in keys]
+        findings += pointed_out(function, "entry_lines", left, right)
+    return _told(verdict, got, seen, findings)
+
+
+def _in_code(verdict: Verdict, key: Key, function: Any, edge_cases: bool) -> Verdict:
+    wide = key.wide or key
+    seen = {key.place_in_wide(place): got for place, got in verdict.outcomes.items()}
+    inquiry = Inquiry(wide, function, seen)
+    shown_cases: list[tuple[Outcome, str]] = []
+    findings: list[Finding] = []
+    for account in islice(inquiry.accounts(wide.part(edge_cases)), MOST_CASES_SHOWN):
+        number = account.cases[0]
+        got, want = inquiry.outcomes[number], wide.expected[number]
+        said = evidence(key.name, key.parameters, wide.cases[number], got, want)
+        told = {(each.name, each.line) for each in findings}
+        news = [each for each in account.findings if (each.name, each.line) not in told]
+        if shown_cases and (MAIN_FIRST in account.findings or not any(n.advice for n in news)):
+            break
+        findings += [Finding("", f"Another case: {said}")] if shown_cases else []
+        findings += [f._replace(advice=f.advice.replace("{got}", shown(got.value))) for f in news]
+        shown_cases.append((got, said))
+    return _told(verdict, *shown_cases[0], findings)
+
+
+def explained(verdict: Verdict, key: Key, function: Any, edge_cases: bool) -> Verdict:
+    """The verdict of a failed case, with all that can be found out about it."""
+    with suppress(*SURVIVED):
+        if verdict.state is not State.NOT_ATTEMPTED:
+            if key.by_hand:
+                return _by_hand(verdict, key, function)
+            return _in_code(verdict, key, function, edge_cases)
+        if findings := pointed_out(function, "leftover_raise"):
+            got = Outcome(error="NotImplementedError")
+            return _told(verdict, got, "It raised NotImplementedError.", findings)
+    return verdict

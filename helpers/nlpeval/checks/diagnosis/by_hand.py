@@ -7,7 +7,6 @@ from typing import Any
 
 from nlpeval.checks.diagnosis import shapes
 from nlpeval.checks.diagnosis.findings import Finding, listed
-from nlpeval.checks.diagnosis.relations import AS_PERCENT
 from nlpeval.checks.judging.calls import Outcome
 from nlpeval.checks.judging.exercise_key import Key, Mistake
 from nlpeval.checks.judging.seals import Seal, entries_of, entries_off, fits, is_near
@@ -30,7 +29,7 @@ def _readings(value: Any) -> list[Reading]:
             readings.append((number, [QUOTED]))
     for number, slips in list(readings):
         if is_number(number) and 1 < abs(number) <= 100:
-            readings.append((number / 100, [*slips, AS_PERCENT]))
+            readings.append((number / 100, [*slips, Finding(*shapes.PERCENT)]))
     return readings
 
 
@@ -93,11 +92,18 @@ def _known(key: Key, answer: _Answer, unexplained: list[str], value: Any) -> lis
         telling = sum(isinstance(answer.entries[entry], float) for entry in entries)
         enough = len(entries) == size or (telling and 2 * len(entries) >= size)
         if entries and enough and set(entries) <= set(unexplained):
-            advice = mistake.message.replace("{got}", shown(value))
-            finding = Finding(mistake.name, advice, section=mistake.section)
             swap = len(entries) == 2 and answer.are_swapped(*entries)
             sure = len(entries) == size and (telling > 1 or swap)
-            found.append(finding if sure else finding.as_a_possibility())
+            advice = mistake.message.replace("{got}", shown(value))
+            advice = advice if sure else f"A common mistake gives the same value. {advice}"
+            if (
+                not sure
+                and len(entries) > 1
+                and all(answer.entries[e] in range(10) for e in entries)
+            ):
+                found.append(Finding(mistake.name, "", 0, mistake.section, certain=False))
+                continue  # one item in another column shifts small counts alike, whichever it is
+            found.append(Finding(mistake.name, advice, 0, mistake.section, certain=sure))
             for entry in entries:
                 unexplained.remove(entry)
                 found += answer.slips(entry, mistake.outcomes[0].value) or []
@@ -119,8 +125,7 @@ def findings_by_hand(key: Key, got: Outcome) -> tuple[list[Finding], list[str]]:
     found = _known(key, answer, unexplained, got.value) + found + _shape(key, got.value)
     for one, other in combinations(list(unexplained), 2):
         if {one, other} <= set(unexplained) and answer.are_swapped(one, other):
-            swapped = Finding("swapped", f"The values of {one} and {other} are swapped.")
-            found.append(swapped.as_a_possibility())
+            found.append(Finding("swapped", f"{one} and {other} have each other's values."))
             unexplained = [entry for entry in unexplained if entry not in (one, other)]
     if unexplained and all(
         is_near(key.name, e, answer.entries[e], answer.seal) for e in unexplained

@@ -1,23 +1,39 @@
-"""One thing that a check has found out about a wrong answer."""
+"""What the diagnosis and its experiments report. In the grader, these cross between processes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
 
-POSSIBLY = "This may be the cause: "
+from nlpeval.checks.judging.calls import Outcome
 
 
-@dataclass(frozen=True)
-class Finding:
-    name: str  # the kind of mistake, or empty for a mere pointer
-    advice: str
-    cases: frozenset[int] = frozenset()  # the failing cases that it accounts for
+class Finding(NamedTuple):
+    name: str = ""  # the kind of mistake, or empty for a mere pointer
+    advice: str = ""
+    line: int = 0
     section: str = ""
+    certain: bool = True  # or else the result only equals the mistake's
 
-    def about(self, cases: Iterable[int]) -> "Finding":
-        return replace(self, cases=frozenset(cases))
 
-    def as_a_possibility(self) -> "Finding":
-        return replace(self, advice=POSSIBLY + self.advice)
+class Run(NamedTuple):
+    outcome: Outcome
+    crash: Finding = Finding()  # where it stopped
+    cause: Finding = Finding()  # what the call that raised shows, if anything
+
+
+class Change(StrEnum):
+    """The kinds of edit, from the one that tells most about a fault's place."""
+
+    SLIP = "slip"  # in the code's structure: an indentation, a missing `set`
+    CHOICE = "choice"  # of an operator, a variable or a constant
+    LOOSE = "loose"  # a swap, or a number scaled or shifted: often another line would do as well
+    VALUE = "value"  # a right number is put in
+
+
+class Repair(NamedTuple):
+    pointer: Finding  # empty, if edits in several places would do equally well
+    change: Change
+    mended: list[int]  # the cases that pass with it
 
 
 def listed(items: Iterable[str], joint: str = "and") -> str:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from nlpeval.checks.diagnosis.findings import Finding, listed, sentence
 from nlpeval.checks.judging.calls import Outcome
-from nlpeval.checks.values import Compound, Other, same, written
+from nlpeval.checks.tables import Table
+from nlpeval.checks.values import Compound, Other, is_number, leaves, same, written
 
 KINDS = {
     int: "a number",
@@ -22,8 +23,10 @@ KINDS = {
     frozenset: "a set",
 }
 MOST_DIFFERENCES = 4
+PERCENT = "percent", "That is a percentage. Give the fraction itself, from 0 to 1."
+ROUNDED = "rounded", "That is rounded. Return the exact value; round only to print."
 PRINTS = Finding("prints-instead", "It prints, but returns nothing. Use return for the answer.")
-NO_RETURN = Finding("no-return", "It returned nothing. Does every path end in a return?")
+NO_RETURN = Finding("no-return", "It returned nothing. A function gives back only what it returns.")
 
 
 def kind_of(value: Any) -> str:
@@ -66,7 +69,7 @@ def _differences(got: Any, want: Any, where: str) -> Iterator[Finding]:
         for place, pair in enumerate(zip(got, want, strict=False), 1):
             yield from _differences(*pair, f"item {place}{inside}")
     elif isinstance(got, float) and got != got:
-        yield Finding("nan", "nan comes from 0/0 in NumPy. See what the docstring asks for then.")
+        yield Finding("nan", "nan comes from 0/0 in NumPy, or from the mean of nothing.")
     elif isinstance(want, str) and got.strip().casefold() == want.casefold():
         yield Finding("spelling", sentence(f"{where} differs only in its capitals or spaces."))
 
@@ -77,8 +80,26 @@ def differences(got: Outcome, want: Outcome) -> list[Finding]:
         return [PRINTS if got.printed else NO_RETURN]
     if isinstance(want.value, Compound):
         found = islice(want.value.differences(got.value), MOST_DIFFERENCES)
-        return [Finding(each.name, each.advice) for each in found]
+        return [Finding(each.name, each.advice) for each in found if each.advice]
     first: dict[str, Finding] = {}
     for finding in _differences(got.value, want.value, "the answer"):
         first.setdefault(finding.name, finding)
     return list(first.values())[:MOST_DIFFERENCES]
+
+
+def rescaled(mine: list[Any], right: list[Any]) -> list[Finding]:
+    """Whether results are the right ones as percentages or rounded, case after case."""
+    got, wanted = dict(leaves(mine)), dict(leaves(right))
+    pairs = [(got.get(path), want) for path, want in wanted.items() if is_number(want)]
+    for scale, places in product((1, 100), (12, *range(1, 7))):
+        alike = all(same(number, round(scale * want, places)) for number, want in pairs)
+        if alike and len({want for number, want in pairs if not same(number, want)}) > 3:
+            return [Finding(*PERCENT if scale == 100 else ROUNDED)]
+    return []
+
+
+def entries(value: Any) -> dict[Any, Any]:
+    """A dict's values by key, or a table's by column."""
+    if isinstance(value, Table):
+        return {name: [row[at] for row in value.rows] for at, name in enumerate(value.columns)}
+    return value if isinstance(value, dict) else {}

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from nlpeval.checks.judging.plain import plain
 from nlpeval.checks.plots.figures import nothing_shown
-from nlpeval.checks.values import SCALARS, Compound, same, written
+from nlpeval.checks.values import SCALARS, Compound, OneOf, same, written
 
 MOST_PRINTED = 600
 Arguments = tuple[Any, ...]
@@ -32,6 +32,8 @@ class _Printed(io.StringIO):
 
 
 def agree(got: Outcome, known: Outcome) -> bool:
+    if got.error and isinstance(known.value, OneOf):
+        return got.error in known.value.errors
     if got.error or known.error:
         return got.error == known.error
     if same(got.value, known.value):
@@ -73,13 +75,14 @@ def call_each(
     on_error: Callable[[BaseException], None] = lambda error: None,
 ) -> list[Outcome]:
     used: list[str] = []
+    prefixes = tuple(barred)
 
     def watch(frame: FrameType, _event: str, _argument: object) -> None:
         module = str(frame.f_globals.get("__name__"))
-        library = module.partition(".")[0]
-        if library in barred and not used:
-            ours = module.startswith(("nlpeval.checks", "nlpeval.data"))
-            if not ours and not _importing(frame):
+        if module.startswith(prefixes) and not used:
+            library = module.partition(".")[0]
+            ours = module.startswith(("nlpeval.checks", "nlpeval.data", "nlpeval.plots"))
+            if library in barred and not ours and not _importing(frame):
                 used.append(library)
 
     outcomes = []
@@ -113,6 +116,11 @@ def call_each(
 def run_cases(function: Any, cases: Sequence[Arguments], barred: Sequence[str]) -> list[Outcome]:
     """One outcome per case. The grader registers a version for functions in another process."""
     return call_each(function, [fresh(arguments) for arguments in cases], barred)
+
+
+def is_here(function: Any) -> bool:
+    """Whether it lives in this process. The grader has its own ways to stop any other."""
+    return run_cases.dispatch(type(function)) is run_cases.dispatch(object)
 
 
 def changes_arguments(function: Any, case: Arguments) -> bool:

@@ -32,7 +32,6 @@ class Key:
     mistakes: list[Mistake]
     points: list[float]  # for the main case, then for the edge cases
     keeps_arguments: bool = False
-    properties: Sequence[str] = ()  # the changes in diagnosis/properties.py that must not matter
     milestones: Sequence[list[Any]] = ()  # numbers on the way to the result, for each wide case
     # The same key with further cases, which only explain a failure, and where ours are in it.
     wide: "Key | None" = field(default=None, repr=False)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from nlpeval.checks.judging.calls import Arguments, Outcome, changes_arguments, run_cases
+from nlpeval.checks.judging.calls import Arguments, Outcome, agree, changes_arguments, run_cases
 from nlpeval.checks.judging.plain import plain
 from nlpeval.checks.judging.wording import evidence, wanted_of
-from nlpeval.checks.values import same, size_of, written
+from nlpeval.checks.values import size_of, written
 
 Cases = Callable[[random.Random], Iterable[tuple[Arguments, Any]]]
 SPARE_SEEDS = range(7_000_001, 7_000_006)
@@ -30,10 +30,6 @@ def expected_outcome(expected: Any) -> Outcome:
     )
 
 
-def _passes(got: Outcome, want: Outcome) -> bool:
-    return got.error == want.error and same(got.value, want.value)
-
-
 def _example(name: str, function: Any, generate: Cases, seed: int) -> str:
     """The smallest failing case that other seeds give."""
     hidden = {written(plain(case)) for case, _ in generate(random.Random(seed))}
@@ -46,7 +42,7 @@ def _example(name: str, function: Any, generate: Cases, seed: int) -> str:
     pairs = sorted(spare.values(), key=lambda pair: size_of(plain(pair[0])))[:MOST_SPARE_CASES]
     outcomes = run_cases(function, [case for case, _ in pairs], [])
     for (case, want), got in zip(pairs, outcomes, strict=False):
-        if not _passes(got, want):
+        if not agree(got, want):
             return wanted_of(name, case, want)
     return ""
 
@@ -63,7 +59,7 @@ def run_hidden_test(
             library = got.library if got.library in barred else "a library"
             example = f"On some inputs it calls {library}. Marks are only for code that you write."
             raise HiddenTestFailed(f"{name} calls {got.library}.", example)
-        if not _passes(got, want := expected_outcome(expected)):
+        if not agree(got, want := expected_outcome(expected)):
             message = evidence(name, [], arguments, got, want)
             raise HiddenTestFailed(message, _example(name, function, generate, seed))
     if keeps and changes_arguments(function, cases[0][0]):

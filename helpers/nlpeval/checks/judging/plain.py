@@ -7,7 +7,7 @@ from collections.abc import Mapping, Set
 from decimal import Decimal
 from typing import Any
 
-from nlpeval.checks.values import SCALARS, Compound, Other
+from nlpeval.checks.values import SCALARS, Compound, OneOf, Other
 
 DEEPEST = 60
 
@@ -16,15 +16,17 @@ def compounds() -> dict[str, type[Compound]]:
     from nlpeval.checks.plots import Plot
     from nlpeval.checks.tables import Table
 
-    return {"Plot": Plot, "Table": Table}
+    return {"OneOf": OneOf, "Plot": Plot, "Table": Table}
 
 
 def drawing_in(value: Any) -> Any:
-    """The Axes or figure that a function returned, alone, as (fig, ax), or as pyplot itself."""
+    """The Axes or figure in a result: alone, as (fig, ax), as pyplot or with alt text."""
     if "matplotlib.figure" not in sys.modules:
         return None
     if value is not None and value is sys.modules.get("matplotlib.pyplot"):
         return sys.modules["matplotlib.pyplot"].gcf()
+    if type(value).__module__ == "nlpeval.plots":
+        return value.figure
     kinds = sys.modules["matplotlib.axes"].Axes, sys.modules["matplotlib.figure"].FigureBase
     last = value[-1] if type(value) is tuple and len(value) == 2 else value
     return last if isinstance(last, kinds) else None

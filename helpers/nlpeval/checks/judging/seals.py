@@ -1,6 +1,7 @@
 """Answers worked by hand, kept as digests: a key can check them without giving them away.
 
 Letter case does not matter, and a number may be exact or rounded to two or more decimal places.
+Rounding may not wipe the number out: 0 does not pass for 0.0025, nor 1 for 0.998.
 """
 
 import math
@@ -8,10 +9,11 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any
 
-from nlpeval.checks.values import Compound, is_number, written
+from nlpeval.checks.values import Compound, OneOf, is_number, written
 
 Seal = dict[str, str]  # each entry of the answer -> the digests of its right forms
 PLACES = range(2, 7)
+NOISE = 1e-12
 
 
 def _as_typed(value: Any, places: int) -> Any:
@@ -42,15 +44,34 @@ def _digest(name: str, entry: str, value: Any, places: int) -> str:
     return sha256(text.encode(errors="replace")).hexdigest()[:10]
 
 
+def _leading_zeros(item: Any) -> int:
+    """Below 0.01, two places hold no digit of a number, so they count from its first digit."""
+    small = is_number(item) and NOISE < abs(item) < 0.01
+    return -math.floor(math.log10(abs(item))) - 1 if small else 0
+
+
+def _right_forms(name: str, entry: str, item: Any) -> set[str]:
+    if isinstance(item, OneOf):
+        return {form for each in item.values for form in _right_forms(name, entry, each)}
+    places = [each + _leading_zeros(item) for each in PLACES]
+    if type(item) is float and abs(item) < 1e9:
+        places[:-1] = [each for each in places[:-1] if _as_typed(item, each) % 1]
+    return {_digest(name, entry, item, each) for each in places}
+
+
 def sealed(name: str, value: Any) -> Seal:
-    return {
-        entry: " ".join(sorted({_digest(name, entry, item, places) for places in PLACES}))
-        for entry, item in entries_of(value)
-    }
+    """Of several right answers, each entry may be as in any one."""
+    forms: dict[str, set[str]] = {}
+    for answer in value.values if isinstance(value, OneOf) else [value]:
+        for entry, item in entries_of(answer):
+            forms.setdefault(entry, set()).update(_right_forms(name, entry, item))
+    return {entry: " ".join(sorted(digests)) for entry, digests in forms.items()}
 
 
 def fits(name: str, entry: str, item: Any, seal: Seal) -> bool:
-    return _digest(name, entry, item, PLACES[-1]) in seal.get(entry, "").split()
+    """An earlier release sealed even a small number to six places."""
+    places = PLACES[-1], PLACES[-1] + _leading_zeros(item)
+    return any(_digest(name, entry, item, each) in seal.get(entry, "").split() for each in places)
 
 
 def is_near(name: str, entry: str, item: Any, seal: Seal) -> bool:

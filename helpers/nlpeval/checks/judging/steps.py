@@ -1,99 +1,147 @@
-"""Stop code after a number of steps. Unlike a clock, a count is the same on a busy machine."""
+"""Stop code that runs without end. It traces lines, so it needs no signal and no thread."""
 
-import linecache
+import itertools
+import os
 import sys
+import time
 from collections.abc import Callable
-from types import FrameType, FunctionType
+from functools import cache
+from types import FrameType, SimpleNamespace
 from typing import Any
 
-STILL_RUNNING = "it was still running"
-PATIENCE = 300_000  # lines, for one call on one small case
-LARGEST = 20_000  # items in a variable, or bits in a whole number
+ENDLESS = "TimeoutError"  # the error of an Outcome that was stopped
+SLOWEST_LINE = 0.25  # seconds that one line can count for: a first import is slow, but it ends
+_LIBRARIES = (os.path.dirname(os.__file__), __file__.rpartition("checks")[0], "<frozen")
 _SIZED = (list, tuple, str, set, dict)
 
 
+class Endless(TimeoutError):
+    pass
+
+
 class _Stop(BaseException):
-    """Not an Exception, which the code itself might catch."""
+    """Raising it ends the trace. If a bare `except:` drops it, that starts the trace again."""
+
+    resume: Callable[[], None]
+
+    def __del__(self) -> None:
+        self.resume()
 
 
-class Endless(RuntimeError):
-    def __init__(self, line: int) -> None:
-        super().__init__(f"{STILL_RUNNING} at line {line}, and was stopped")
+_tick = eval(compile("lambda item: item", "<a step>", "eval"))  # no library's, so it is traced
 
 
-def _too_large(value: Any) -> bool:
+def _ticking(make: Any) -> Any:
+    return lambda *args, **kwargs: map(_tick, make(*args, **kwargs))
+
+
+# `sum(itertools.count())` runs no line of Python. With these in their place, each item runs one.
+_VAST = ["count", "cycle", "repeat", "product", "permutations", "combinations"]
+_ticked = {name: _ticking(getattr(itertools, name)) for name in _VAST}
+STAND_INS: dict[int, Any] = {id(getattr(itertools, name)): _ticked[name] for name in _VAST}
+STAND_INS[id(itertools)] = SimpleNamespace(**vars(itertools) | _ticked)
+
+
+@cache
+def _is_library(file: str) -> bool:
+    return file.startswith(_LIBRARIES) or "site-packages" in file or "dist-packages" in file
+
+
+def _size(value: Any) -> int:
     if type(value) is int:
-        return value.bit_length() > LARGEST
-    return type(value) in _SIZED and len(value) > LARGEST
-
-
-def is_vast(value: Any) -> bool:
-    """A result that holds itself, or one part many times over, has no end when it is read."""
-    waiting = [value]
-    for _ in range(LARGEST // 4):
-        if not waiting:
-            return False
-        each = waiting.pop()
-        if isinstance(each, dict | list | tuple | set):
-            waiting += each.values() if isinstance(each, dict) else each
-    return True
+        return value.bit_length()
+    is_table = type(value).__name__ in ("DataFrame", "Series")
+    return len(value) if type(value) in _SIZED or is_table else 0
 
 
 class Meter:
-    """Steps are lines run in the namespace, and calls anywhere. `lines` limits each run."""
+    """Limits each run to so many lines or seconds of the student's code, and values to a size.
 
-    def __init__(self, namespace: dict[str, Any], lines: int, watch_sizes: bool = True) -> None:
-        self.namespace, self.lines, self.watch_sizes = namespace, lines, watch_sizes
-        self.spent, self.steps_a_library_call = 0, 1
+    `spent` adds up the lines and calls of all runs. Unlike a clock, a count is the same on a busy
+    machine.
+    """
+
+    def __init__(
+        self, namespace: Any, lines: float, largest: int = 20_000, seconds: float = 0
+    ) -> None:
+        self.namespace, self.lines, self.largest, self.seconds = namespace, lines, largest, seconds
+        self.spent = 0.0
         self.listener: Callable[[FrameType], None] | None = None
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        outer, count = sys.gettrace(), 0
+        """Raises Endless at a limit."""
+        outer, count, used, last = sys.gettrace(), 0, 0.0, time.monotonic()
+        running, stopped = True, False
 
-        def on_line(frame: FrameType, _event: str, _argument: object) -> Any:
-            nonlocal count
-            count += 1
-            if self.listener:
-                self.listener(frame)
-            # A value that doubles in a loop would fill the memory long before the steps ran out.
-            look = self.watch_sizes and count > 20 and count % 7 == 0
-            if count > self.lines or (look and any(map(_too_large, frame.f_locals.values()))):
-                raise _Stop(frame.f_lineno)
+        def is_over(frame: FrameType) -> bool:
+            nonlocal used, last
+            if self.seconds:
+                now = time.monotonic()
+                used, last = used + min(now - last, SLOWEST_LINE), now
+            # A value that doubles in a loop would fill the memory within a few dozen lines.
+            look = count > 20 and count % (5 if count < 3000 else 997) == 0
+            too_large = look and max(map(_size, frame.f_locals.values()), default=0) > self.largest
+            return too_large or count > self.lines or used > self.seconds
+
+        def resume() -> None:
+            frame: FrameType | None = sys._getframe()
+            while running and frame:
+                if frame.f_globals is self.namespace or not _is_library(frame.f_code.co_filename):
+                    frame.f_trace = on_line
+                    sys.settrace(on_call)
+                frame = None if frame.f_code is Meter.run.__code__ else frame.f_back
+
+        def stop() -> _Stop:
+            signal = _Stop()
+            signal.resume = resume
+            return signal
+
+        def on_line(frame: FrameType, event: str, _argument: object) -> Any:
+            nonlocal count, stopped
+            if event == "line":
+                count += 1
+                if self.listener:
+                    self.listener(frame)
+                if stopped := stopped or is_over(frame):
+                    raise stop()
             return on_line
 
         def on_call(frame: FrameType, event: Any, argument: object) -> Any:
-            own = frame.f_globals is self.namespace
-            self.spent += 1 if own else self.steps_a_library_call
+            self.spent += 0.25  # what a library's call costs beside a line
             if outer:
                 outer(frame, event, argument)
-            return on_line if own else None
+            if frame.f_globals is not self.namespace and _is_library(frame.f_code.co_filename):
+                return None
+            return on_line
 
         sys.settrace(on_call)
         try:
-            return function(*arguments)
-        except _Stop as stop:
-            raise Endless(stop.args[0]).with_traceback(stop.__traceback__) from None
+            result = function(*arguments)
+            if not stopped:
+                return result
+        except _Stop:
+            pass
         finally:
+            running = False
             sys.settrace(outer)
             self.spent += count
+        raise Endless("it was still running, and was stopped")
 
 
-def stoppable(function: Any) -> Any:
-    """A function with a `while` in its cell is stopped if it runs on. Any other is as it was."""
-    if type(function) is not FunctionType:
-        return function
-    lines = linecache.getlines(function.__code__.co_filename)
-    if not any(line.lstrip().startswith("while") for line in lines):
-        return function
-    meter = Meter(function.__globals__, PATIENCE, watch_sizes=False)
+def stoppable(function: Callable[..., Any], seconds: float) -> Callable[..., Any]:
+    """Once one call has been stopped, later ones fail at once."""
+    namespace = getattr(function, "__globals__", {})
+    meter = Meter(namespace, float("inf"), 2_000_000, seconds)
 
     def run(*arguments: Any) -> Any:
+        real = {name: value for name, value in namespace.items() if id(value) in STAND_INS}
+        namespace.update({name: STAND_INS[id(value)] for name, value in real.items()})
         try:
             return meter.run(function, *arguments)
         except Endless:
-            meter.lines = (
-                PATIENCE // 100
-            )  # the verdict is settled, so the other cases need not wait
+            meter.lines = 0
             raise
+        finally:
+            namespace.update(real)
 
     return run

@@ -5,10 +5,10 @@ from enum import StrEnum
 from hashlib import sha256
 from typing import Any
 
-from nlpeval.checks.judging.calls import Outcome, changes_arguments, run_cases
+from nlpeval.checks.judging.calls import Outcome, changes_arguments, is_here, run_cases
 from nlpeval.checks.judging.exercise_key import Key
-from nlpeval.checks.judging.steps import stoppable
-from nlpeval.checks.judging.wording import wrapped
+from nlpeval.checks.judging.steps import ENDLESS, stoppable
+from nlpeval.checks.judging.wording import crash_of, evidence, shown, wrapped
 from nlpeval.checks.values import written
 
 
@@ -20,6 +20,7 @@ class State(StrEnum):
 
 
 SIGNS = {State.RIGHT: "✓", State.NOT_ATTEMPTED: "○", State.CRASHED: "!", State.WRONG: "✗"}
+PATIENCE = 5  # seconds, for one call on one small case
 CHANGES_ARGUMENT = (
     "The result is right, but it changes what it was given, which the caller still needs. "
     "Build a new value, and leave the argument as it was."
@@ -58,6 +59,12 @@ def _behaviour(outcomes: dict[int, Outcome]) -> str:
     return sha256(ascii(results).encode()).hexdigest()[:12]
 
 
+def _evidence(key: Key, place: int, got: Outcome) -> str:
+    if key.by_hand:  # the expected value is the answer itself
+        return f"{key.name}() {crash_of(got) if got.error else f'returned {shown(got.value)}'}."
+    return evidence(key.name, key.parameters, key.cases[place], got, key.expected[place])
+
+
 def bare_verdict(key: Key, function: Any, edge_cases: bool = False) -> Verdict:
     """If a case fails, the verdict keeps the outcome of each, by its place in the key."""
     title = f"{key.name} (edge cases)" if edge_cases else key.name
@@ -68,11 +75,17 @@ def bare_verdict(key: Key, function: Any, edge_cases: bool = False) -> Verdict:
         return Verdict(title, State.CRASHED, "", "name-reused", advice)
     part = key.part(edge_cases)
     cases = [key.cases[place] for place in part]
-    outcomes = dict(zip(part, run_cases(stoppable(function), cases, key.barred), strict=True))
+    guarded = stoppable(function, PATIENCE) if is_here(function) else function
+    outcomes = {}
+    for place, got in zip(part, run_cases(guarded, cases, key.barred), strict=True):
+        outcomes[place] = got
+        if got.error == ENDLESS != key.expected[place].error:  # the later cases were not tried
+            break
     if library := next((each.library for each in outcomes.values() if each.library), ""):
         advice = f"It calls {library}. This exercise gives marks only for code that you write."
         return Verdict(title, State.WRONG, "", "library-call", advice)
-    failed = [got for place, got in outcomes.items() if not key.agrees(got, key.expected[place])]
+    wrong = [place for place, got in outcomes.items() if not key.agrees(got, key.expected[place])]
+    failed = [outcomes[place] for place in wrong]
     if not failed:
         if key.keeps_arguments and any(changes_arguments(function, case) for case in cases[:2]):
             return Verdict(title, State.WRONG, "", "argument-changed", CHANGES_ARGUMENT)
@@ -84,6 +97,7 @@ def bare_verdict(key: Key, function: Any, edge_cases: bool = False) -> Verdict:
     return Verdict(
         title,
         State.CRASHED if failed[0].error else State.WRONG,
+        _evidence(key, wrong[0], failed[0]),
         behaviour=_behaviour(outcomes),
         error=crash.error,
         detail=crash.detail,

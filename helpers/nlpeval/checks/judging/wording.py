@@ -5,7 +5,8 @@ from typing import Any
 
 from nlpeval.checks.judging.calls import Arguments, Outcome
 from nlpeval.checks.judging.plain import plain
-from nlpeval.checks.values import Compound, written
+from nlpeval.checks.judging.steps import ENDLESS
+from nlpeval.checks.values import Compound, OneOf, written
 
 LONGEST_VALUE = 300
 
@@ -18,16 +19,28 @@ def wrapped(line: str, indent: str = "  ") -> str:
 
 
 def shown(value: Any, digits: int = 4) -> str:
+    if isinstance(value, OneOf):
+        return " or ".join([*(shown(each, digits) for each in value.values), *value.errors])
     text = written(value, digits)
     return text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + " ..."
 
 
+def _is_block(value: Any) -> bool:
+    return isinstance(value, Compound) and not isinstance(value, OneOf)
+
+
+def crash_of(got: Outcome) -> str:
+    if got.error == ENDLESS:
+        return "was still running, and was stopped"
+    return f"raised {got.error} ({got.detail})"
+
+
 def _holds_compound(case: Arguments, want: Outcome) -> bool:
-    return any(isinstance(value, Compound) for value in (*plain(case), want.value))
+    return any(map(_is_block, (*plain(case), want.value)))
 
 
 def _block(lead: str, value: Any) -> list[str]:
-    if isinstance(value, Compound):
+    if _is_block(value):
         return [lead, *(f"    {line}" for line in value.lines())]
     return [f"{lead} {shown(value)}."]
 
@@ -43,10 +56,12 @@ def _laid_out(
     lines = [f"The call was {name}({', '.join(listed)})."]
     for each, value in tables.items():
         lines += _block(f"{each} was", value)
+    if got and _is_block(got.value) and _block("", got.value) == _block("", want.value):
+        return "\n".join(lines + _block("Like the expected result, yours shows", got.value))
     if got is None:
         lines.append("It did not give what was expected.")
     elif got.error:
-        lines.append(f"It raised {got.error} ({got.detail}).")
+        lines.append(f"It {crash_of(got)}.")
     else:
         lines += _block("It returned", got.value)
     lines += (
@@ -61,11 +76,7 @@ def evidence(name: str, parameters: list[str], case: Arguments, got: Outcome, wa
     names = [f"{parameter}=" for parameter in parameters] + [""] * len(case)
     call = f"{name}({', '.join(n + shown(value) for n, value in zip(names, case, strict=False))})"
     digits = 4 if shown(got.value) != shown(want.value) else 10
-    did = (
-        f"raised {got.error} ({got.detail})"
-        if got.error
-        else f"returned {shown(got.value, digits)}"
-    )
+    did = crash_of(got) if got.error else f"returned {shown(got.value, digits)}"
     wanted = f"it to raise {want.error}" if want.error else shown(want.value, digits)
     return f"{call} {did}; expected {wanted}."
 

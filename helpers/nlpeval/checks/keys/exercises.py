@@ -1,6 +1,6 @@
 """Read an exercise's entry in a key file, and look exercises up by name."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import lru_cache
 from typing import Any
 
@@ -60,7 +60,8 @@ def parse_key(name: str, entry: dict[str, Any]) -> Key:
         "milestones": [_read(series) for series in entry.get("milestones", ())],
         "mistakes": [_mistake(each, entry["expected"], expected) for each in entry["mistakes"]],
     }
-    key = Key(name, **entry | parsed)
+    known = {field.name for field in fields(Key)}  # an earlier release wrote more
+    key = Key(name, **{field: entry[field] for field in known & entry.keys()} | parsed)
     return _narrowed(key, entry["checked"]) if "checked" in entry else key
 
 

@@ -70,6 +70,11 @@ class Plot(Compound):
             yield Difference("names-missing", f"No tick on either axis says {unnamed[0]!r}.")
             return
         renamed = {label: _meant(label, names) for label in got.names}
+        lost = [name for name in got.cut_off if renamed.get(name) in names]
+        if lost and "x" in got.automatic:
+            said = f"The name {lost[0]!r} is on a tick beside the data."
+            yield Difference("names-misplaced", f"{said} Place the ticks before you name them.")
+            return
         strokes, areas = (
             [[(renamed.get(x, x), y) for x, y in stroke] for stroke in kind]
             for kind in (got.strokes, got.areas)
@@ -92,9 +97,9 @@ class Plot(Compound):
         shown = [point for point in wanted + intervals if self._in_view(point)]
         if cut := [point for point in shown if _among(point, drawn) and not got._in_view(point)]:
             yield Difference("out-of-view", f"The limits cut off the point {_points(cut[:1])}.")
-        elif lost := [name for name in got.cut_off if renamed.get(name) in names]:
-            advice = "Set limits only on the axis with the numbers."
-            yield Difference("out-of-view", f"The limits cut off {lost[0]!r}. {advice}")
+        elif lost:
+            said = f"The limits of the axis with the names cut off {lost[0]!r}."
+            yield Difference("out-of-view", said)
 
     def _inner(self, stroke: Sequence[Point]) -> Sequence[Point]:
         """Less an end at the edge of the plot: scikit-learn starts a PR curve at (0, 1)."""

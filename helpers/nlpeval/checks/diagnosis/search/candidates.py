@@ -2,54 +2,43 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence, Set
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
-from nlpeval.checks.diagnosis.search import expression_edits as edits
-from nlpeval.checks.diagnosis.search.expression_edits import Scope
-from nlpeval.checks.diagnosis.search.observations import MOST_TEXTS, Observations, expressions
+from nlpeval.checks.diagnosis.findings import Change
+from nlpeval.checks.diagnosis.search.expression_edits import one_word
+from nlpeval.checks.diagnosis.search.observations import Observations, Scope, expressions
 from nlpeval.checks.diagnosis.search.replica import Replica
 from nlpeval.checks.diagnosis.search.statement_edits import blocks, rewrites
-from nlpeval.checks.diagnosis.search.syntax import (
-    Place,
-    altered,
-    constant,
-    filled,
-    name,
-    new,
-    places,
-)
-from nlpeval.checks.judging.calls import Outcome
+from nlpeval.checks.diagnosis.search.syntax import Place, altered, constant, name, new
 from nlpeval.checks.values import leaves
 
 MILESTONE = "_milestone_"
+MOST_TEXTS = 12
 
 
-@dataclass
-class Edit:
-    function: FunctionType
+class Edit(NamedTuple):
+    function: Any
     changes: list[tuple[Place, Any]]
     lines: tuple[int, ...]
     words: str
-    is_value: bool = False  # it only puts in a right number, which the words name
-    after: list[Outcome] = field(default_factory=list)  # on the spare cases, once it has passed
+    change: Change = Change.CHOICE
+    mended: Sequence[int] = ()  # the cases that pass with it
 
 
-def scopes_of(replica: Replica, seen: Observations, expected: list[Outcome]) -> dict[Any, Scope]:
-    wanted = [leaves(want.value) for want in expected]
-    texts = [key for keys in seen.keys.values() for key in keys]
-    texts += [each for pairs in wanted for path, leaf in pairs for each in (*path[-1:], leaf)]
+def scopes_of(replica: Replica, cases: list[Any], samples: list[Any]) -> dict[Any, Scope]:
+    """`samples` are results and arguments, whose texts an edit can use."""
+    seen, scopes = Observations(replica, cases), {}
+    texts = [each for path, leaf in leaves(samples) for each in (path[-1], leaf)]
     outside = [each for each in replica.namespace if not each.startswith("_")]
-    scopes = {}
     for function, tree in replica.trees.items():
-        nodes = (place.get() for place in expressions(tree))
+        nodes = [place.get() for place in expressions(tree)]
         own = [node.value for node in nodes if isinstance(node, ast.Constant)]
         known = list(dict.fromkeys(each for each in own + texts if type(each) is str))
-        variables = {each: seen.variables[each] for each in seen.names_in(tree)}
-        parts = seen.parts_in(tree)
-        scopes[function] = Scope(seen.kinds, variables, parts, known[:MOST_TEXTS], outside)
+        names = [getattr(node, "arg", "") or getattr(node, "id", "") for node in ast.walk(tree)]
+        variables = {each: seen.variables[each] for each in names if each in seen.variables}
+        scopes[function] = Scope(seen.kinds, variables, known[:MOST_TEXTS], outside)
     return scopes
 
 
@@ -68,7 +57,7 @@ def statement_edits(function: FunctionType, tree: ast.FunctionDef, scope: Scope)
     repeated: dict[tuple[str, ...], list[tuple[Place, Any, int]]] = defaultdict(list)
     for place in list(blocks(tree)):
         for block, blamed, words in rewrites(place.get(), scope):
-            yield Edit(function, [(place, block)], (blamed.lineno,), words)
+            yield Edit(function, [(place, block)], (blamed.lineno,), words, Change.SLIP)
             starts = isinstance(blamed, ast.Assign) and place.holder is tree
             if len(block) == len(place.get()) and "=`" in words and not starts:
                 at = place.get().index(blamed)
@@ -77,12 +66,9 @@ def statement_edits(function: FunctionType, tree: ast.FunctionDef, scope: Scope)
     for place in expressions(tree):
         if old := _sign(node := place.get()):
             leaf = isinstance(node, ast.Name | ast.Constant)
-            for option, words in edits.one_word(place, scope):
+            for option, words in one_word(place, scope):
                 if _sign(option) not in ("", old) and (leaf or type(option) is type(node)):
                     repeated[words, _sign(option)].append((place, option, node.lineno))
-            if isinstance(node, ast.Name) and "number" in scope.kinds.get(node, ()):
-                squared = place, filled("x * x", x=node), node.lineno
-                repeated[f"whether `{node.id}` should be used as it is", ""].append(squared)
     for (words, _), group in repeated.items():
         if 1 < len(group) <= 8:
             lines = tuple(sorted({line for _, _, line in group}))
@@ -123,13 +109,17 @@ def _steps_behind(variables: set[str], block: list[ast.stmt]) -> Iterator[ast.AS
             yield statement
 
 
-def _lines_behind(value: ast.AST, tree: ast.FunctionDef, settled: set[str]) -> tuple[int, ...]:
+def lines_behind(
+    value: ast.AST, tree: ast.FunctionDef, settled: Set[str] = frozenset()
+) -> tuple[int, ...]:
     """Follow a value back through the variables, but not through those that are settled."""
     variables: set[str] = set()
     steps: list[Any] = [value]
     while more := set().union(*map(_names, steps)) - settled - variables:
         variables |= more
         steps = [value, *_steps_behind(variables, tree.body)]
+    constants = variables.difference(*map(_changed_by, steps))  # a start is all that they have
+    steps += [each for each in tree.body if _changed_by(each) & constants]
     return tuple(sorted({step.lineno for step in steps} - {0}))
 
 
@@ -150,16 +140,13 @@ def milestone_edits(
         later = {variable for each in tree.body[at + 1 :] for variable in _names(each, ast.Store)}
         last_set = sorted(_names(statement, ast.Store) - later)
         for variable in (each for each in last_set if "number" in scope.variables.get(each, ())):
-            if lines := _lines_behind(name(variable), tree, tried):
+            if lines := lines_behind(name(variable), tree, tried):
                 target = altered(name(variable), ctx=ast.Store())
                 setter = new(ast.Assign, [target], name(variable))
                 body = [*tree.body[: at + 1], setter, *tree.body[at + 1 :]]
-                edit = Edit(function, [(Place(tree, "body"), body)], lines, f"`{variable}`", True)
+                edit = Edit(
+                    function, [(Place(tree, "body"), body)], lines, f"`{variable}`", Change.VALUE
+                )
                 yield edit, Place(setter, "value"), options(name(variable))
         if isinstance(statement, ast.Assign):
             tried |= {each for each in last_set if scope.variables.get(each) == {"number"}}
-    for place in (p for each in tree.body if isinstance(each, ast.Return) for p in places(each)):
-        if isinstance(getattr(place.holder, "op", None), ast.Div):
-            words = "what it divides by" if place.field == "right" else "the top of the fraction"
-            lines = _lines_behind(place.get(), tree, tried)
-            yield Edit(function, [], lines, words, True), place, options(place.get())

@@ -5,26 +5,23 @@ The words name what is there now, never what replaces it.
 
 import ast
 import builtins
-import statistics
 from collections.abc import Iterator
-from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import combinations
 from typing import Any
 
+from nlpeval.checks.diagnosis.search.observations import Scope
 from nlpeval.checks.diagnosis.search.syntax import (
     Place,
     altered,
     binary,
     constant,
     filled,
-    is_guard,
     name,
     new,
 )
 
 Options = Iterator[tuple[ast.expr, str]]
-MEANS = {"_harmonic_": statistics.harmonic_mean, "_geometric_": statistics.geometric_mean}
 SIGNS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//"},
     **{ast.Mod: "%", ast.Pow: "**", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"},
@@ -36,30 +33,14 @@ ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
 _ON_SETS = (ast.BitAnd, ast.BitOr, ast.Sub, ast.BitXor)
 _ORDERINGS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _BINDING: dict[type, int] = {ast.Add: 1, ast.Sub: 1, ast.Mult: 2, ast.Div: 2, ast.Pow: 3}
-_ALIKE = [
-    family.split()
-    for family in (
-        "min max sum len",
-        "any all sum",
-        "sorted list set tuple reversed",
-        "int float round abs",
-        "ValueError TypeError Exception",
-        "keys values items",
-        "append extend add update",
-        "intersection union difference symmetric_difference",
-        "lower upper strip",
-        "split splitlines strip",
-        "startswith endswith",
-        "count index",
-        "log log2 log10 exp sqrt",
-        "mean median sum prod",
-        "argmax argmin max min",
-        "head tail",
-        "idxmax idxmin",
-        "set_xlabel set_ylabel",
-        "bar barh plot scatter",
-    )
-]
+_ALIKE = (
+    "min max sum len, any all sum, sorted list set tuple reversed, int float round abs, "
+    "ValueError TypeError Exception, keys values items, append extend add update, "
+    "intersection union difference symmetric_difference, lower upper strip, split strip, "
+    "strip rstrip lstrip, startswith endswith, count index, log log2 log10 exp sqrt, comb perm, "
+    "mean median sum prod count size, argmax argmin max min, head tail, idxmax idxmin, loc iloc, "
+    "nlargest nsmallest, where mask, isna notna, join merge"
+)
 _AROUND = {
     "number": (
         "whether a term is missing or is off by one",
@@ -74,29 +55,20 @@ _AROUND = {
     "list": (
         "which items it takes, and in what order",
         ["len(x)", "sum(x)", "set(x)", "sorted(x)", "list(x)", "tuple(x)", "x[::-1]", "x[0]"]
-        + ["x[1:]", "x[-1]", "range(len(x))", "enumerate(x)", "[x]", "x + ['']"],
+        + ["x[1:]", "x[-1]", "range(len(x))", "enumerate(x)", "[x]"],
     ),
     "set": ("whether it needs the set, its size or its items in order", ["len(x)", "sorted(x)"]),
     "dict": (
         "which part of the dict it takes",
         ["x.values()", "x.items()", "sorted(x)", "len(x)"],
     ),
-    "other": (
-        "whether that value needs calling or converting",
-        ["x()", "list(x)", "tuple(x)", "sum(x)"],
+    "table": (
+        "what it takes from the table or the column",
+        ["~x", "x.any()", "x.sum()", "x.mean()", "x.unique()", "1 - x", "x.reset_index()"],
     ),
+    "function": ("whether that function needs calling", ["x()"]),
+    "other": ("whether that value needs converting", ["list(x)", "tuple(x)", "sum(x)"]),
 }
-
-
-@dataclass
-class Scope:
-    """What an edit can draw on."""
-
-    kinds: dict[ast.AST, set[str]]
-    variables: dict[str, set[str]]
-    parts: list[tuple[ast.expr, set[str]]]
-    texts: list[str]
-    outside: list[str]  # the notebook's own names
 
 
 def swaps(items: list[Any]) -> Iterator[list[Any]]:
@@ -109,14 +81,13 @@ def _without_each(items: list[Any]) -> Iterator[list[Any]]:
 
 
 def _alike(word: str) -> list[str]:
-    others = (other for family in _ALIKE if word in family for other in family if other != word)
+    families = [family for family in map(str.split, _ALIKE.split(",")) if word in family]
+    others = (other for family in families for other in family if other != word)
     return list(dict.fromkeys(others))
 
 
 def _chain(node: ast.expr) -> list[Any]:
     """Operands and operators in turn, with every bracket removed."""
-    if is_guard(node):
-        return _chain(node.args[0])  # type: ignore[attr-defined]
     if isinstance(node, ast.BinOp) and type(node.op) in _BINDING:
         return [*_chain(node.left), node.op, *_chain(node.right)]
     return [node]
@@ -142,9 +113,6 @@ def _regroupings(node: ast.BinOp) -> Iterator[ast.expr]:
         yield _joined([*chain[:start], _joined(chain[start : end + 1]), *chain[end + 1 :]])
     for at in range(1, len(chain), 2):
         yield binary(_joined(chain[:at]), chain[at], _joined(chain[at + 1 :]))
-        if isinstance(chain[at], ast.Div) and at > 3:
-            top = _joined([*chain[:2], _joined(chain[2:at])])
-            yield binary(top, chain[at], _joined(chain[at + 1 :]))
 
 
 def _operators(node: ast.BinOp, scope: Scope) -> Options:
@@ -163,19 +131,6 @@ def _operators(node: ast.BinOp, scope: Scope) -> Options:
         yield each, f"whether both sides of the `{sign}` belong there"
 
 
-def _means(node: ast.expr) -> Iterator[ast.expr]:
-    """The values that the expression averages, as one list."""
-    match node:
-        case ast.BinOp(ast.BinOp(a, ast.Add(), b), ast.Div() | ast.Mult(), ast.Constant(2 | 0.5)):
-            yield filled("[x, y]", x=a, y=b)
-        case ast.BinOp(ast.BinOp(a, ast.Mult(), b), ast.Pow()):
-            yield filled("[x, y]", x=a, y=b)
-        case ast.Call(ast.Attribute(attr="sqrt") | ast.Name("sqrt"), [ast.BinOp(a, ast.Mult(), b)]):
-            yield filled("[x, y]", x=a, y=b)
-        case ast.BinOp(ast.Call(ast.Name("sum"), [items]), ast.Div()):
-            yield filled("list(x)", x=items)
-
-
 def _comparisons(node: ast.Compare) -> Options:
     for at, op in enumerate(node.ops):
         contains = isinstance(op, ast.In | ast.NotIn)
@@ -184,16 +139,8 @@ def _comparisons(node: ast.Compare) -> Options:
                 ops = [*node.ops[:at], other(), *node.ops[at + 1 :]]
                 words = f"the comparison `{SIGNS[type(op)]}`"
                 if isinstance(op, ast.Is | ast.IsNot):
-                    words += (
-                        ", which asks whether two things are one object, not whether they match"
-                    )
+                    words += ", which asks whether two things are one object"
                 yield altered(node, ops=ops), words
-
-
-def _sides(node: ast.Compare) -> Options:
-    if len(node.ops) == 1 and isinstance(node.ops[0], ast.In | ast.NotIn):
-        turned = altered(node, left=node.comparators[0], comparators=[node.left])
-        yield turned, "which side of the `in` each value is on"
 
 
 def _conditions(node: ast.BoolOp) -> Options:
@@ -209,8 +156,6 @@ def _conditions(node: ast.BoolOp) -> Options:
     if isinstance(first, ast.Compare) and not isinstance(last, ast.Compare):
         others = [altered(first, ops=first.ops[:1], comparators=[v]) for v in node.values[1:]]
         yield altered(node, values=[first, *others]), each_side
-    for op in _ON_SETS[:2]:
-        yield binary(first, op(), last), f"the `{word}`, which does not combine two collections"
 
 
 def _constants(value: Any, scope: Scope) -> Options:
@@ -249,7 +194,8 @@ def _calls(node: ast.Call) -> Options:
 def _names(node: ast.Name, scope: Scope) -> Options:
     kinds = scope.kinds.get(node)
     for variable, theirs in scope.variables.items():
-        if variable != node.id and (not kinds or kinds & theirs):
+        sized = kinds and all(each & {"list", "dict", "set", "table"} for each in (kinds, theirs))
+        if variable != node.id and (not kinds or kinds & theirs or sized):
             yield name(variable), f"whether `{node.id}` is the variable that you mean"
     known = [*scope.outside, *vars(builtins)] if not kinds else []
     for other in [*_alike(node.id), *get_close_matches(node.id, known, 2, 0.8)]:
@@ -264,7 +210,6 @@ def one_word(place: Place, scope: Scope) -> Options:
             yield from _operators(node, scope)
         case ast.Compare():
             yield from _comparisons(node)
-            yield from _sides(node)
         case ast.BoolOp():
             yield from _conditions(node)
         case ast.UnaryOp(op, operand):
@@ -280,28 +225,16 @@ def one_word(place: Place, scope: Scope) -> Options:
             yield from _calls(node)
         case ast.IfExp(_, body, orelse):
             yield altered(node, body=orelse, orelse=body), "which value goes with which case"
-            yield body, "whether the `if` belongs there"
         case ast.Tuple(items) | ast.List(items):
             yield from ((altered(node, elts=each), "the order") for each in swaps(items))
-            for rest in _without_each(items):
-                yield altered(node, elts=rest), "whether each item belongs there"
-        case ast.Dict(keys, values):
+        case ast.Dict(_, values):
             for order in swaps(values):
                 yield altered(node, values=order), "which value goes with which key"
-            for fewer, theirs in zip(_without_each(keys), _without_each(values), strict=True):
-                yield altered(node, keys=fewer, values=theirs), "whether each key belongs there"
         case ast.Subscript(whole, part):
             yield whole, "the part in square brackets"
             if isinstance(part, ast.Slice):
                 for fields in ({"lower": None}, {"upper": None}):
                     yield altered(node, slice=altered(part, **fields)), "the ends of the slice"
-                turned = altered(part, lower=part.upper, upper=part.lower)
-                yield altered(node, slice=turned), "the ends of the slice"
-        case ast.SetComp(item, loops):
-            yield new(ast.ListComp, item, loops), "whether a set, which drops repeats, is right"
-    for averaged in _means(node):
-        for mean in MEANS:
-            yield new(ast.Call, name(mean), [averaged], []), "which kind of mean it takes"
 
 
 def one_step(place: Place, scope: Scope) -> Options:
@@ -315,60 +248,12 @@ def one_step(place: Place, scope: Scope) -> Options:
             yield filled("x.copy()", x=node), f"whether it needs `{node.id}` itself or a copy of it"
         for template in templates:
             yield filled(template, x=node), words
-    if place.field in ("test", "ifs"):
-        for always in (True, False):
-            yield constant(always), "whether that test is needed"
     if isinstance(node, ast.Call):
         called = getattr(node.func, "id", None) or getattr(node.func, "attr", "the call")
         extras = [constant(0), *map(name, scope.variables)]
         for extra in extras:
             yield altered(node, args=[*node.args, extra]), f"the arguments of `{called}`"
-        if called in ("max", "min", "sorted") and not node.keywords:
-            for each in scope.variables:
-                for template in ("x.get", "x.count"):
-                    by = new(ast.keyword, "key", filled(template, x=name(each)))
-                    yield altered(node, keywords=[by]), f"what `{called}` compares"
     if isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Slice):
         for default in ("0", "{}", "[]"):
             looked_up = filled(f"x.get(y, {default})", x=node.value, y=node.slice)
             yield looked_up, "what happens when the key is missing"
-    if isinstance(node, ast.BinOp) and isinstance(node.left, ast.List):
-        rows = filled("[x[0][:] for _ in range(y)]", x=node.left, y=node.right)
-        yield rows, "the `*`, which repeats one list and does not copy it"
-
-
-def one_part(place: Place, scope: Scope) -> Options:
-    """Edits that bring in a short expression: in this one's place, or joined to it."""
-    node = place.get()
-    if place.field == "func":
-        return
-    kinds = scope.kinds.get(node) or set()
-    whole = isinstance(place.holder, ast.stmt | ast.Dict | ast.IfExp | ast.Tuple)
-    divides = isinstance(place.holder, ast.BinOp) and isinstance(place.holder.op, ast.Div)
-    what = "that value"
-    if divides:
-        what = "what it divides by" if place.field == "right" else "the top of the fraction"
-    for part, theirs in scope.parts:
-        if not kinds or kinds & theirs:
-            yield part, f"whether {what} is the one that you mean"
-        joins: list[str] = []
-        if "number" in kinds & theirs and (whole or divides):
-            joins = ["x + y", "x - y", "x * y", "x / y"]
-        elif kinds & theirs & {"set", "list"}:
-            joins = ["x | y", "x & y", "x - y"] if "set" in kinds else ["x + y"]
-        for template in joins:
-            yield filled(template, x=node, y=part), f"whether something is missing from {what}"
-    if place.field in ("test", "ifs") or "truth" in kinds and not isinstance(node, ast.Name):
-        for test in _tests(scope):
-            for template in ("y", "x and y", "x or y"):
-                yield filled(template, x=node, y=test), "which cases the condition lets through"
-
-
-def _tests(scope: Scope) -> Iterator[ast.expr]:
-    texts = [name(each) for each, kinds in scope.variables.items() if "text" in kinds]
-    fixed = [constant(each) for each in scope.texts[:2]]
-    for a, b in [*combinations(texts[:5], 2), *((a, b) for a in texts[:4] for b in fixed)]:
-        yield from (filled(template, x=a, y=b) for template in ("x == y", "x != y"))
-    for part, kinds in scope.parts:
-        if "truth" in kinds or isinstance(part, ast.Name | ast.BinOp):
-            yield from (part, filled("not x", x=part))

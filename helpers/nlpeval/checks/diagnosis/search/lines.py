@@ -2,33 +2,58 @@
 
 import ast
 from collections.abc import Iterator
-from types import FrameType
-from typing import Any
 
+from nlpeval.checks.diagnosis.findings import Finding, Run, listed
+from nlpeval.checks.diagnosis.search.candidates import lines_behind
+from nlpeval.checks.diagnosis.search.crash_sites import cause_of
 from nlpeval.checks.diagnosis.search.replica import Replica
 from nlpeval.checks.judging.calls import Arguments
+from nlpeval.checks.judging.steps import ENDLESS
 
-STEPS = 200_000
-MOST_LINES = 3
+STEPS = 300_000
+_DRAWN_BY = {
+    "wrong-points": ("plot", "scatter", "step", "bar", "barh", "errorbar"),
+    "wrong-interval": ("errorbar", "vlines"),
+    "no-interval": ("errorbar", "vlines"),
+    "wrong-reference-line": ("axhline", "hlines"),
+    "no-reference-line": ("axhline", "hlines", "axvline"),
+}
 
 
-def rehearsal(replica: Replica, cases: list[Arguments]) -> list[Any]:
-    """The state that calls change, then [the line that crashed, *the outcome] for each case.
+def _endless_loop(replica: Replica, case: Arguments) -> Finding:
+    """The outermost loop that still turns when the copy is stopped."""
+    run: list[tuple[str, int]] = []
+    replica.meter.listener = lambda frame: run.append((frame.f_code.co_filename, frame.f_lineno))
+    replica.call(case)
+    replica.meter.listener = None
+    for function, tree in replica.trees.items():
+        file = function.__code__.co_filename
+        for node in ast.walk(tree):
+            if (
+                isinstance(node, ast.For | ast.While)
+                and (file, node.lineno) in run[len(run) // 2 :]
+            ):
+                where = replica.quoted(file, node.lineno)
+                return Finding("", f"The loop on {where} was still turning.", node.lineno)
+    return Finding()
 
-    Slow code gets through only the first few cases.
-    """
-    replies = []
+
+def rehearsal(replica: Replica, cases: list[Arguments]) -> tuple[list[str], list[Run]]:
+    """The state that calls change, and a run of each case. Slow code gets through the first few."""
+    runs = []
     for case in cases:
         if replica.meter.spent > STEPS:
             break
-        outcome = replica.call(case)
-        replies.append(
-            [replica.quoted(*replica.crashed_at) if replica.crashed_at else "", *outcome]
-        )
-    return [replica.changed_state(), *replies]
+        outcome, crash, cause = replica.call(case), Finding(), Finding()
+        if outcome.error == ENDLESS:
+            crash = _endless_loop(replica, case)
+        elif replica.error:
+            crash, cause = cause_of(replica, replica.error)
+        runs.append(Run(outcome, crash, cause))
+    return replica.changed_state(), runs
 
 
-def leftover_raise(replica: Replica) -> str:
+def leftover_raise(replica: Replica) -> list[Finding]:
     """The line that still raises NotImplementedError, if the student wrote code around it."""
     for function, tree in replica.trees.items():
         body = tree.body[1:] if ast.get_docstring(tree) else tree.body
@@ -36,90 +61,56 @@ def leftover_raise(replica: Replica) -> str:
             break
         for node in ast.walk(tree):
             if isinstance(node, ast.Raise) and "NotImplementedError" in ast.unparse(node):
-                return replica.quoted(function.__code__.co_filename, node.lineno)
-    return ""
-
-
-def _lines_run(replica: Replica, case: Arguments) -> list[tuple[str, int]]:
-    run: list[tuple[str, int]] = []
-
-    def note(frame: FrameType) -> None:
-        run.append((frame.f_code.co_filename, frame.f_lineno))
-
-    replica.meter.listener = note
-    if replica.meter.spent < STEPS:
-        replica.call(case)
-    return run
-
-
-def _telling_return(replica: Replica, run: list[tuple[str, int]]) -> list[tuple[str, int]]:
-    """The return that was taken, unless it merely hands over what other lines worked out."""
-    if not (tree := replica.trees.get(replica.original)):
-        return []
-    file = replica.original.__code__.co_filename
-    returns = {node.lineno for node in ast.walk(tree) if isinstance(node, ast.Return)}
-    taken = [spot for spot in run if spot[0] == file and spot[1] in returns][-1:]
-    alone = not any(isinstance(node, ast.Assign | ast.For) for node in ast.walk(tree))
-    return taken if alone or taken != [(file, max(returns, default=0))] else []
-
-
-def suspect_lines(
-    replica: Replica, failing: list[Arguments], passing: list[Arguments]
-) -> list[list[str]]:
-    """The lines that every failing case runs and no passing one does, and the first's return."""
-    runs = [_lines_run(replica, case) for case in failing]
-    suspects = set(runs[0]).intersection(*runs)
-    for case in passing:
-        suspects -= set(_lines_run(replica, case))
-    if replica.meter.spent >= STEPS or not passing or len(suspects) > MOST_LINES:
-        suspects = set()
-    groups = sorted(suspects), _telling_return(replica, runs[0])
-    return [[replica.quoted(*spot) for spot in spots] for spots in groups]
+                where = replica.quoted(function.__code__.co_filename, node.lineno)
+                advice = f"It reaches {where}. Put a return in that line's place."
+                return [Finding("raise-left-in", advice, node.lineno)]
+    return []
 
 
 def _entries(tree: ast.FunctionDef) -> Iterator[tuple[str, ast.expr]]:
+    """Each key of a dict or column of a table that the code names, with its value."""
     for node in ast.walk(tree):
         match node:
             case ast.Dict(keys, values):
                 for key, value in zip(keys, values, strict=True):
                     if isinstance(key, ast.Constant):
                         yield str(key.value), value
-            case ast.Call(ast.Name("dict"), _, keywords):
-                yield from ((each.arg or "", each.value) for each in keywords)
+            case ast.keyword(str(key), value):
+                yield key, value
             case ast.Assign([ast.Subscript(slice=ast.Constant(key))], value):
                 yield str(key), value
 
 
-def entry_lines(replica: Replica, wrong: list[str], right: list[str]) -> list[str]:
-    """The lines that work out the wrong entries of a dict, and have no part in a right one."""
+def entry_lines(replica: Replica, wrong: list[str], right: list[str]) -> list[Finding]:
+    """The lines that work out each wrong entry of the result, and have no part in a right one."""
     if not (tree := replica.trees.get(replica.original)):
         return []
-    setters: dict[str, list[ast.Assign | ast.AugAssign]] = {}
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Assign | ast.AugAssign):
-            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-            for each in (part for target in targets for part in ast.walk(target)):
-                if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store):
-                    setters.setdefault(each.id, []).append(node)
-
-    def behind(value: ast.expr, seen: set[ast.stmt]) -> set[ast.stmt]:
-        for each in ast.walk(value):
-            for setter in setters.get(getattr(each, "id", ""), []):
-                if setter not in seen:
-                    seen.add(setter)
-                    behind(setter.value, seen)
-        return seen
-
     entries = list(_entries(tree))
-    sound = {s for key, value in entries if key in right for s in behind(value, set())}
-    lines = set()
-    for key, value in entries:
-        if key in wrong:
-            own = behind(value, set()) - sound
-            lines |= {each.lineno for each in own}
-            if not isinstance(value, ast.Name):
-                lines.add(value.lineno)
-            elif not own:
-                lines |= {each.lineno for each in setters.get(value.id, [])}
-    file = replica.original.__code__.co_filename
-    return [replica.quoted(file, line) for line in sorted(lines)]
+    sound = {line for key, value in entries if key in right for line in lines_behind(value, tree)}
+    lines: dict[str, set[int]] = {}
+    for key, value in (entry for entry in entries if entry[0] in wrong):
+        own = set(lines_behind(value, tree)) - sound - {value.lineno}
+        lines.setdefault(key, set()).update(own, [] if type(value) is ast.Name else [value.lineno])
+    found: dict[str, list[str]] = {}
+    for key, own in lines.items():
+        # An entry that is worked out from another wrong one may have no fault of its own.
+        if own and not any(other and other < own for other in lines.values()):
+            found.setdefault(replica.spanned(replica.original, sorted(own)), []).append(key)
+    said = "The value for {} comes from {}."
+    return [
+        Finding("", said.format(listed(map(repr, keys)), where), min(lines[keys[0]]))
+        for where, keys in found.items()
+    ]
+
+
+def drawing_lines(replica: Replica, difference: str) -> list[Finding]:
+    """The lines behind the one call that can have drawn the wrong part of a plot."""
+    tree, methods = replica.trees.get(replica.original), _DRAWN_BY.get(difference, ())
+    nodes = ast.walk(tree) if tree else ()
+    calls = [n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "attr", "") in methods]
+    if not tree or len(calls) != 1:
+        return []
+    given = ast.Tuple([*calls[0].args, *(each.value for each in calls[0].keywords)], lineno=0)
+    lines = sorted({calls[0].lineno, *lines_behind(given, tree)})
+    where = replica.spanned(replica.original, lines)
+    return [Finding("", f"That part comes from {where}.", lines[0])]

@@ -3,39 +3,32 @@
 import ast
 import builtins
 import linecache
+import math
 import pickle
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from copy import deepcopy
 from functools import cached_property
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from nlpeval.checks.diagnosis.search.syntax import GUARD, guard, made_safe
 from nlpeval.checks.judging.calls import Arguments, Outcome, call_each, fresh
-from nlpeval.checks.judging.steps import Meter, is_vast
+from nlpeval.checks.judging.steps import STAND_INS, Meter
 from nlpeval.checks.values import Other
 
 LINES_A_CALL = 20_000
 LONGEST_CELL = 20_000
 LONGEST_QUOTE = 70
 LARGEST_DATA = 200_000  # bytes, for each variable of the notebook that the function uses
-# Code that can reach outside its own variables, or run for ever inside one call, is left alone.
+LARGEST_RESULT = 5000  # parts
+# refusal.py guards the world outside. Other modules than these could hold an open file or the
+# notebook's own state, so code that uses one is not copied.
 _LIBRARIES = re.compile(
-    "__future__|_?bisect|builtins|_?collections|copy|decimal|fractions|_?functools|_?heapq|"
-    "itertools|json|math|matplotlib|nlpeval|numpy|_?operator|pandas|re|scipy|sklearn|statistics|"
-    "string|typing"
+    r"(__future__|_?bisect|builtins|_?collections|copy|decimal|fractions|_?functools|_?heapq|"
+    r"itertools|json|math|matplotlib|nlpeval\.(data|plots)|numpy|_?operator|pandas|re|scipy|"
+    r"sklearn|statistics|string|time|typing|unicodedata)(\..*)?"
 )
-_UNSAFE = re.compile(
-    "open|input|exec|eval|globals|vars|setattr|delattr|__import__|get_ipython|exit|quit|"
-    "breakpoint|help|random|seed|rcParams|rc|use|set_option|save.*|tofile|download|check|hint|"
-    "to_(csv|excel|json|parquet|pickle|html|latex|sql)|progress|factorial|permutations|cycle"
-)
-
-
-def _is_safe(module: str) -> bool:
-    return bool(_LIBRARIES.fullmatch(module.partition(".")[0]))
 
 
 class CannotCopy(Exception):
@@ -49,13 +42,48 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
             yield from _codes(constant)
 
 
-def _short_range(*ends: int) -> range:
-    guard(len(range(*ends)), LINES_A_CALL)
-    return range(*ends)
+def _limited(function: Any, most: int) -> Any:
+    """One call on a huge number would take longer than all the steps together."""
+    return lambda *numbers: function(*(guard(each, most) for each in numbers))
 
 
-def _short_power(base: Any, exponent: Any) -> Any:
-    return base ** guard(exponent, 64)
+_MATH = {name: _limited(getattr(math, name), 5000) for name in ("comb", "factorial", "perm")}
+_STAND_INS = STAND_INS | {id(getattr(math, name)): _MATH[name] for name in _MATH}
+_STAND_INS[id(math)] = SimpleNamespace(**vars(math) | _MATH)
+
+
+def _import(name: str, *rest: Any) -> Any:
+    if not _LIBRARIES.fullmatch(name):
+        raise ImportError(name)
+    module = builtins.__import__(name, *rest)
+    return _STAND_INS.get(id(module), module)
+
+
+def _builtins() -> dict[str, Any]:
+    """Python's own, without a notebook's `input`, `exit` and `get_ipython`."""
+    own = {
+        name: each
+        for name, each in vars(builtins).items()
+        if getattr(each, "__module__", "") in ("builtins", "io", "_io")
+    }
+    return own | {
+        "__import__": _import,
+        "display": lambda *values, **options: None,
+        "pow": lambda base, exponent: base ** guard(exponent, 400),
+        "range": _limited(range, 50 * LINES_A_CALL),
+    }
+
+
+def _is_vast(result: Any) -> bool:
+    """A result that holds itself, or one part many times over, has no end when it is read."""
+    waiting = [result]
+    for _ in range(LARGEST_RESULT):
+        if not waiting:
+            return False
+        each = waiting.pop()
+        if isinstance(each, dict | list | tuple | set):
+            waiting += each.values() if isinstance(each, dict) else each
+    return True
 
 
 class Replica:
@@ -65,19 +93,12 @@ class Replica:
         self.original = function
         self.sources: list[FunctionType] = []  # the student's functions, the answer first
         self.data: dict[str, bytes] = {}  # the notebook's variables that they can change
-        self.namespace: dict[str, Any] = {
-            "__builtins__": vars(builtins) | {"range": _short_range, "pow": _short_power},
-            "__name__": "replica",
-            GUARD: guard,
-        }
+        self.namespace: dict[str, Any] = {"__builtins__": _builtins(), "__name__": "", GUARD: guard}
         self.meter = Meter(self.namespace, LINES_A_CALL)
         self._copies: dict[int, FunctionType] = {}
         self.function = self._copy(function)
-        self.crashed_at: tuple[str, int] | None = None
-        if self.trees:
-            self.load()
-        elif any(code.co_exceptiontable for f in self.sources for code in _codes(f.__code__)):
-            raise CannotCopy  # without its source, a bare `except:` could catch the meter's stop
+        self.error: BaseException | None = None  # of the last call
+        self.load()
 
     def _copy(self, value: Any) -> Any:
         if type(value) is FunctionType and value.__globals__ is self.original.__globals__:
@@ -85,9 +106,9 @@ class Replica:
         if isinstance(value, ModuleType) or callable(value):
             home = value.__name__ if isinstance(value, ModuleType) else None
             home = home or getattr(value, "__module__", None) or type(value).__module__
-            if not _is_safe(home) or hasattr(value, "func"):
+            if not _LIBRARIES.fullmatch(home) or hasattr(value, "func"):
                 raise CannotCopy
-            return value
+            return _STAND_INS.get(id(value), value)
         try:
             if len(pickle.dumps(value)) <= LARGEST_DATA:
                 return deepcopy(value)
@@ -97,20 +118,16 @@ class Replica:
 
     def _copy_function(self, function: FunctionType) -> FunctionType:
         names = {name for code in _codes(function.__code__) for name in code.co_names}
-        endless = "itertools" in names and names & {"count", "repeat"}
-        if endless or any(map(_UNSAFE.fullmatch, names)):
+        if function.__closure__:
             raise CannotCopy
-        cells = tuple(CellType() for _ in function.__closure__ or ())
-        twin = FunctionType(function.__code__, self.namespace, function.__name__, None, cells)
+        twin = FunctionType(function.__code__, self.namespace, function.__name__)
         self._copies[id(function)] = twin
         self.sources.append(function)
         twin.__defaults__ = tuple(map(self._copy, function.__defaults__ or ()))
         twin.__kwdefaults__ = self._copy(function.__kwdefaults__)
-        for cell, theirs in zip(cells, function.__closure__ or (), strict=True):
-            with suppress(ValueError):  # the cell is still empty
-                cell.cell_contents = self._copy(theirs.cell_contents)
         for name in sorted(names & function.__globals__.keys() - self.namespace.keys()):
-            value = self.namespace[name] = self._copy(function.__globals__[name])
+            value = function.__globals__[name]
+            self.namespace[name] = self._copy(value)
             if not callable(value) and not isinstance(value, ModuleType):
                 self.data[name] = pickle.dumps(value)
         return twin
@@ -124,15 +141,8 @@ class Replica:
             lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
             ends = (n for n, line in enumerate(lines) if n and line.startswith(("def ", "@")))
             tree = _definition(lines[: next(ends, None)], code) or _definition(lines, code)
-            if not tree or function.__closure__:
+            if not tree:
                 return {}
-            for node in ast.walk(tree):
-                if isinstance(node, ast.Import | ast.ImportFrom):
-                    homes = [getattr(node, "module", None) or each.name for each in node.names]
-                    if not all(map(_is_safe, homes)):
-                        raise CannotCopy
-                elif isinstance(node, ast.LShift) or getattr(node, "finalbody", None):
-                    raise CannotCopy
             found[function] = made_safe(tree)
         return found
 
@@ -169,23 +179,23 @@ class Replica:
             self.namespace[name] = pickle.loads(content)
 
     def _metered(self, *arguments: Any) -> Any:
-        try:
-            result = self.meter.run(self.function, *arguments)
-        except Exception as error:
-            step = error.__traceback__
-            while step:
-                if step.tb_frame.f_globals is self.namespace:
-                    self.crashed_at = step.tb_frame.f_code.co_filename, step.tb_lineno
-                step = step.tb_next
-            raise
-        if is_vast(result):
+        result = self.meter.run(self.function, *arguments)
+        if _is_vast(result):
             self.meter.spent += LINES_A_CALL // 10
             return Other("value too large to read")
         return result
 
     def call(self, case: Arguments) -> Outcome:
-        self.crashed_at = None
-        return call_each(self._metered, [fresh(case)], [])[0]
+        errors: list[BaseException] = []
+        (outcome,) = call_each(self._metered, [fresh(case)], [], errors.append)
+        self.error = errors.pop() if errors else None
+        return outcome
+
+    def spanned(self, function: FunctionType, lines: list[int]) -> str:
+        """One line is quoted. Of several, none is singled out."""
+        if len(lines) == 1:
+            return self.quoted(function.__code__.co_filename, lines[0])
+        return f"lines {lines[0]} to {lines[-1]}"
 
     def quoted(self, file: str, number: int) -> str:
         """Such as "line 3, `tp = 1`", counted in the cell. Empty if the source is unknown."""

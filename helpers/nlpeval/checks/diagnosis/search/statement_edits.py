@@ -4,8 +4,9 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from nlpeval.checks.diagnosis.search.expression_edits import ARITHMETIC, SIGNS, Scope, swaps
-from nlpeval.checks.diagnosis.search.syntax import Place, altered, filled, name, new, places
+from nlpeval.checks.diagnosis.search.expression_edits import ARITHMETIC, SIGNS, swaps
+from nlpeval.checks.diagnosis.search.observations import Scope
+from nlpeval.checks.diagnosis.search.syntax import Place, altered, new, places
 
 Block = list[ast.stmt]
 # What stands for the statements from `start` up to `end`, the line to blame, and the words.
@@ -48,8 +49,6 @@ def _in_place(statement: ast.stmt, scope: Scope) -> Iterator[tuple[Block, str]]:
                     yield [new(ast.AugAssign, target, op(), value)], words
             for other, words in _targets(target, scope):
                 yield [altered(statement, targets=[other])], words
-            if isinstance(value, ast.Call):
-                yield [new(ast.Expr, value)], "what that call returns"
         case ast.AugAssign(target, operator, value):
             words = f"the `{SIGNS.get(type(operator), '')}=`"
             yield [new(ast.Assign, [target], value)], words
@@ -67,15 +66,8 @@ def _in_place(statement: ast.stmt, scope: Scope) -> Iterator[tuple[Block, str]]:
             yield [new(ast.AugAssign, _stored(left), operator, value)], lost
         case ast.Expr(ast.Call(ast.Name("print"), [*_, value])):
             yield [new(ast.Return, value)], "the `print`, which gives the caller nothing"
-        case ast.Expr(ast.Call(function, arguments) as call):
-            for each in [getattr(function, "value", None), *arguments[:1]]:
-                if isinstance(each, ast.Name):
-                    yield [new(ast.Assign, [_stored(each)], call)], lost
-            for variable, kinds in scope.variables.items():
-                if "list" in kinds:
-                    yield [new(ast.AugAssign, _stored(name(variable)), ast.Add(), call)], lost
-            if getattr(function, "id", "").endswith("Error"):
-                yield [new(ast.Raise, call)], "what becomes of the error that it makes"
+        case ast.Expr(ast.Call(ast.Name(called)) as call) if called.endswith("Error"):
+            yield [new(ast.Raise, call)], "what becomes of the error that it makes"
         case ast.Return(value):
             if value:
                 yield [new(ast.Raise, value)], "the `return`"
@@ -83,8 +75,6 @@ def _in_place(statement: ast.stmt, scope: Scope) -> Iterator[tuple[Block, str]]:
         case ast.Break() | ast.Continue() | ast.Pass():
             for other_kind in (ast.Break, ast.Continue):
                 yield [new(other_kind)], "what the loop does next"
-        case ast.Raise():
-            yield [new(ast.Raise, filled("ValueError()"))], "the kind of error"
     if isinstance(statement, ast.Expr) and not isinstance(statement.value, ast.Constant):
         yield [new(ast.Return, statement.value)], lost
     if not isinstance(statement, ast.FunctionDef | ast.For):
@@ -118,22 +108,18 @@ def _moves(block: Block, at: int) -> Iterator[Rewrite]:
     once = "whether it should run once, or on every turn of the loop"
     for rest, end in _pulled_out(this):
         is_elif = isinstance(end[0], ast.If) and end[0].col_offset == rest.col_offset
-        yield (
-            1,
-            [rest, *end],
-            end[0],
-            "the `elif`, which an earlier test can skip" if is_elif else indented,
-        )
+        words = "the `elif`, which an earlier test can skip" if is_elif else indented
+        yield 1, [rest, *end], end[0], words
     if isinstance(this, _LOOPS):
         for count in range(1, min(len(this.body), 5)):
             yield 1, [*this.body[:count], altered(this, body=this.body[count:])], this.body[0], once
-    for distance, later in enumerate(block[at + 1 : at + 5], 1):
+    for distance, later in enumerate(block[at + 1 : at + 6], 1):
         between = block[at + 1 : at + distance]
         if isinstance(this, ast.Assign) and isinstance(later, _LOOPS):
             yield distance + 1, [*between, altered(later, body=[this, *later.body])], this, once
-            if between:
-                inside = altered(later, body=[this, *between, *later.body])
-                yield distance + 1, [inside], this, once
+            for count in range(1, len(between) + 1):
+                inside = altered(later, body=[this, *between[:count], *later.body])
+                yield distance + 1, [*between[count:], inside], this, once
         if not (isinstance(this, ast.Expr) and isinstance(this.value, ast.Constant)):
             yield distance + 1, [*between, later, this], this, "whether it comes too early"
         if distance == 1 and isinstance(this, (*_LOOPS, ast.If)):
@@ -141,16 +127,6 @@ def _moves(block: Block, at: int) -> Iterator[Rewrite]:
         if distance == 1 and isinstance(this, ast.If) and not isinstance(later, ast.For):
             words = "whether it should run when the `if` above it was true"
             yield 2, [_chained(this, [later])], later, words
-    run = []
-    for each in block[at:]:
-        if not isinstance(each, ast.If):
-            break
-        run.append(each)
-    if len(run) > 2:
-        whole = run[-1]
-        for each in reversed(run[:-1]):
-            whole = _chained(each, [whole])
-        yield len(run), [whole], run[-1], "whether it should run when an `if` above it was true"
 
 
 def rewrites(block: Block, scope: Scope) -> Iterator[tuple[Block, ast.stmt, str]]:

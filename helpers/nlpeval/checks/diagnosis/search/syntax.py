@@ -76,10 +76,6 @@ def _filled(node: Any, parts: dict[str, ast.expr]) -> Any:
     return altered(node, **{field: _filled(getattr(node, field), parts) for field in node._fields})
 
 
-def copied(node: ast.expr) -> ast.expr:
-    return _filled(node, {})
-
-
 def filled(template: str, **parts: ast.expr) -> ast.expr:
     """filled("1 - x", x=node)"""
     return _filled(_template(template), parts)
@@ -102,7 +98,7 @@ def _guarded(node: ast.expr, most: int) -> ast.expr:
 
 def binary(left: ast.expr, op: ast.operator, right: ast.expr) -> ast.BinOp:
     """One huge power, or one huge `[0] * n`, would take longer than all the steps together."""
-    if isinstance(op, ast.Pow):
+    if isinstance(op, ast.Pow | ast.LShift):
         right = _guarded(right, 400)
     elif isinstance(op, ast.Mult) and isinstance(left, ast.List):
         right = _guarded(right, 10_000)
@@ -120,8 +116,4 @@ def made_safe(tree: ast.FunctionDef) -> ast.FunctionDef:
             node.right = binary(node.left, node.op, node.right).right
         elif isinstance(node, ast.AugAssign):
             node.value = binary(node.target, node.op, node.value).right
-        elif isinstance(node, ast.ExceptHandler):
-            caught = ast.unparse(node.type) if node.type else "BaseException"
-            if "BaseException" in caught:
-                node.type = name("Exception")
     return tree

@@ -1,0 +1,93 @@
+"""Answers whose results invite a wrong explanation, and beginners' slips with the libraries."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from nlpeval.checks.explained import judge
+from nlpeval.checks.keys.exercises import key_for
+
+SLIPS = list(
+    map(json.loads, Path(__file__).with_name("slips.jsonl").read_text("utf-8").splitlines())
+)
+MAIN_FIRST = "The main case fails too"
+
+
+def slip(cause):
+    return [each for each in SLIPS if each["cause"].startswith(cause)][-1]
+
+
+@pytest.mark.parametrize(
+    ("cause", "true", "false"),
+    [
+        ("Returns the None of inplace", "with inplace=True, sort_values gives back None", "path"),
+        ("Returns sort's None", "sort does its work and then gives back None", "path"),
+        ("vlines without x", "does not give vlines the arguments", "`def` line"),
+        ("size is not called", "`size` is named but not called", "`def` line"),
+        ("No set: labels repeat", "Your results equal micro F1's", "pool"),
+        ("Chained indexing.", "writes to a copy", "The confidence equals"),
+        ("Writes to a row of iterrows", "a row from iterrows is a copy", "The confidence equals"),
+        ("Tick labels without ticks", "Place the ticks before you name them", "limits"),
+        ("A difference of sizes", "`fp` gets a wrong value. It is worked out on line 5,", "ine 6"),
+        ("Counters set outside the class loop", "Line 4,", "Or else"),
+        ("All the bins are one list", "line 2, `groups = [[]] * bins`, the `*` repeats", "Line"),
+        ("The guard tests a whole column", ".any()", "belongs there"),
+        ("Label on the wrong axis", "has no label", MAIN_FIRST),
+        ("Limits on the wrong axis", "It should run from 0 to 1", MAIN_FIRST),
+        ("No .str.", "behind .str, as in .str.lower", "Line"),
+        ("subplots returns a pair", "`ax` is given the figure and the Axes", "stopped at"),
+        ("ax.xlabel", "is called set_xlabel", "Line"),
+        ("Assigns to set_xlabel", "only overwrites `set_xlabel`", "Line"),
+        ("Several columns in single brackets", "put them in a list", "spel"),
+        ("apply without axis=1", "unless you say axis=1", "spel"),
+        ("A new Series is aligned", "lines the values up by their row labels", "Line"),
+        ("Appends to the list that", "changes `labels` while the loop runs over it", "Line"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_the_true_cause_is_told_and_no_other(told, monkeypatch, cause, true, false):
+    if cause.startswith("Appends"):
+        monkeypatch.setattr("nlpeval.checks.judging.verdicts.PATIENCE", 0.05)
+    said = told(slip(cause)["exercise"], slip(cause)["source"])
+    assert true in said and false not in said
+
+
+def test_a_plot_with_the_right_data_is_not_shown_twice(told):
+    source = """import matplotlib.pyplot as plt
+def plot_systems(scores):
+    ax = plt.subplots()[1]
+    ax.scatter(scores["system"], scores["accuracy"])
+    ax.vlines(scores["system"], scores["low"], scores["high"])
+    return ax"""
+    edge = told("plot_systems", source).partition("(edge cases)")[2]
+    assert "Expected" not in edge and "has no label" in edge and "from 0 to 1" in edge
+
+
+def test_a_fault_in_the_main_case_hides_none_in_the_edge_cases(told):
+    source = "def accuracy(gold, predicted):\n    return len(set(gold)) / (len(gold) + 0.3) + 2"
+    edge = told("accuracy", source).partition("(edge cases)")[2]
+    assert "asks for a ValueError" in edge
+
+
+@pytest.mark.parametrize("ending", ["ALT\n    return ax", "return ALT"])
+def test_a_right_plot_may_have_alt_text(benchmark, ending):
+    source = next(a for a in SLIPS if a["exercise"] == "plot_systems" and a["right"])["source"]
+    source = source.replace("return ax", ending.replace("ALT", 'with_alt_text(fig, "Scores")'))
+    source = f"from nlpeval.plots import with_alt_text\n{source}"
+    names = benchmark["notebook_with"]({"exercise": "plot_systems", "source": source})
+    assert judge(key_for("plot_systems"), names["plot_systems"], True).state == "right"
+
+
+def test_a_changed_def_line_is_still_told(told):
+    assert "Keep the `def` line" in told("f1", "def f1(scores):\n    return 0.5")
+
+
+def test_where_two_lines_would_do_neither_is_singled_out(told):
+    source = """def f1(precision, recall):
+    a = precision
+    b = precision
+    return 2 * a * b / (a + b or 1)"""
+    assert (said := told("f1", source)).count(
+        "The fault is in lines 2 to 3."
+    ) and "Line" not in said
