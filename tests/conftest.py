@@ -9,10 +9,13 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from nlpeval.checks import diagnosis
 from nlpeval.checks.keys.unit_files import SUFFIX, use_key
 
 # As the command does: jsonschema would spend seconds importing this, and nothing here uses it.
 sys.modules.setdefault("rfc3987_syntax", None)
+
+diagnosis.SURVIVED = ()  # a fault in the diagnosis fails the test that meets it
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 from bs4 import BeautifulSoup
 
-from evalcourse.authoring.keys import solutions
+from evalcourse.authoring.key_process import solutions
 
 ROOT = Path(__file__).parents[1]
 

@@ -17,7 +17,7 @@ from nbgrader.converters import Autograde
 from rich.console import Console
 from rich.progress import track
 
-from evalcourse.authoring.key_file import renew_key
+from evalcourse.authoring.key_renewal import renew_key
 from evalcourse.authoring.release import register_if_changed
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.conversion import Conversion

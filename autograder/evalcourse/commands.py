@@ -8,7 +8,7 @@ from typing import Any
 from nbgrader.converters import Autograde
 from sqlalchemy.exc import DatabaseError
 
-from evalcourse.authoring.key_file import renew_key
+from evalcourse.authoring.key_renewal import renew_key
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course

@@ -6,7 +6,7 @@ MOVED = {
     "evalcourse.gradebook": "evalcourse.marks.gradebook",
     "evalcourse.grading.blueprint": "evalcourse.course.blueprint",
     "evalcourse.handout": "evalcourse.authoring.handout",
-    "evalcourse.keys": "evalcourse.authoring.keys",
+    "evalcourse.keys": "evalcourse.authoring.key_process",
     "evalcourse.lessons": "evalcourse.course.lessons",
     "evalcourse.markup": "evalcourse.pages.markup",
     "evalcourse.master": "evalcourse.course.master",

@@ -11,7 +11,7 @@ from typing import Any, NoReturn, cast
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 
-from evalcourse.authoring.key_file import renew_key
+from evalcourse.authoring.key_renewal import renew_key
 from evalcourse.batch import grade_and_save
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.conversion import Conversion, warnings_to

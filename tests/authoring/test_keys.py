@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from courses import ENVIRONMENT, OTHER_UNIT, ROOT, UNIT, Scratch, place_of
-from evalcourse.authoring.key_file import is_fresh, key_path, new_key
+from evalcourse.authoring.key_renewal import is_fresh, key_path, new_key
 from evalcourse.course.folder import Course
 from evalcourse.course.master import blueprint_of
 from evalcourse.simulation.damage import code_cell

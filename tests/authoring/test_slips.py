@@ -3,7 +3,7 @@
 import pytest
 
 from courses import graded_cell
-from evalcourse.authoring.keys import entries_of
+from evalcourse.authoring.key_process import entries_of
 from evalcourse.errors import CourseError
 
 

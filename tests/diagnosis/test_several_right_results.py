@@ -5,7 +5,7 @@ import math
 import pytest
 
 from evalcourse.authoring.entry import entry_of, surprises_in
-from evalcourse.authoring.keys import solutions
+from evalcourse.authoring.key_process import solutions
 from evalcourse.catalogue import Exercise
 from nlpeval.checks import OneOf, hidden_answer, hidden_test
 from nlpeval.checks.explained import judge

@@ -9,7 +9,7 @@ from typing import Any, cast
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 
-from evalcourse.authoring.key_file import needs_key, renew_key
+from evalcourse.authoring.key_renewal import needs_key, renew_key
 from evalcourse.authoring.release import notices, register_if_changed
 from evalcourse.course.conversion import warnings_to
 from evalcourse.course.folder import Course

@@ -11,7 +11,7 @@ from nbgrader.api import MissingEntry
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
-from evalcourse.authoring.key_file import is_fresh, needs_key, renew_key, renew_key_of
+from evalcourse.authoring.key_renewal import is_fresh, needs_key, renew_key, renew_key_of
 from evalcourse.authoring.objectives import PAGE, renew_page
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import CONFIG, Course

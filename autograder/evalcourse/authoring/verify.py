@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from evalcourse.authoring.key_file import renew_key, surprises
+from evalcourse.authoring.key_renewal import renew_key, surprises
 from evalcourse.catalogue import Answer, Exercise, belongs_to, exercises, files_of
 from evalcourse.course.answers import solutions_in, submission_of
 from evalcourse.course.folder import Course

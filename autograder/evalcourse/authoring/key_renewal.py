@@ -113,7 +113,7 @@ def _worked_out(course: Course, blueprint: Blueprint, stored: Any = None) -> dic
     unit, master = blueprint.unit, _runnable(course.master(blueprint.unit), blueprint)
     try:
         done = subprocess.run(
-            python_command("evalcourse.authoring.keys"),
+            python_command("evalcourse.authoring.key_process"),
             input=json.dumps([unit, master, str(course.catalogue), stored]).encode(),
             capture_output=True,
             cwd=blueprint.folder,

@@ -1,6 +1,6 @@
 """Work out each exercise's entry in a key, by running a master's solutions and its catalogue.
 
-key_file.py runs this module as a process: a request on standard input, the entries on output.
+key_renewal.py runs this module as a process: a request on standard input, the entries on output.
 """
 
 import ast
