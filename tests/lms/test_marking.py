@@ -1,13 +1,16 @@
 """Markers' spreadsheets, out and back."""
 
+import errno
+import re
 import zipfile
 from datetime import datetime
+from pathlib import Path
 from random import Random
 
 import pytest
 from openpyxl import load_workbook
 
-from courses import OTHER_UNIT, UNIT
+from courses import OTHER_UNIT, ROOT, UNIT
 from evalcourse.marks.records import Origin
 from evalcourse.written_answers.entering import _Refused, _score
 from evalcourse.written_answers.similar import alike
@@ -76,6 +79,30 @@ def test_sheets_that_may_hold_marks_are_not_overwritten(marking):
     before = (marking.root / fill(marking, one=2)).read_bytes()
     assert marking.run("marking", UNIT, "--out", "out") == 2
     assert (marking.root / SHEET).read_bytes() == before
+
+
+@pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left"), KeyboardInterrupt()])
+def test_sheets_appear_whole_or_not_at_all(office, monkeypatch, fault):
+    def fail_at_the_second(path, content):
+        if "marker-2" in path.name:
+            raise fault
+        write_bytes(path, content)
+
+    hand_in(office, ann="one", bo="two")
+    call, write_bytes = ("marking", UNIT, "--out", "out", "--markers", 2), Path.write_bytes
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", fail_at_the_second)
+        assert office.run(*call) == (2 if isinstance(fault, OSError) else 130)
+    assert [*office.root.glob("*out*")] == []
+    assert (office.run(*call), len([*office.root.glob("out/*")])) == (0, 2)
+
+
+def test_the_guide_asks_only_for_marks_that_the_sheet_accepts(marking):
+    [rule] = load_workbook(marking.root / SHEET)["Marks"].data_validations.dataValidation
+    assert (rule.type, rule.formula1, rule.formula2) == ("decimal", "0", "E2")
+    guide = (ROOT / "docs" / "marking.md").read_text("utf-8").partition("## Reading them back")[0]
+    examples = re.findall(r"`(\d[^`]*)`", guide)
+    assert examples and all(re.fullmatch(r"\d+([.,]\d+)?", each) for each in examples)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """`evalcourse marking`: the answers that wait for a person, as a workbook for each marker."""
 
+import io
 import math
 import re
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ from evalcourse.course.answers import solutions_in
 from evalcourse.course.blueprint import Blueprint, Slot
 from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
-from evalcourse.files import replacing
+from evalcourse.files import together
 from evalcourse.marks.standing import Standing
 from evalcourse.written_answers.answers import (
     PICTURE,
@@ -141,13 +142,14 @@ def _add_sheet(
     if "mark" in columns:
         mark, most = (get_column_letter([*columns].index(name) + 1) for name in ("mark", "out of"))
         rule = DataValidation("decimal", "0", f"{most}2", showErrorMessage=True, allow_blank=True)
-        rule.error = "A mark is a number from 0 to the one beside it."
+        rule.error = "Type one number, from 0 to the one beside it, without a slash or a unit."
         rule.add(f"{mark}2:{mark}{len(rows) + 1}")
         sheet.data_validations.append(rule)
 
 
-def _write(path: Path, rows: list[Row], blueprint: Blueprint, solutions: dict[str, str]) -> None:
-    book = Workbook(write_only=True)
+def _workbook(rows: list[Row], blueprint: Blueprint, solutions: dict[str, str]) -> bytes:
+    book = Workbook()
+    book.remove(book.active)
     order = {slot.grade_id: place for place, slot in enumerate(blueprint.slots)}
     rows = sorted(rows, key=lambda row: (order[row.slot.grade_id], row.id))  # a question at a time
     _add_sheet(
@@ -162,8 +164,8 @@ def _write(path: Path, rows: list[Row], blueprint: Blueprint, solutions: dict[st
         question = question_of(blueprint, slot.exercise)
         guides.append([slot.grade_id, question[:LONGEST_CELL], model[:LONGEST_CELL]])
     _add_sheet(book, "Rubric", GUIDE_COLUMNS, guides)
-    with replacing(path) as partial:
-        book.save(partial)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
 
 
 def write_marking_sheets(
@@ -178,6 +180,8 @@ def write_marking_sheets(
         raise CourseError(f"{earlier[0]} may hold somebody's marks. Name a new folder with --out.")
     paths = [out / f"{blueprint.unit}-marker-{n}.xlsx" for n in range(1, len(shares) + 1)]
     solutions = solutions_in(course.master(blueprint.unit))
-    for path, rows in zip(paths, shares, strict=True):
-        _write(path, rows, blueprint, solutions)
+    if shares:
+        with together(out) as scratch:
+            for path, rows in zip(paths, shares, strict=True):
+                (scratch / path.name).write_bytes(_workbook(rows, blueprint, solutions))
     return {path: len(rows) for path, rows in zip(paths, shares, strict=True)}

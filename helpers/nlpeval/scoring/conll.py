@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from sys import intern
 
 from nlpeval.scoring import tags
 from nlpeval.scoring.column import COMMENT, TAG, Column, Fields, InputError, columns_at
@@ -71,7 +72,7 @@ def read_one_of_two(source: str, text: str, wanted: Wanted, all_texts: list[str]
 
 def read_whole_lines(source: str, text: str) -> Column:
     labels, numbers, breaks, _ = _lines(text, COMMENT)
-    return Column(source, labels, numbers, "a label a line", breaks=breaks)
+    return Column(source, [*map(intern, labels)], numbers, "a label a line", breaks=breaks)
 
 
 def lines_are_labels(texts: Sequence[str]) -> bool:

@@ -67,7 +67,9 @@ def _chosen_tab(file: TableFile, usable: list[Grid], sheet: str | None) -> Grid 
 def _columns(
     file: TableFile, table: Table, positions: list[int], wanted: Sequence[Wanted]
 ) -> list[Column]:
-    cells = [[*map(str.strip, column)] for column in table.columns]
+    cells = table.columns
+    for at in range(len(cells)) if wanted[0].own_file else positions:  # the others are only shown
+        cells[at] = list(map(str.strip, cells[at]))
     lines, breaks, warnings = table.lines, table.after_gaps, []
     left, right = cells[positions[0]], cells[positions[-1]]
     if "" in left and "" in right:  # such as a total; but an item may have an empty set of labels

@@ -1,6 +1,5 @@
 """A user's file, and the search for its tables."""
 
-import io
 import os
 import re
 from collections.abc import Callable
@@ -47,9 +46,8 @@ class TableFile:
     @cached_property
     def grids(self) -> list[Grid]:
         """A workbook's tabs, or the text under each separator."""
-        lines = io.StringIO(self.text).readlines()
         separators = SEPARATORS + " " * self.loose
-        return [Delimited(self.name, lines, each, self.loose) for each in separators]
+        return [Delimited(self.name, self.text, each, self.loose) for each in separators]
 
     def tables(
         self, header_row: Callable[[Rows], int | None], comment: re.Pattern[str] | None = None

@@ -7,7 +7,7 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, islice, repeat
+from itertools import accumulate, islice
 from typing import Any
 
 Rows = list[list[str]]
@@ -46,34 +46,40 @@ class Grid:
 
 
 class Delimited(Grid):
-    def __init__(self, name: str, lines: list[str], separator: str, loose: bool) -> None:
-        self.name, self.lines, self.separator, self.loose = name, lines, separator, loose
+    def __init__(self, name: str, text: str, separator: str, loose: bool) -> None:
+        self.name, self.text, self.separator, self.loose = name, text, separator, loose
         csv.field_size_limit(LARGEST_UNPACKED)  # a cell may be a book
+
+    def _lines(self, start: int) -> Iterator[str]:
+        return islice(io.StringIO(self.text), start, None)
+
+    def _first_lines(self, most: int) -> list[str]:
+        return [line[0] for line in islice(re.finditer(r".*\n|.+", self.text), most)]
 
     @cached_property
     def top(self) -> Rows:  # type: ignore[override]
         # Each is read afresh, so that a stray quotation mark in a title cannot hide the header.
-        lines = self.lines[: HEADER_WITHIN + _LONGEST_HEADER]
+        lines = self._first_lines(HEADER_WITHIN + _LONGEST_HEADER)
         starts = range(min(HEADER_WITHIN, len(lines)))
         if self.separator == " ":
             return [lines[at].split() for at in starts]
         return [next(self._reader(lines[at : at + _LONGEST_HEADER])) for at in starts]
 
-    def _reader(self, lines: list[str], **dialect: Any) -> Any:
+    def _reader(self, lines: Iterable[str], **dialect: Any) -> Any:
         return csv.reader(lines, delimiter=self.separator, skipinitialspace=self.loose, **dialect)
 
     def batches(self, start: int, width: int) -> Iterator[Batch]:
-        lines = self.lines[start:]
+        lines = self._lines(start)
         if self.separator == " ":
             yield from _a_line_each(map(str.split, lines), start)
-        elif self.separator == "\t" and self._quotes_are_text(lines, width):
+        elif self.separator == "\t" and self._quotes_are_text(start, width):
             rows = self._reader(lines, quoting=csv.QUOTE_NONE)
             yield from _a_line_each(([*map(_unquoted, row)] for row in rows), start)
         else:
             yield from self._quoted_batches(self._reader(lines, strict=True), start)
 
     def _quoted_batches(self, reader: Any, start: int) -> Iterator[Batch]:
-        while reader.line_num < len(self.lines) - start:
+        while True:
             before, rows = start + reader.line_num, Rows()
             try:
                 rows.extend(islice(reader, ROWS_AT_ONCE))
@@ -82,20 +88,23 @@ class Delimited(Grid):
                     f"{self.name}, line {before + sum(map(_height, rows)) + 1}: a cell opens with "
                     "a quotation mark but does not end with one."
                 ) from None
+            if not rows:
+                return
             if start + reader.line_num == before + len(rows):
                 yield range(before + 1, before + len(rows) + 1), rows
             else:
                 yield [before + lines for lines in accumulate(map(_height, rows))], rows
 
-    def _quotes_are_text(self, lines: list[str], width: int) -> bool:
+    def _quotes_are_text(self, start: int, width: int) -> bool:
         """Most TSV is written without quoting, and there a lone " is a token like any other."""
-        if not any(map(str.__contains__, lines, repeat('"'))):
+        if '"' not in self.text:
             return False
-        tabs = [line.count("\t") for line in lines if not line.isspace()]
+        tabs = [line.count("\t") for line in self._lines(start) if not line.isspace()]
         if tabs.count(width - 1) <= len(tabs) / 2:
             return False
         try:
-            return any(self.joins_rows(row, width) for row in self._reader(lines, strict=True))
+            rows = self._reader(self._lines(start), strict=True)
+            return any("\n" in "".join(row) and self.joins_rows(row, width) for row in rows)
         except csv.Error:
             return True
 
@@ -112,7 +121,7 @@ class Delimited(Grid):
     def has_quoted_cells(self) -> bool:  # type: ignore[override]
         edge = re.escape(self.separator)
         whole_cell = re.compile(rf'(^|{edge})"[^"\n{edge}][^"\n]*"({edge}|$)')
-        return any(map(whole_cell.search, (line[:2000] for line in self.lines[:2000])))
+        return any(map(whole_cell.search, (line[:2000] for line in self._first_lines(2000))))
 
 
 def _height(row: list[str]) -> int:

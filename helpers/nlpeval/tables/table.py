@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
-from itertools import chain
+from operator import itemgetter
+from sys import intern
 
 from nlpeval.tables.grids import Grid, Rows, TableError
 from nlpeval.text import quoted
@@ -111,22 +112,23 @@ def table_in(
             why = Why.COMMENT if comment and comment.match(text) else why
             table.set_aside.append(SetAside(why, grid.place(line), text))
 
-    cells: list[str] = []  # one flat list, as a million small ones keep the garbage collector busy
-    lines, previous = table.lines, start
+    table.columns, previous = [[] for _ in range(width)], start
     for lasts, rows in grid.batches(start, width):
         if start < previous == lasts[-1] - len(rows) and _are_plain(rows, width, headings):
-            cells += chain.from_iterable(rows)
-            lines += lasts
+            table.lines += lasts
         else:
-            for line, last, row in zip([previous, *lasts], lasts, rows, strict=False):
-                if (line > start or not headed) and _admit(
-                    name, table, row, line + 1, last, comment
-                ):
-                    cells += row[:width] + [""] * (width - len(row))
-                    lines.append(line + 1)
+            found, rows = zip([previous, *lasts], lasts, rows, strict=False), []
+            for before, last, row in found:
+                is_the_header = headed and before == start
+                if not is_the_header and _admit(name, table, row, before + 1, last, comment):
+                    rows.append(row[:width] + [""] * (width - len(row)))
+                    table.lines.append(before + 1)
+        # By column, and a value that recurs only once: a million rows then cost little memory.
+        for cells, more in zip(table.columns, zip(*rows, strict=True), strict=False):
+            cells += map(intern, more) if more[0] in more[1:20] else more
         previous = lasts[-1]
 
-    table.columns = [cells[at::width] for at in range(width)]
+    lines = table.lines
     for column, first, last in grid.merged:  # a cell that is merged downwards is in each row
         top, end = bisect_left(lines, first), bisect_right(lines, last)
         if column < width and top < end and lines[top] == first:
@@ -138,8 +140,10 @@ def _are_plain(rows: Rows, width: int, headings: set[str]) -> bool:
     """A quick look at many rows, which finds that none can be anything but a row."""
     if set(map(len, rows)) != {width}:
         return False
-    firsts = {row[0] for row in rows}
-    return headings.isdisjoint(firsts) and all(cell[:1].isalnum() for cell in firsts)
+    firsts = set(map(itemgetter(0), rows))
+    if "" in firsts or not headings.isdisjoint(firsts):
+        return False
+    return "".join(map(itemgetter(0), firsts)).isalnum()
 
 
 def _admit(
