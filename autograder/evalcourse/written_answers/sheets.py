@@ -7,11 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
-from openpyxl.utils import get_column_letter
-from openpyxl.worksheet.datavalidation import DataValidation
+from xlsxwriter import Workbook
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from evalcourse.course.answers import solutions_in
 from evalcourse.course.blueprint import Blueprint, Slot
@@ -42,10 +39,15 @@ GUIDE_COLUMNS = {"exercise": 18, "question": 60, "model answer and rubric": 80}
 LONGEST_CELL = 30_000  # Excel holds 32,767 characters
 LINE_HEIGHT, TALLEST_ROW = 15, 409  # points
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_TOP = Alignment(wrap_text=True, vertical="top")
-_CENTRED = Alignment(horizontal="center", vertical="top")
-_BOLD, _RULE = Font("Calibri", 11, bold=True), Border(bottom=Side("thin", "C8CED6"))
-_GREY, _YELLOW = PatternFill("solid", fgColor="E7EAEE"), PatternFill("solid", fgColor="FFF8DC")
+# The quote prefix keeps a text from becoming a formula, even once it is edited.
+_CELL = {"valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": "#C8CED6"}
+_TEXT = _CELL | {"quote_prefix": True}
+_HEADING = {"bold": True, "bg_color": "#E7EAEE"}
+_STYLES = {
+    "mark": _CELL | {"align": "center", "bg_color": "#FFF8DC"},
+    "out of": _CELL | {"align": "center"},
+    "comment": _CELL | {"bg_color": "#FFF8DC", "num_format": "@"},  # it may start with a dash
+}
 
 
 @dataclass
@@ -114,42 +116,34 @@ def _rows_of(course: Course, blueprint: Blueprint, standing: Standing) -> Iterat
 def _add_sheet(
     book: Workbook, title: str, columns: dict[str, int], rows: list[list[str | float | None]]
 ) -> None:
-    sheet = book.create_sheet(title)
-    sheet.freeze_panes = "A2"
-    for number, width in enumerate(columns.values(), 1):
-        sheet.column_dimensions[get_column_letter(number)].width = width
-    header: list[str | float | None] = [*columns]
-    for number, row in enumerate([header, *rows], 1):
-        cells, lines = [], 1
-        for (heading, width), value in zip(columns.items(), row, strict=True):
-            if isinstance(value, str):
+    sheet = book.add_worksheet(title)
+    sheet.freeze_panes(1, 0)
+    lines = [1] * (len(rows) + 1)
+    for column, (heading, width) in enumerate(columns.items()):
+        style = _STYLES.get(heading, _TEXT)
+        sheet.set_column(column, column, width)
+        sheet.write_string(0, column, heading, book.add_format(style | _HEADING))
+        look = book.add_format(style)
+        for number, row in enumerate(rows, 1):
+            if isinstance(value := row[column], str):
                 value = _NOT_XML.sub("\ufffd", value)
-                lines = max(lines, sum(math.ceil((len(n) + 1) / width) for n in value.split("\n")))
-            cell = WriteOnlyCell(sheet, value)
-            cell.alignment = _CENTRED if heading in ("mark", "out of") else _TOP
-            cell.border = _RULE
-            if isinstance(value, str):
-                cell.data_type, cell.quotePrefix = "s", True  # never a formula, even once edited
-            if number == 1:
-                cell.font, cell.fill = _BOLD, _GREY
-            elif heading in ("mark", "comment"):
-                cell.fill = _YELLOW
-                # As text, a comment may start with a dash.
-                cell.number_format = "@" if heading == "comment" else "General"
-            cells.append(cell)
-        sheet.row_dimensions[number].height = min(TALLEST_ROW, LINE_HEIGHT * lines + 6)
-        sheet.append(cells)
+                needed = sum(math.ceil((len(line) + 1) / width) for line in value.split("\n"))
+                lines[number] = max(lines[number], needed)
+                sheet.write_string(number, column, value, look)
+            else:
+                sheet.write(number, column, value, look)
+    for number, needed in enumerate(lines):
+        sheet.set_row(number, min(TALLEST_ROW, LINE_HEIGHT * needed + 6))
     if "mark" in columns:
-        mark, most = (get_column_letter([*columns].index(name) + 1) for name in ("mark", "out of"))
-        rule = DataValidation("decimal", "0", f"{most}2", showErrorMessage=True, allow_blank=True)
-        rule.error = "Type one number, from 0 to the one beside it, without a slash or a unit."
-        rule.add(f"{mark}2:{mark}{len(rows) + 1}")
-        sheet.data_validations.append(rule)
+        mark, most = ([*columns].index(name) for name in ("mark", "out of"))
+        rule = {"validate": "decimal", "criteria": "between", "minimum": 0}
+        rule["maximum"] = f"={xl_rowcol_to_cell(1, most)}"
+        rule["error_message"] = "Type one number, from 0 to the one beside it, such as 1.5."
+        sheet.data_validation(1, mark, len(rows), mark, rule)
 
 
 def _workbook(rows: list[Row], blueprint: Blueprint, solutions: dict[str, str]) -> bytes:
-    book = Workbook()
-    book.remove(book.active)
+    book = Workbook(content := io.BytesIO(), {"in_memory": True})
     order = {slot.grade_id: place for place, slot in enumerate(blueprint.slots)}
     rows = sorted(rows, key=lambda row: (order[row.slot.grade_id], row.id))  # a question at a time
     _add_sheet(
@@ -164,7 +158,7 @@ def _workbook(rows: list[Row], blueprint: Blueprint, solutions: dict[str, str]) 
         question = question_of(blueprint, slot.exercise)
         guides.append([slot.grade_id, question[:LONGEST_CELL], model[:LONGEST_CELL]])
     _add_sheet(book, "Rubric", GUIDE_COLUMNS, guides)
-    book.save(content := io.BytesIO())
+    book.close()
     return content.getvalue()
 
 
