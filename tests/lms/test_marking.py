@@ -12,8 +12,8 @@ from openpyxl import load_workbook
 
 from courses import OTHER_UNIT, ROOT, UNIT
 from evalcourse.marks.records import Origin
-from evalcourse.written_answers.entering import _Refused, _score
 from evalcourse.written_answers.similar import alike
+from evalcourse.written_answers.typed_marks import NotAMark, mark_in
 from lms_models import table
 
 SHEET = f"out/{UNIT}-marker-1.xlsx"
@@ -127,15 +127,15 @@ def test_a_sheet_as_markers_save_it(marking, save):
 
 @pytest.mark.parametrize("typed", ["1.5", "1,5", "1.50 ", "1.5/2", "1.5 of 2", "1,5 pts", "'1.5"])
 def test_ways_to_write_a_mark(typed):
-    assert _score(typed.strip(), 2) == 1.5
+    assert mark_in(typed.strip(), 2) == 1.5
 
 
 @pytest.mark.parametrize(
     "typed", ["3", "-1", "1/2", "1.5/10", "50%", "nan", "inf", "good", "1.000"]
 )
 def test_what_is_not_a_mark(typed):
-    with pytest.raises(_Refused):
-        _score(typed, 2)
+    with pytest.raises(NotAMark):
+        mark_in(typed, 2)
 
 
 def test_a_bad_row_is_listed_and_the_rest_are_saved(marking):

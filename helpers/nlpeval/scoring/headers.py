@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -71,7 +71,7 @@ def wanted_predicted(choice: str | None, own_file: bool) -> Wanted:
 def wanted_columns(
     own_file: bool, gold_column: str | None, pred_column: str | None, **options: Any
 ) -> list[Wanted]:
-    how = {name: options.get(name) for name in ("no_header", "sheet")}
+    how: dict[str, Any] = {name: options.get(name) for name in ("no_header", "sheet")}
     how["may_be_empty"] = options.get("task") == "multilabel"
     both = wanted_gold(gold_column, own_file), wanted_predicted(pred_column, own_file)
     return [replace(column, **how) for column in both]
@@ -80,9 +80,11 @@ def wanted_columns(
 def header_row(top: list[list[str]], wanted: Sequence[Wanted]) -> int | None:
     """The first of these rows that names the wanted columns, and cannot be an item."""
     top = [[] if COMMENT.match(" ".join(row)) else [*map(str.strip, row)] for row in top]
-    finders = [column.matches for column in wanted if not column.number] or [names.known_in]
+    finders: list[Callable] = [column.matches for column in wanted if not column.number]
     for at, row in enumerate([] if wanted[0].no_header else top):
-        if "\t" in "".join(row) or not all(found := [find(row) for find in finders]):
+        if "\t" in "".join(row) or not all(
+            found := [find(row) for find in finders or [names.known_in]]
+        ):
             continue
         if len(found) == 2 or row == _SERIES_HEADER == top[0]:
             return at
@@ -90,7 +92,9 @@ def header_row(top: list[list[str]], wanted: Sequence[Wanted]) -> int | None:
         name = row[found[0][0]].casefold()
         below = [r for r in top[at + 1 :] if len(r) == len(row) and (r != row or len(r) == 1)]
         cells = {other[n].casefold() for other in below for n in (found[0][0], -1)} - {""}
-        may_be_an_item = name in cells or row[-1].casefold() in cells or TAG.fullmatch(row[-1])
+        may_be_an_item = (
+            name in cells or row[-1].casefold() in cells or bool(TAG.fullmatch(row[-1]))
+        )
         if len(row) == 1 and not wanted[0].choice:
             may_be_an_item = may_be_an_item or names.may_be_a_class(name, cells)
         # Only titles may stand above it: narrower rows, or a lone cell and then an empty row.

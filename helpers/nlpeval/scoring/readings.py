@@ -48,7 +48,7 @@ def one_reading(score_with: Callable[[Options], Report]) -> Report:
     if isinstance(first, Report) and not pending and figures.count(figures[0]) == len(figures):
         return first
 
-    def refusal(written: Callable[[Options], str]) -> str:
+    def worded(written: Callable[[Options], str]) -> str:
         lines = [f"{' '.join(questions)} The scores depend on it. Run again with one of these:"]
         for answers, options, result in outcomes:
             fault = f"; but {result}" if isinstance(result, InputError) else ""
@@ -56,9 +56,9 @@ def one_reading(score_with: Callable[[Options], Report]) -> Report:
                 lines.append(f"  {written(options)}    ({', '.join(answers)}{fault})")
         return "\n".join(lines + ["  and so on"] * bool(pending))
 
-    error = InputError(refusal(_as_flags))
-    error.in_notebook = refusal(lambda given: ", ".join(f"{k}={v!r}" for k, v in given.items()))
-    raise error
+    refused = InputError(worded(_as_flags))
+    refused.in_notebook = worded(lambda given: ", ".join(f"{k}={v!r}" for k, v in given.items()))
+    raise refused
 
 
 def _as_flags(options: Options) -> str:

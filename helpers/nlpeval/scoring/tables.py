@@ -84,9 +84,9 @@ def _columns(
             lines, breaks = [lines[row] for row in kept], [bisect_left(kept, n) for n in breaks]
     if wanted[0].may_be_empty and len(cells) == len(wanted) == 2 and breaks:
         warnings.append(f"{file.name}: left out its empty rows. If they are items, give them ids.")
-    if (at := names.sentence_column(table.header)) is not None and any(cells[at]):
+    if (n := names.sentence_column(table.header)) is not None and any(cells[n]):
         # Some tables name a sentence only on its first token.
-        ids = cells[at] = list(accumulate(cells[at], lambda last, cell: cell or last))
+        ids = cells[n] = list(accumulate(cells[n], lambda last, cell: str(cell or last)))
         breaks = [row for row, name in enumerate(ids) if not row or name != ids[row - 1]]
 
     columns = columns_at(file.name, table.header, cells, positions, lines, breaks)
