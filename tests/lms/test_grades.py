@@ -137,7 +137,8 @@ def test_an_extension_in_the_gradebook_and_one_for_a_mistyped_id(course):
         book.find_submission(UNIT, "ann").extension = timedelta(days=1)
         book.db.commit()
     rows = exported(course, TEN_A_DAY + "[extensions.01]\nanne = 2")
-    assert (rows["ann"]["score"], "extension" in rows["anne"]["note"]) == ("17.5", True)
+    assert (rows["ann"]["score"], "'anne'" in rows["ann"]["note"]) == ("17.5", True)
+    assert "anne" not in rows
 
 
 def test_a_deleted_due_date_is_gone_but_formgraders_own_counts(course):

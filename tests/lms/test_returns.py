@@ -35,3 +35,13 @@ def test_a_zip_is_answered_with_a_zip_and_anonymous_work_is_returned(office):
         assert returned.namelist() == names
         inner = zipfile.ZipFile(io.BytesIO(returned.read(names[1])))
     assert b"Mine." in inner.read(f"{UNIT}-feedback.html")
+
+
+def test_a_markers_sheet_that_was_moved_beside_the_master_is_not_handed_out(office):
+    office.scratch.hand_in("ann", office.work(5, "Mine."))
+    office.grade()
+    assert office.run("marking", UNIT, "--out", "sheets") == 0
+    (sheet,) = office.root.glob("sheets/*.xlsx")
+    sheet.rename(office.root / "source" / UNIT / "data.xlsx")
+    assert office.run("handout", UNIT, "--out", "handout.zip") == 2
+    assert f"source/{UNIT}/data.xlsx/" in office.said
