@@ -271,25 +271,24 @@ def answer_the_advert(rng: Random) -> Variant:
     items, target = rng.choice(RARE)
     total, percent = rng.randrange(1000, 5001, 500), rng.randint(2, 6)
     targets, accuracy = total * percent // 100, 100 - percent - rng.randint(0, 2)
-    baseline = shown(1 - percent / 100)
+    errors = total * (100 - accuracy) // 100
     return written(
         f"""
         An advert says: "Our detector is {accuracy}% accurate, so it finds {accuracy}% of {target}
         {items}." It was tested on {total} {items}, of which {targets} were {target}.
 
-        Use a number worked out from these figures to show that the conclusion does not follow.
-        Then name a count from the test that would tell you what share the detector really finds.
+        Work out how many mistakes it made, and use that to show that the conclusion does not
+        follow. Then name a count from the test that would tell you what share it really finds.
         """,
         solution=f"""
-        A detector that flags nothing is right on {total - targets} of the {total} {items}, an
-        accuracy of {baseline}, and finds none of the {target} ones. So {accuracy}% can be reached
-        without finding any. I would ask for the true positives, and divide them by {targets}.
+        It is wrong on {100 - accuracy}% of the {total} {items}, which is {errors} mistakes. Those
+        could include all {targets} {target} ones, so it may have found none. I would ask for the
+        true positives, and divide them by {targets}.
         """,
         rubric=[
             Criterion(
                 1,
-                f"""Shows that flagging nothing scores {baseline}, or that the detector's
-                {total * (100 - accuracy) // 100} mistakes could include all {targets} targets.""",
+                f"Finds {errors} mistakes, and says that they could include all {targets} targets.",
             ),
             Criterion(1, "Asks for the true positives or the false negatives (hits or misses)."),
         ],

@@ -400,7 +400,8 @@ def which_f1_is_no_achievement(rng: Random) -> Variant:
 
         {results}
 
-        Which detector has a lower F1 than could be reached without reading the messages at all?
+        A baseline flags every message. Which detector has a lower F1 than that baseline has for the
+        same target?
         """,
         options=[
             Option(

@@ -232,11 +232,11 @@ def width_of_the_next_interval(rng: Random) -> Variant:
     return choice(
         f"""
         A model has an accuracy of {shown(accuracy)} on {size} test items. With {resamples}
-        resamples, its 95% bootstrap interval is about {shown(width)} wide. It is then scored on
-        {new_size} new items of the same kind, with {resamples * more_resamples} resamples, and its
-        accuracy is much the same.
+        resamples, its 95% bootstrap interval is about {shown(width)} wide. It is then scored on a
+        separate test set of {new_size} items of the same kind, with {resamples * more_resamples}
+        resamples, and its accuracy is much the same.
 
-        About how wide will the new interval be?
+        About how wide will the interval for that second set be?
         """,
         options=[
             Option(

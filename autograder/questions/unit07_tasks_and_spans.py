@@ -44,24 +44,38 @@ SCOPES = {
     ],
     "a tree of nested phrases": [
         "Parse each sentence of a {}",
-        "Find how the phrases of a {} fit inside each other",
+        "Work out the syntax of a {}",
+        "Bracket a {} as a treebank does",
     ],
 }
+# Both lists have one grammatical form, so that only the meaning tells them apart.
 TASKS = [
     "Marking each place name in a sentence",
-    "Labelling a review as praise or complaint",
+    "Labelling a hotel guest's review as praise or complaint",
     "Giving each word of a sentence its part of speech",
-    "Labelling a message with its language",
+    "Labelling a customer's message with its language",
     "Filling a (name, title, organisation) record from a paragraph",
     "Marking the noun phrases in a sentence",
+    "Giving each story in a newspaper's archive one of six topics",
+    "Marking the dates in a request for a restaurant table",
+    "Cutting each word of a search query down to its stem",
+    "Choosing the sense of *bank* in a sentence",
+    "Parsing each sentence of a pupil's essay",
+    "Marking the drug names in a doctor's note",
 ]
 APPLICATIONS = [
-    "The search page of a newspaper archive",
-    "A voice assistant that books restaurant tables",
-    "A dashboard on which a hotel follows its guests' opinions",
-    "A help desk's chat window",
-    "A writing aid in a word processor",
-    "A phone app that guides tourists round a museum",
+    "Letting readers search and browse a newspaper's archive",
+    "Booking restaurant tables for people who phone in",
+    "Keeping a hotel's manager up to date on guests' opinions",
+    "Serving customers in a help desk's chat window",
+    "Coaching writers as they type in a word processor",
+    "Guiding tourists round a museum on their phones",
+    "Teaching Spanish through conversations with a learner",
+    "Running a lawyer's inbox and diary",
+    "Taking a family's spoken orders for the week's shopping",
+    "Walking a taxpayer through the year's tax return",
+    "Briefing a doctor on a patient's history before a visit",
+    "Chatting with a traveller to plan a holiday",
 ]
 
 
@@ -75,9 +89,12 @@ def job_with_this_scope(rng: Random) -> Variant:
     asked = rng.choice(scopes)
     jobs = {scope: rng.choice(SCOPES[scope]).format(text) for scope in scopes}
     return choice(
-        "Each job gives labels. Go by what the job asks for, not by how a model might encode it. "
-        "In which does one label cover "
-        f"**{asked}**?",
+        f"""
+        A job's *scope* is how much text one label covers. Go by what the job asks for, not by how a
+        model might encode it.
+
+        Which job has the scope **{asked}**?
+        """,
         options=[
             Option(
                 job,
@@ -105,12 +122,14 @@ def task_or_application(rng: Random) -> Variant:
             "users."
         ),
     }
-    # Every option pairs one thing with its alleged kind, so its wording gives no clue.
-    things = rng.sample([(thing, kind) for kind, each in kinds.items() for thing in each], 4)
-    right, _ = rng.choice(things)
     opposite = dict(zip(kinds, reversed(kinds), strict=True))
+    # With three of one kind, two options say "task" and two "application": none stands out.
+    usual = rng.choice(list(kinds))
+    things = [(thing, usual) for thing in rng.sample(kinds[usual], 3)]
+    things.append((rng.choice(kinds[opposite[usual]]), opposite[usual]))
+    right, _ = things[0]
     return choice(
-        "This course tells *tasks* from *applications*. Which of these statements is true?",
+        "In this course, a *task* is not the same as an *application*. Which statement is true?",
         options=[
             Option(
                 f"{thing} is {kind if thing == right else opposite[kind]}",
@@ -152,8 +171,9 @@ def count_the_entities(rng: Random) -> Variant:
 
         {code(tags)}
 
-        An `I-` tag is *stray* if it continues no entity of its own type. How many entities does a
-        **{asked}** scorer find?
+        An `I-` tag is *stray* if it continues no entity of its own type. A lenient scorer lets it
+        begin an entity, and a strict one drops that entity. How many entities does a **{asked}**
+        scorer find?
         """,
         answer=count[asked],
         places=0,
@@ -204,7 +224,8 @@ def score_it_again_strictly(rng: Random) -> Variant:
         model predicts {predicted} entities, of which {right} are right. Of the {predicted}, {stray}
         begin with a stray `I-` tag, and {lost or "none"} of those {stray} are right.
 
-        What happens when the same tags are scored strictly?
+        A strict scorer drops every entity that begins with a stray tag. What happens when it scores
+        the same tags?
         """,
         options=what_happens(rng, precision, recall),
         solution=f"Strict scoring drops those {stray} entities, right or wrong. "

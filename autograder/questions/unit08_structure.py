@@ -179,7 +179,8 @@ def score_the_brackets(rng: Random) -> Variant:
     return number(
         f"""
         Here are a gold tree and a parser's tree, without their parts of speech. Every bracket that
-        is shown counts, the outermost included.
+        is shown counts, the outermost included. Take the gold as it is, even if you would bracket
+        it differently.
 
         {code(trees)}
 
@@ -377,40 +378,42 @@ def cheapest_kind_of_role_mistake(rng: Random) -> Variant:
 
 @judgement(objective=4, section="Where the gold comes from", points=1, minutes=1)
 def choose_the_resource(rng: Random) -> Variant:
-    verb, relative, noun = rng.choice(
+    agent, verb, relative, noun, patient = rng.choice(
         [
-            ("arrested", "detained", "arrest"),
-            ("destroyed", "demolished", "destruction"),
-            ("donated", "gave", "donation"),
-            ("appointed", "hired", "appointment"),
-            ("announced", "declared", "announcement"),
-            ("invented", "devised", "invention"),
-            ("acquired", "obtained", "acquisition"),
-            ("investigated", "probed", "investigation"),
+            ("the police", "arrested", "detained", "arrest", "the thief"),
+            ("the army", "destroyed", "demolished", "destruction", "the bridge"),
+            ("the widow", "donated", "gave", "donation", "the painting"),
+            ("the board", "appointed", "hired", "appointment", "the editor"),
+            ("the mayor", "announced", "declared", "announcement", "the result"),
+            ("the monk", "invented", "devised", "invention", "the alphabet"),
+            ("the museum", "acquired", "obtained", "acquisition", "the map"),
+            ("the council", "investigated", "probed", "investigation", "the fraud"),
         ]
     )
+    clause, phrase = f"*{agent} {verb} {patient}*", f"*{agent}'s {noun} of {patient}*"
+    # The same jobs for a verb and for a noun, so that only the predicate tells the two apart.
     needs = {
-        "PropBank": [
-            f"give numbered roles to the participants of *{verb}*, and of words of its class, one "
-            "sense at a time",
-            f"find the Arg0 and the Arg1 of words such as *{verb}* and *{relative}*",
-        ],
-        "NomBank": [
-            f"give numbered roles to the participants of *the {noun}*, and of words of its class, "
-            "one sense at a time",
-            f"find the Arg0 and the Arg1 of words such as the one in *their {noun}*",
-        ],
-        "FrameNet": [
-            f"give the participants of *{verb}*, *{relative}* and *the {noun}* one shared set of "
-            "named roles",
-            f"see that *{verb}* and *{relative}* describe one kind of situation, and name its "
-            "roles",
-        ],
-        "TimeBank": [
-            f"say whether *the {noun}* came before or after the other events in a story",
-            f"link the event *{verb}* to the date on which it happened, and to the events round it",
-        ],
+        resource: [
+            f"give numbered roles to the participants of *{predicate}*, as in {example}",
+            f"find the Arg0 of *{predicate}* in {example}",
+            f"label *{patient}* as Arg1 in {example}",
+            f"choose the sense of *{predicate}* in {example}, and fill its numbered roles",
+        ]
+        for resource, predicate, example in [("PropBank", verb, clause), ("NomBank", noun, phrase)]
     }
+    needs["FrameNet"] = [
+        f"give the participants of *{verb}*, *{relative}* and *the {noun}* one shared set of "
+        "named roles",
+        f"see that *{verb}* and *{relative}* describe one kind of situation, and name its roles",
+        f"say which kind of situation {clause} evokes, and fill its named roles",
+        f"list the other words that evoke the same kind of situation as *{noun}* in {phrase}",
+    ]
+    needs["TimeBank"] = [
+        f"say whether {phrase} came before or after the other events in a story",
+        f"link {clause} to the date on which it happened",
+        f"put {clause} and the other events of a news article in order",
+        f"say whether {phrase} took place during a strike that the same article reports",
+    ]
     annotates = {
         "PropBank": "verbs, with numbered roles for each sense",
         "NomBank": "nouns, with numbered roles",

@@ -101,8 +101,8 @@ def the_lead_that_a_join_made(rng: Random) -> Variant:
 
         {table(["system", "rows that matched", "accuracy by the script"], *rows)}
 
-        A user needs a label for every item. Which system gives the right label to most of the
-        {size}?
+        A user needs a label for every item. Which system gets the largest number of the {size}
+        items right?
         """,
         options=[
             Option(
@@ -340,7 +340,7 @@ def the_behavioural_test_that_fails(rng: Random) -> Variant:
     return choice(
         f"""
         A model labels short restaurant reviews, each with one verdict, as praise or complaint. Each
-        edit below is made to {size} reviews.
+        edit below is made to {size} reviews that it had labelled rightly.
 
         {table(["edit", "labels that changed"], *changed.items())}
 

@@ -91,6 +91,7 @@ def a_change_of_rule(rng: Random) -> Variant:
     right, gained = parsed * tenths // 10, rng.choice([10, 20, 30])
     more_right = gained * rng.choice([0, 0, 3, tenths, 9, 10]) // 10
     old, new = rng.sample([(right, parsed), (right + more_right, parsed + gained)], 2)
+    require(200 - old[1] != gained)  # or the two groups of replies could be taken for one
     overall = Change(
         "accuracy on all replies",
         old[0] / 200,
@@ -246,9 +247,10 @@ def read_the_reliability_diagram(rng: Random) -> Variant:
     points += [(said, said + high_side * rng.randint(10, 14)) for said in high]
     word = {1: "underconfident", -1: "overconfident"}
     side = {1: "above", -1: "below"}
+    system = rng.choice(SYSTEMS)
     return choice(
         f"""
-        This is the reliability diagram of the model {rng.choice(SYSTEMS)}. Each of its four dots is
+        This is the reliability diagram of the model {system}. Each of its four dots is
         a bin of several thousand answers.
 
         What does it show?
@@ -256,7 +258,7 @@ def read_the_reliability_diagram(rng: Random) -> Variant:
         picture=plot(
             "mean confidence",
             "accuracy",
-            curves={"model": [(x / 100, y / 100) for x, y in points]},
+            curves={system: [(x / 100, y / 100) for x, y in points]},
             diagonal=True,
         ),
         options=[

@@ -26,15 +26,23 @@ def mcnemar(wins: int, losses: int) -> float:
 
 @judgement(objective=1, section="Only the disagreements count", points=2, minutes=2)
 def the_most_convincing_lead(rng: Random) -> Variant:
-    if rng.random() < 0.5:
-        losses = [rng.randint(1, 4), rng.randint(14, 22), rng.randint(30, 45), rng.randint(55, 80)]
-        lead = rng.randint(14, 18)
-        pairs = [(lost + lead + rng.randint(0, 3), lost) for lost in losses]
-        why = "The leads are much alike, and luck makes such a lead more easily from many tosses"
-    else:
-        losses = [rng.randint(32, 40), rng.randint(10, 14), rng.randint(4, 6), rng.randint(1, 2)]
-        pairs = [(2 * lost + rng.randint(0, 2), lost) for lost in losses]
-        why = "All win about two in three or more, and luck does that more easily in few tosses"
+    ratio, fewest, most = rng.choice([(4, 6, 8), (3, 10, 14), (2, 24, 34), (1.6, 55, 75)])
+    lost = rng.randint(fewest, most)
+    won = round(ratio * lost) + rng.randint(0, 2)
+    # Rivals with its lead from more tosses, or its share of wins from fewer. The draw decides how
+    # many are of each kind, so the answer is as often a middle row as an extreme one.
+    more = [round(lost * (times + rng.random())) for times in (2.5, 4, 5.5)]
+    fewer = [round(lost * share) for share in (0.15, 0.3, 0.45)]
+    larger = rng.randint(0, 3)
+    pairs = [(won, lost)]
+    pairs += [(n + won - lost + rng.randint(-1, 3), n) for n in rng.sample(more, larger)]
+    pairs += [(round(ratio * n) + rng.randint(0, 1), n) for n in rng.sample(fewer, 3 - larger)]
+    require(all(mcnemar(*rival) > 3 * mcnemar(won, lost) for rival in pairs[1:]))
+    reasons = {
+        "Luck makes much the same lead more easily from more tosses.": larger > 0,
+        "Luck makes a high share of wins more easily from fewer tosses.": larger < 3,
+    }
+    why = " ".join(reason for reason, applies in reasons.items() if applies)
     counts = dict(zip(SYSTEMS, rng.sample(pairs, 4), strict=True))
     best = next(name for name in SYSTEMS if counts[name] == pairs[0])
     lures = {
@@ -48,7 +56,7 @@ def the_most_convincing_lead(rng: Random) -> Variant:
     return choice(
         f"""
         Four systems are each compared with one baseline, on the same
-        {rng.randrange(1000, 2001, 200)} items.
+        {rng.randrange(4000, 8001, 500)} items.
 
         {results}
 
@@ -59,14 +67,14 @@ def the_most_convincing_lead(rng: Random) -> Variant:
                 name,
                 name == best,
                 lures.get(name, "ignored the number of disagreements"),
-                f"It leads by {wins - lost} in {wins + lost} disagreements: McNemar's p is "
-                f"{shown(mcnemar(wins, lost), 4)}.",
+                f"It leads by {wins - losses} in {wins + losses} disagreements: McNemar's p is "
+                f"{shown(mcnemar(wins, losses), 4)}.",
             )
-            for name, (wins, lost) in counts.items()
+            for name, (wins, losses) in counts.items()
         ],
         solution=f"""
-        Think of each disagreement as the toss of a coin. {why}. So {best}'s {pairs[0][0]} to
-        {pairs[0][1]} is the hardest to explain away.
+        Think of each disagreement as the toss of a coin. {why} So {best}'s {won} to {lost} is the
+        hardest to explain away.
         """,
     )
 
@@ -182,6 +190,16 @@ def what_the_p_value_says(rng: Random) -> Variant:
         "are, or are not."
     )
     false = [
+        (
+            f"Equal systems would show exactly this gap about {percent}% of the time",
+            "left out the bigger gaps",
+            "The p-value counts every gap at least this big, not this one alone.",
+        ),
+        (
+            f"Equal systems would show no gap at all about {100 - percent}% of the time",
+            "took 1 − p for the chance of a tie",
+            "That is the chance of any smaller gap, of which a tie is only one.",
+        ),
         (
             f"The chance that the two systems are equally good is about {percent}%",
             "took p for the chance of the null hypothesis",
@@ -478,30 +496,91 @@ def items_for_another_lead(rng: Random) -> Variant:
 def review_the_claim(rng: Random) -> Variant:
     ours, rival = rng.sample(SYSTEMS, 2)
     seeds, sets, size = rng.choice([5, 8, 10]), rng.randint(12, 20), rng.randrange(4000, 9001, 500)
-    # Each objection, with the line of the paper when it is sound and when it is not.
-    lines = {
-        "The two were not given the same test": (
-            f"The data were split at random once, and both were scored on that split's {size} "
-            "test items.",
-            f"The data were split at random for each method, and each was scored on its {size} "
-            "test items.",
-        ),
-        "One of them was given more chances": (
-            f"Each was trained with {seeds} seeds, and every one of those runs counts in its "
-            "score.",
-            f"Each was trained with {seeds} seeds, and we give the best for {ours} and the first "
-            f"for {rival}.",
-        ),
-        "The data set was picked for its result": (
-            f"Of {sets} data sets, we chose this one before any run, and tried no other.",
-            f"Of {sets} data sets, we chose this one after all the runs, as the lead was clearest.",
-        ),
-        "The test items were used for tuning": (
-            "For both, we kept the settings that did best on items held out from the training "
-            "part.",
-            "For both, we kept the settings that did best on the items that give the final score.",
-        ),
+    tries = rng.randrange(20, 61, 10)
+    # Each objection's lines: how one begins, and how it ends when it is sound and when it is not.
+    wordings = {
+        "The two were not tested in the same way": [
+            (
+                "The data were split at random",
+                f"once, and each method was scored on the {size} test items.",
+                f"for each method, and each was scored on its {size} test items.",
+            ),
+            (
+                "Items on which a method crashed were",
+                "counted as wrong in that method's score.",
+                "left out of that method's score.",
+            ),
+            (
+                f"We scored {ours} leniently, and",
+                f"ran the same script on the output of {rival}.",
+                f"copied the strict score of {rival} from its paper.",
+            ),
+        ],
+        "One of them was given more chances": [
+            (
+                f"Each was trained with {seeds} seeds, and we give",
+                f"the mean for {ours} and the mean for {rival}.",
+                f"the best for {ours} and the first for {rival}.",
+            ),
+            (
+                f"We tried {tries} settings for {ours}, and",
+                f"{tries} other settings for {rival}.",
+                f"the default settings for {rival}.",
+            ),
+        ],
+        "The data set was picked for its result": [
+            (
+                f"Of {sets} data sets, we report the one",
+                "that we drew by lot at the start.",
+                "on which the two differ most.",
+            ),
+            (
+                f"We had {sets} data sets, and report the one with",
+                "the most items, which is the only one that we ran.",
+                "the smallest p-value, which is the only one that we discuss.",
+            ),
+        ],
+        "The test items were used for tuning": [
+            (
+                "For both, we kept the settings that did best on",
+                "items held out from the training part.",
+                "the items that give the final score.",
+            ),
+            (
+                "We set each method's threshold",
+                "on the dev items, though another would have given a higher final score.",
+                "where its final score was highest, though the dev items favoured another.",
+            ),
+        ],
+        "Test texts were among the training texts": [
+            (
+                "Many texts occur several times. We kept",
+                "one copy of each, and then split the rows at random.",
+                "every copy of each, and then split the rows at random.",
+            ),
+            (
+                "The final models were trained on",
+                "the training and dev parts together.",
+                "all the parts of the data together.",
+            ),
+        ],
+        "The gold favours one of them": [
+            (
+                "The gold was made by people who",
+                f"saw the texts, but not the output of {ours}.",
+                f"saw the texts, and corrected the output of {ours}.",
+            ),
+            (
+                "Before scoring, we had the gold checked again on",
+                "a random tenth of the items.",
+                f"the items that {ours} got wrong.",
+            ),
+        ],
     }
+    lines = {}
+    for objection in rng.sample(list(wordings), 4):
+        start, *endings = rng.choice(wordings[objection])
+        lines[objection] = [f"{start} {ending}" for ending in endings]
     flaw = rng.choice(list(lines))
     account = "\n".join(f"- {pair[objection == flaw]}" for objection, pair in lines.items())
     return choice(

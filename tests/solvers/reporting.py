@@ -86,7 +86,7 @@ def calibration_error_from_bins(p):
 
 
 def read_the_reliability_diagram(p):
-    points = np.reshape(p.plotted()["model"], (4, 2))
+    points = np.reshape(only(p.plotted().values()), (4, 2))
     words = ["overconfident" if said > right else "underconfident" for said, right in points]
     assert words[0] == words[1] and words[2] == words[3]
     return f"is {words[0]} in the two left bins, and {words[2]}"
@@ -185,9 +185,11 @@ def items_for_another_lead(p):
 
 def review_the_claim(p):
     signs = {
-        "for each method": "same test",
-        "the best for": "more chances",
-        "after all the runs": "picked",
-        "final score": "tuning",
+        "for each method|left out of|strict score": "same way",
+        "the best for|default settings": "more chances",
+        "differ most|smallest p-value": "picked",
+        "give the final score|final score was highest": "tuning",
+        "every copy|all the parts": "among the training",
+        "corrected the output|got wrong": "gold favours",
     }
-    return only(objection for sign, objection in signs.items() if sign in p)
+    return only(objection for sign, objection in signs.items() if re.search(sign, p.text))

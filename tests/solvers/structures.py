@@ -27,16 +27,15 @@ def job_with_this_scope(p):
         "seen alone": "stem|word list",
         "neighbours": "part of speech|sense",
         "flat phrase": "^Mark",
-        "tree": "Parse|inside each other",
+        "tree": "Parse|syntax|treebank",
     }
     clue = only(clues[scope] for scope in clues if scope in p.bold[0])
     return only(each for each in p.choices if re.search(clue, each))
 
 
 def task_or_application(p):
-    return only(
-        each for each in p.choices if each.split()[0].endswith("ing") == each.endswith("task")
-    )
+    labelling = ("Marking", "Labelling", "Giving", "Filling", "Cutting", "Choosing", "Parsing")
+    return only(each for each in p.choices if each.startswith(labelling) == each.endswith("task"))
 
 
 def count_the_entities(p):
@@ -144,8 +143,8 @@ def cheapest_kind_of_role_mistake(p):
 def choose_the_resource(p):
     if "named roles" in p or "situation" in p:
         return "FrameNet"
-    if "numbered" in p or "Arg0" in p:
-        return "NomBank" if "*the" in p else "PropBank"
+    if "numbered" in p or "Arg" in p:
+        return "NomBank" if "'s " in p else "PropBank"
     return "TimeBank"
 
 
