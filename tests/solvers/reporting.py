@@ -86,7 +86,7 @@ def calibration_error_from_bins(p):
 
 
 def read_the_reliability_diagram(p):
-    points = np.reshape(only(p.plotted().values()), (4, 2))
+    points = np.reshape(p.plotted()[p.find(r"the model (\w+)")], (4, 2))
     words = ["overconfident" if said > right else "underconfident" for said, right in points]
     assert words[0] == words[1] and words[2] == words[3]
     return f"is {words[0]} in the two left bins, and {words[2]}"
