@@ -29,6 +29,8 @@ _IMPORTS = (ast.Import, ast.ImportFrom)
 class _Validator(MetadataValidator):
     """nbgrader's own checks its schema again for every cell, which is most of a command's time."""
 
+    schema: dict[str, object]
+
     def __init__(self) -> None:
         super().__init__()
         self.checked_once, self.schema = validator_for(self.schema)(self.schema), {}
