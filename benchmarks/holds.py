@@ -52,7 +52,7 @@ def held(blueprint: Blueprint, size: int, pool: Pool) -> int:
 
 
 if __name__ == "__main__":
-    size, course = int(sys.argv[1]) if sys.argv[1:] else 75, Course.at(ROOT)
+    size, course = int(sys.argv[1]) if sys.argv[1:] else 50, Course.at(ROOT)
     with Pool([ROOT]) as pool:
         counts = {unit: held(blueprint_of(course, unit), size, pool) for unit in UNITS}
     for unit, count in counts.items():

@@ -69,3 +69,13 @@ def test_a_size_and_a_kind_that_only_a_hidden_test_has(verify):
     assert status == 1
     assert "numbers has a length of 4 or more, but in no case of its check" in said
     assert "numbers has a negative number" in said
+
+
+def test_a_check_and_its_hidden_test_may_take_either_of_two_results(verify):
+    edge = with_hidden("([],), OneOf([None, float('nan')])")
+    edge = edge.replace("check('mean')", "check('mean', edge_cases=True)")
+    edge = edge.replace("import hidden_test", "import OneOf, hidden_test")
+    catalogue = CATALOGUE.replace("@mean.right", "@mean.also_right")
+    status, said = verify(with_hidden("([2, 4],), 3"), edge, catalogue)
+    assert (status, "warning" in said) == (0, False), said
+    assert said.endswith("Each catalogued wrong answer is caught and named.")
