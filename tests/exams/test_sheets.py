@@ -55,7 +55,7 @@ def test_what_is_in_doubt_is_listed_or_held_and_never_a_zero(course, capsys):
         row_of(exam, "", name="Number2, Ann"),
         row_of(exam, "1003", "B") | {"version": "A"},
         row_of(exam, "1004") | {"version": "Z"},
-        row_of(exam, "1005", Q1="0.6?"),
+        row_of(exam, "１００５", Q1="0.6?"),
         row_of(exam, "1006", Q10=""),
         row_of(exam, "1007", **dict.fromkeys(HEADER[6:], "")),
         dict.fromkeys(HEADER, "") | {"student": "1008", "version": "Absent"},

@@ -1,6 +1,7 @@
 """`evalcourse marks` for an exam: the sheets' rows become answer pages in submitted/."""
 
 import shutil
+import unicodedata
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -51,7 +52,7 @@ class _Register:
 
     def person_of(self, row: Row) -> Person:
         try:
-            typed = id_in(row.student)
+            typed = id_in(unicodedata.normalize("NFKC", row.student))
         except CourseError:
             raise _Refused("the spreadsheet has rounded the id; type it again as text") from None
         if not (typed or row.name):
@@ -71,7 +72,9 @@ class _Register:
         names = " ".join([person.name, *person.other_names])
         strange = words_of(names) and set(words_of(row.name)).isdisjoint(words_of(names))
         if row.name and person not in by_name and (by_name or strange):
-            raise _Refused(f"the id is that of {described(found)}, not of {row.name}")
+            raise _Refused(
+                f"the id is that of {described(found)}, not of {row.name}; mend or clear one"
+            )
         return person
 
 

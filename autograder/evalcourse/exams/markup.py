@@ -1,6 +1,7 @@
 """A question's Markdown as Typst that a person can edit. Text in the one is text in the other."""
 
 import re
+from functools import cache
 
 from markdown_it.tree import SyntaxTreeNode
 
@@ -62,6 +63,7 @@ def _converted(node: SyntaxTreeNode) -> str:
     return _inside(node)
 
 
+@cache
 def blocks(markdown: str) -> str:
     if kinds := unsupported(markdown) - {"softbreak"}:
         raise CourseError(f"A paper cannot show this Markdown: {', '.join(sorted(kinds))}.")

@@ -18,6 +18,7 @@ from nlpeval.text import counted
 
 STYLE = "style.typ"
 POINTS_PER_PIXEL = 0.7  # which sets a picture's labels about as large as a table's text
+LETTERS_A_LINE, POINTS_A_LINE, SHORTEST_PAGE = 80, 18, 660
 # What the answer page says: always, and if it has a question of that kind.
 FOR_STUDENTS = {
     None: "*Only the boxes below are marked.* You may use a basic calculator. No points are taken "
@@ -36,9 +37,17 @@ def _picture_path(version: str, number: int) -> str:
     return f"pictures/{version}-{number}.svg"
 
 
-def _width_of(svg: str) -> str:
-    found = re.search(r'<svg[^>]*\swidth="(\d+)', svg)
-    return f"{POINTS_PER_PIXEL * int(found[1] if found else 392):g}pt"
+def _size_of(svg: str, side: str) -> float:
+    """In points."""
+    found = re.search(rf'<svg[^>]*\s{side}="(\d+)', svg)
+    return POINTS_PER_PIXEL * int(found[1] if found else 392)
+
+
+def _is_long(question: Variant, source: str) -> bool:
+    """A generous guess from its source. For Typst to measure it would double the time."""
+    lines = sum(1 + len(line) // LETTERS_A_LINE for line in source.splitlines())
+    height = _size_of(question.picture.svg, "height") if question.picture else 0
+    return height + POINTS_A_LINE * lines > SHORTEST_PAGE
 
 
 def _key_of(question: Variant) -> str:
@@ -77,7 +86,7 @@ def _asked(question: Variant, version: str, number: int) -> Iterator[str]:
     yield blocks(question.text)
     if picture := question.picture:
         path = quoted(_picture_path(version, number))
-        yield f"#picture({path}, {_width_of(picture.svg)}, {quoted(picture.alt)})"
+        yield f"#picture({path}, {_size_of(picture.svg, 'width'):g}pt, {quoted(picture.alt)})"
     if question.choices:
         yield "#choices(\n" + "".join(f"  [{inline(c.text)}],\n" for c in question.choices) + ")"
 
@@ -102,6 +111,18 @@ def _worked(question: Variant) -> Iterator[str]:
     yield f"#origin[{escaped(f'{about.id} · {objective} · lesson section: {about.section}')}]"
 
 
+def _question(question: Variant, version: str, number: int, key: bool) -> str:
+    how = f"#how-to-answer({number})[{question.how_to_answer}]"
+    try:
+        parts = [*_asked(question, version, number), *(_worked(question) if key else [how])]
+    except CourseError as error:
+        raise CourseError(f"{question.about.id}: {error}") from None
+    body = "\n\n".join(parts)
+    options = ", room-to-work: true" * (question.kind is Kind.NUMBER and not key)
+    options += ", long: true" * _is_long(question, body)
+    return f"#question({number}, {question.about.points}{options})[\n{body}\n]"
+
+
 def source_of(exam: Exam, version: str, key: bool) -> str:
     this = {"title": exam.title, "version": version, "code": exam.code_of(version)}
     paper = {"a4": "a4", "letter": "us-letter"}[exam.paper]
@@ -112,14 +133,7 @@ def source_of(exam: Exam, version: str, key: bool) -> str:
         *_answer_page(exam, version, key),
     ]
     for number, question in enumerate(exam.versions[version], 1):
-        how = f"#how-to-answer({number})[{question.how_to_answer}]"
-        room = ", room-to-work: true" * (question.kind is Kind.NUMBER and not key)
-        try:
-            body = [*_asked(question, version, number), *(_worked(question) if key else [how])]
-        except CourseError as error:
-            raise CourseError(f"{question.about.id}: {error}") from None
-        opening = f"#question({number}, {question.about.points}{room})[\n"
-        parts.append(opening + "\n\n".join(body) + "\n]")
+        parts.append(_question(question, version, number, key))
     return "\n\n".join(parts if key else [*parts, "#the-end()"]) + "\n"
 
 

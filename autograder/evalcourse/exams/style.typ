@@ -124,16 +124,16 @@
 
 // The questions
 
-#let question(number, points, room-to-work: false, body) = layout(size => {
-  let whole = {
+// A question stays on one page, unless it is long.
+#let question(number, points, room-to-work: false, long: false, body) = {
+  block(breakable: long, width: 100%, {
     block(sticky: true, below: 9pt, width: 100%, stroke: (bottom: rule), inset: (bottom: 4pt))[
       #text(12.5pt, weight: "bold")[Question #number] #h(1fr) #text(10.5pt, points-of(points))
     ]
     body
-  }
-  let tall = measure(whole, width: size.width).height > size.height
-  block(breakable: tall, width: 100%, whole)
-}) + v(if room-to-work { 24mm } else { 10mm }, weak: true)
+  })
+  v(if room-to-work { 24mm } else { 10mm }, weak: true)
+}
 
 #let data-table(alignments, ..rows) = align(center, block(breakable: false, {
   let rows = rows.pos()
