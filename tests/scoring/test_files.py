@@ -58,6 +58,7 @@ ONE_FILE = {
     "no-header.csv": table(""),
     "no-header.txt": table(""),
     "no-header.tsv": table("", "{g}\t{p}"),
+    "no-header-quoted.tsv": table("", '"{g}"\t"{p}"'),
     "lines.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
     "key-case.jsonl": "\n".join(map(json.dumps, RECORDS)).replace("label", "Label", 1),
     "array.json": json.dumps(RECORDS, indent=1),

@@ -1,6 +1,7 @@
 """From the caller's paths or lists to a gold column and a predicted column."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from itertools import count
@@ -14,6 +15,7 @@ from nlpeval.scoring.json_lines import read_json
 from nlpeval.tables import TableError, TableFile
 
 Source = str | os.PathLike[str] | Iterable[object]
+_QUOTED_CELLS = re.compile(r'"[^\t\n]*"(\t"[^\t\n]*")+\n')  # as no CoNLL file has
 
 
 def load(
@@ -129,6 +131,6 @@ def _read(file: TableFile, wanted: Sequence[Wanted]) -> list[Column] | str:
         return [fasttext.read_fasttext(source, text)]
     if columns := tables.read_headed(file, wanted):
         return columns
-    if suffix == ".csv" or file.is_workbook:
+    if suffix == ".csv" or file.is_workbook or _QUOTED_CELLS.match(start):
         return tables.read_unheaded(file, wanted)
     return conll.with_standard_comments(text)
