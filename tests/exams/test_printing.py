@@ -57,14 +57,23 @@ def test_markdown_that_paper_cannot_show_is_refused_by_name():
 
 
 @pytest.mark.parametrize("paper, size", [("a4", "595.2"), ("letter", "612")])
-def test_the_longest_exam_still_has_one_answer_page(with_exam, tmp_path, paper, size):
+def test_a_long_exam_still_has_one_answer_page(with_exam, tmp_path, paper, size):
     *boxed, written = kept(with_exam).questions
-    questions = [*(boxed * 7)[: MOST_QUESTIONS - 2], written, written]
+    questions = [*(boxed * 7)[:44], written, written]
     title = 'Exam #1: $5 *or* "more" <b> \\ für Köln'
     print_exam(Exam(title, 120, paper, "", {"A": questions}), tmp_path)
     front, back, *_ = pages_of(tmp_path / "paper-A.pdf")
     assert title in front and front.count("Marker") == 2 and "rough work" in back
     assert re.search(rf"MediaBox ?\[0 0 {size}".encode(), (tmp_path / "paper-A.pdf").read_bytes())
+
+
+def test_on_the_longest_a_written_answer_runs_on_to_the_answer_pages_back(with_exam, tmp_path):
+    *boxed, written = kept(with_exam).questions
+    questions = [*(boxed * 7)[: MOST_QUESTIONS - 2], written, written]
+    print_exam(Exam("Long", 120, "letter", "", {"A": questions}), tmp_path)
+    front, back, *rest = pages_of(tmp_path / "paper-A.pdf")
+    assert (front.count("Marker"), back.count("Marker")) == (1, 1) and "Question" not in back
+    assert "Answer in box 60 on page 2" in "".join(rest)
 
 
 def test_a_question_taller_than_a_page_runs_on(with_exam, tmp_path):

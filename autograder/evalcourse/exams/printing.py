@@ -19,12 +19,14 @@ from nlpeval.text import counted
 STYLE = "style.typ"
 POINTS_PER_PIXEL = 0.7  # which sets a picture's labels about as large as a table's text
 LETTERS_A_LINE, POINTS_A_LINE, SHORTEST_PAGE = 80, 18, 660
+ROOM_FOR_BOXES, ROOM_TO_WRITE = 150, 45  # millimetres, for all and for each written answer
 # What the answer page says: always, and if it has a question of that kind.
 FOR_STUDENTS = {
     None: "*Only the boxes below are marked.* You may use a basic calculator. No points are taken "
     "off for a wrong answer. To change an answer, cross it out and put the new one beside it.",
-    Kind.NUMBER: "In an empty box, write one number, rounded as the question asks.",
+    Kind.NUMBER: "In a small empty box, write one number, rounded as the question asks.",
     Kind.CHOICE: "In a box with letters, ring one letter.",
+    Kind.WRITTEN: "In a box with ruled lines, answer in sentences.",
 }
 FOR_MARKERS = {
     None: "*Mark nothing by eye.* Type the version and what the student wrote into answers.xlsx, "
@@ -76,17 +78,24 @@ def _answer_page(exam: Exam, version: str, key: bool) -> Iterator[str]:
             answer = f", answer: {quoted(_key_of(each))}" if key else ""
             boxes.append(f"  box-for({number}, letters: {quoted(letters)}{answer}),\n")
     if boxes:
-        yield f"#boxes(\n{''.join(boxes)})"
+        room = ROOM_FOR_BOXES - ROOM_TO_WRITE * len(written)
+        yield f"#boxes(\n  room: {room}mm,\n{''.join(boxes)})"
     if written and not key:
         yield f"#written-boxes({', '.join(written)})"
     yield "#pagebreak()" if key else "#end-of-answers()"
 
 
 def _asked(question: Variant, version: str, number: int) -> Iterator[str]:
-    yield blocks(question.text)
+    """A picture stands before the closing question, as a table does."""
+    setting, _, closing = question.text.rpartition("\n\n")
+    if not (setting and closing.endswith("?")):
+        setting, closing = question.text, ""
+    yield blocks(setting)
     if picture := question.picture:
         path = quoted(_picture_path(version, number))
         yield f"#picture({path}, {_size_of(picture.svg, 'width'):g}pt, {quoted(picture.alt)})"
+    if closing:
+        yield blocks(closing)
     if question.choices:
         yield "#choices(\n" + "".join(f"  [{inline(c.text)}],\n" for c in question.choices) + ")"
 

@@ -17,7 +17,7 @@
   )
   set page(
     paper: paper,
-    margin: (x: 21mm, top: 24mm, bottom: 21mm),
+    margin: (x: 19mm, top: 24mm, bottom: 21mm),
     header: {
       set text(size: 10pt)
       grid(
@@ -78,27 +78,27 @@
 )
 
 #let numbered(number, height, body) = grid(
-  columns: (9mm, 1fr), rows: height, stroke: 0.7pt, align: center + horizon,
+  columns: (7.5mm, 1fr), rows: height, stroke: 0.7pt, align: center + horizon,
   grid.cell(fill: shade, [#strong[#number]#label("box-" + str(number))]), body,
 )
 
 // The boxes run down each column in turn, as the questions do.
-#let boxes(..all) = {
+#let boxes(room: 100mm, ..all) = {
   let all = all.pos()
   let columns = if all.len() > 36 { 4 } else if all.len() > 12 { 3 } else { 2 }
   let rows = calc.max(1, calc.ceil(all.len() / columns))
-  let height = calc.min(11mm, 102mm / rows)
+  let height = calc.max(7mm, calc.min(11mm, room / rows))
   grid(
-    columns: (1fr,) * columns, column-gutter: 4mm,
+    columns: (1fr,) * columns, column-gutter: 2.5mm,
     ..all.chunks(rows).map(column => stack(..column.map(it => numbered(it.number, height, it.body)))),
   )
 }
 
 // Written answers share what is left of the page, and run on to its back if that is too little.
-#let written-boxes(..all) = context {
+#let written-boxes(..all) = [#block(spacing: 0pt)[] <below-boxes>] + context {
   let all = all.pos()
-  let room = page.height - 21mm - here().position().y - 2mm
-  let height = calc.max(24mm, calc.min(64mm, room / all.len() - 4mm))
+  let room = page.height - 21mm - locate(<below-boxes>).position().y - 2mm
+  let height = calc.max(37.6mm, calc.min(68mm, room / all.len() - 4mm))
   for (number, points) in all {
     block(above: 4mm, below: 0pt, breakable: false, numbered(number, height, {
       let lines = calc.floor(height / 7.5mm)
