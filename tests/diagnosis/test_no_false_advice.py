@@ -2,9 +2,11 @@
 
 import json
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
+from nlpeval.checks import preview
 from nlpeval.checks.explained import judge
 from nlpeval.checks.keys.exercises import key_for
 
@@ -91,3 +93,12 @@ def test_where_two_lines_would_do_neither_is_singled_out(told):
     assert (said := told("f1", source)).count(
         "The fault is in lines 2 to 3."
     ) and "Line" not in said
+
+
+def test_a_preview_shows_a_figure_that_was_drawn_but_not_returned(monkeypatch, capsys):
+    shown, shell = [], Mock()
+    monkeypatch.setattr("IPython.get_ipython", lambda: shell)
+    monkeypatch.setattr("IPython.display.display", lambda bundle, raw: shown.append(bundle))
+    source = "import matplotlib.pyplot as plt\ndef draw():\n    plt.plot([1, 2])\n    plt.show()"
+    exec(f"{source}\npreview('draw')", {"preview": preview})
+    assert "image/png" in shown[0] and "returned nothing" in capsys.readouterr().out
