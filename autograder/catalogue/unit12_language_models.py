@@ -331,6 +331,14 @@ def _(correct: list[bool], confidences: list[float], bins: int) -> float:
 
 
 @calibration_error.wrong(
+    "divided-by-bins",
+    "{got} gives each bin the same say, empty or not. Weight a bin by its share of the answers.",
+)
+def _(correct: list[bool], confidences: list[float], bins: int) -> float:
+    return sum(abs(excess(each)) / len(each) for each in binned(correct, confidences, bins)) / bins
+
+
+@calibration_error.wrong(
     "gaps-cancel", "Too sure in one bin cancels too unsure in another. Take abs of each bin's gap."
 )
 def _(correct: list[bool], confidences: list[float], bins: int) -> float:

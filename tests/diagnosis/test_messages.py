@@ -170,7 +170,7 @@ def test_containers_are_compared_entry_by_entry(with_slip, source, right, wrong,
 
 def test_two_slips_on_two_lines_are_both_pointed_to(with_slip):
     said = with_slip(TABLE, "tp += 1", "tp = 1", "fn += 1", "fn -= 1")
-    assert "'tp' comes from lines 6 to 7" in said and "'fn' comes from lines 10 to 11" in said
+    assert "'tp' comes from line 7," in said and "'fn' comes from line 11," in said
 
 
 def test_a_slip_in_each_part_is_named_in_that_part(with_slip):
@@ -302,11 +302,18 @@ def test_a_mistyped_call(capsys, call, given, words):
 
 
 @pytest.mark.slow
-def test_answers_written_from_the_handouts_alone(benchmark):
-    """A model wrote them, and a model read the messages. `expect` is the gist of each."""
-    answers = Path(__file__).with_name("answers.jsonl").read_text("utf-8").splitlines()
+@pytest.mark.parametrize(
+    "file",
+    [
+        "answers.jsonl",
+        pytest.param("more_answers.jsonl", marks=pytest.mark.exhaustive),
+        pytest.param("slips.jsonl", marks=pytest.mark.exhaustive),
+    ],
+)
+def test_the_regression_sets(benchmark, file):
+    """A model wrote the answers, and a model read the messages. `expect` is the gist of each."""
     faults = []
-    for answer in map(benchmark["checked"], map(json.loads, answers)):
+    for answer in map(benchmark["checked"], benchmark["read"](Path(__file__).with_name(file))):
         said = " ".join(answer["message"].split())
         surprise = answer["passed"] and answer["loses_marks"]
         if surprise or (answer["right"] and not answer["passed"]) or answer["expect"] not in said:

@@ -120,12 +120,13 @@ class Inquiry:
         mine, right = ([each[n].value for n in self.main] for each in (self.outcomes, key.expected))
         if not known and (found := shapes.rescaled(mine, right)):
             return Account([*group, *self.failing], found)
-        pitfalls = pointed_out(self.function, "pitfalls", [self.key.cases[first]]) * self.faithful
         told = self._run(first, got).cause.name not in ("", "refuses-good-input")
+        look = self.faithful and not told
+        pitfalls = pointed_out(self.function, "pitfalls", [key.cases[first]]) if look else []
         plain_crash = told or got.error == ENDLESS
         thorough = not (known or pitfalls)
         # A call on a table is slow, and one that draws is too slow to be tried hundreds of times.
-        result = self.key.expected[0].value
+        result = key.expected[0].value
         too_slow = isinstance(result, Plot) or (isinstance(result, Table) and not thorough)
         repair = None if plain_crash or too_slow else self._repair(group, thorough)
         pointers = [repair.pointer] if repair and repair.pointer.advice else []
@@ -174,11 +175,8 @@ class Inquiry:
             left = [number for number in left if number not in covered]
         while left:
             group = [number for number in left if self._kind(number) == self._kind(left[0])]
-            account = (
-                Account(group, self._facts(left[0]) or [MAIN_FIRST])
-                if main
-                else self._account(group)
-            )
+            facts = self._facts(left[0]) or [MAIN_FIRST]
+            account = Account(group, facts) if main else self._account(group)
             covered = [number for number in left if number in account.cases or number == left[0]]
             yield Account(covered, account.findings)
             left = [number for number in left if number not in covered]

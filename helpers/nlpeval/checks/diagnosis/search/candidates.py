@@ -75,7 +75,7 @@ def statement_edits(function: FunctionType, tree: ast.FunctionDef, scope: Scope)
             yield Edit(function, [(place, node) for place, node, _ in group], lines, words)
 
 
-def _names(node: ast.AST, context: type = ast.Load) -> set[str]:
+def names_in(node: ast.AST, context: type = ast.Load) -> set[str]:
     nodes = (each for each in ast.walk(node) if isinstance(each, ast.Name))
     return {each.id for each in nodes if isinstance(each.ctx, context)}
 
@@ -85,28 +85,25 @@ def _changed_by(statement: ast.stmt) -> set[str]:
     match statement:
         case ast.Assign(targets):
             inside = (t.value for t in targets if isinstance(t, ast.Subscript))
-            return _names(statement, ast.Store).union(*map(_names, inside))
+            return names_in(statement, ast.Store).union(*map(names_in, inside))
         case ast.AugAssign(ast.Name(variable)):
             return {variable}
         case ast.AugAssign(ast.Subscript(whole)) | ast.Expr(ast.Call(ast.Attribute(whole))):
-            return _names(whole)
+            return names_in(whole)
     return set()
 
 
-def _is_a_start(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Assign) and not _names(statement.value)
-
-
-def _steps_behind(variables: set[str], block: list[ast.stmt]) -> Iterator[ast.AST]:
-    """The statements that give these a value other than a blank one, and the tests over them."""
+def _steps_behind(variables: set[str], block: list[ast.stmt], top: Any = ()) -> Iterator[ast.AST]:
+    """The statements that give these a value, but for blanks at the `top`, and their tests."""
     for statement in block:
         if isinstance(statement, ast.If | ast.For | ast.While):
             inside = list(_steps_behind(variables, statement.body + statement.orelse))
             if inside and isinstance(statement, ast.If):
                 yield statement.test
             yield from inside
-        elif variables & _changed_by(statement) and not _is_a_start(statement):
-            yield statement
+        elif variables & _changed_by(statement):
+            is_blank = type(statement) is ast.Assign and not names_in(statement.value)
+            yield from [] if is_blank and statement in top else [statement]
 
 
 def lines_behind(
@@ -115,9 +112,9 @@ def lines_behind(
     """Follow a value back through the variables, but not through those that are settled."""
     variables: set[str] = set()
     steps: list[Any] = [value]
-    while more := set().union(*map(_names, steps)) - settled - variables:
+    while more := set().union(*map(names_in, steps)) - settled - variables:
         variables |= more
-        steps = [value, *_steps_behind(variables, tree.body)]
+        steps = [value, *_steps_behind(variables, tree.body, tree.body)]
     constants = variables.difference(*map(_changed_by, steps))  # a start is all that they have
     steps += [each for each in tree.body if _changed_by(each) & constants]
     return tuple(sorted({step.lineno for step in steps} - {0}))
@@ -137,8 +134,8 @@ def milestone_edits(
 
     tried: set[str] = set()
     for at, statement in enumerate(tree.body):
-        later = {variable for each in tree.body[at + 1 :] for variable in _names(each, ast.Store)}
-        last_set = sorted(_names(statement, ast.Store) - later)
+        later = {variable for each in tree.body[at + 1 :] for variable in names_in(each, ast.Store)}
+        last_set = sorted(names_in(statement, ast.Store) - later)
         for variable in (each for each in last_set if "number" in scope.variables.get(each, ())):
             if lines := lines_behind(name(variable), tree, tried):
                 target = altered(name(variable), ctx=ast.Store())

@@ -100,6 +100,7 @@ def entry_lines(replica: Replica, wrong: list[str], right: list[str]) -> list[Fi
     return [
         Finding("", said.format(listed(map(repr, keys)), where), min(lines[keys[0]]))
         for where, keys in found.items()
+        if len(keys) == 1 or not sound  # or else a line that they all use is as likely
     ]
 
 

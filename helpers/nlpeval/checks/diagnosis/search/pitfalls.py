@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from nlpeval.checks.diagnosis.findings import Finding
+from nlpeval.checks.diagnosis.search.candidates import names_in
 from nlpeval.checks.diagnosis.search.observations import Observations
 from nlpeval.checks.diagnosis.search.replica import Replica
 from nlpeval.checks.judging.calls import Arguments
@@ -56,7 +57,7 @@ def _lost_work(node: ast.AST, values: Values) -> Remarks:
         case ast.Assign([ast.Tuple()], ast.Call(ast.Attribute(_, "values"))):
             yield "order-of-keys", "`values` follows the order of the keys. Look each up by its key"
         case ast.Assign([ast.Attribute(owner, name)]):
-            if name.startswith("set_") or hasattr(type(values.get(owner)), f"set_{name}"):
+            if _is(values.get(owner), "Axes", "module"):
                 yield "assigned-not-called", f"the `=` calls nothing: it only overwrites `{name}`"
         case ast.Expr(ast.Call() as call) if _called(call) not in _FOR_THEIR_EFFECT:
             is_new = _is(values.get(call), "DataFrame", "Series", "str", "set")
@@ -116,15 +117,18 @@ def _with_tables(node: ast.AST, values: Values) -> Remarks:
                 yield "not-an-axes", f"`{variable}` is given {what}, and not an Axes"
 
 
-def _in_a_loop(loop: ast.For, node: ast.AST) -> Remarks:
-    own = {each.id for each in ast.walk(loop.target) if isinstance(each, ast.Name)} - {"_"}
+def _in_a_loop(loop: ast.For, node: Any, values: Values) -> Remarks:
+    own = names_in(loop.target, ast.Store) - {"_"}
     over = ast.unparse(loop.iter)
     match node:
         case ast.Call(ast.Attribute(items, method)) if ast.unparse(items) == over:
-            if method == "index":
+            held = values.get(items, ())
+            if method == "index" and len(set(map(repr, held))) < len(held):
                 yield "first-of-equals", "`index` finds the first of several equal items"
             elif method in ("append", "extend", "insert", "pop", "remove"):
                 yield "list-changed-in-loop", f"this changes `{over}` while the loop runs over it"
+        case ast.For(target) if node is not loop and (again := own & names_in(target, ast.Store)):
+            yield "name-taken-over", f"this loop takes over the outer loop's name `{min(again)}`"
         case ast.Subscript(ast.Name(row), _, ast.Store()) if row in own and "iterrows" in over:
             if not any(_hands_on(each, row) for each in ast.walk(loop)):
                 yield "writes-to-a-copy", "a row from iterrows is a copy, so the table is unchanged"
@@ -145,13 +149,13 @@ def _remarks(tree: ast.AST, values: Values, silent: set[str]) -> Iterator[tuple[
             yield from ((line, name, words) for name, words in found)
             if isinstance(node, ast.For):
                 for inner in ast.walk(node):
-                    yield from ((inner.lineno, *each) for each in _in_a_loop(node, inner))  # type: ignore[attr-defined]
+                    for name, words in _in_a_loop(node, inner, values):
+                        yield getattr(inner, "lineno", 0), name, words
 
 
 def unused_arguments(replica: Replica) -> list[Finding]:
-    nodes = list(ast.walk(replica.trees.get(replica.original, ast.Pass())))
-    unused = {node.arg for node in nodes if isinstance(node, ast.arg)}
-    unused -= {node.id for node in nodes if isinstance(node, ast.Name)}
+    tree = replica.trees.get(replica.original)
+    unused = {each.arg for each in tree.args.args} - names_in(tree) if tree else set()
     return [Finding("", f"It never uses its argument `{name}`.") for name in sorted(unused)]
 
 
