@@ -175,3 +175,55 @@ def test_an_adjustment_that_is_killed_is_finished_and_not_blamed_on_formgrader(c
     course.grade()
     sources = [each["source"] for each in course.history("bo") if each.get("cell") == "half-edge"]
     assert (course.total("bo"), sources) == (5.5, ["adjust"])
+
+
+def test_an_exception_is_for_its_own_cell_and_for_the_credit_that_was_in_view(course):
+    course.collect(bo=course.work(half="def half(n):\n    return n"))
+    course.grade()
+    course.adjust("half", "everyone", "full")
+    course.adjust("half-edge", "bo", 0.5)
+    assert course.outcome("bo") == 5.5
+    for mark in (0.5, 0.25):
+        course.mark("bo", mark, cell="half-main")
+        assert course.outcome("bo") == 3.5 + mark
+    course.adjust("half", "everyone", 1)
+    assert course.outcome("bo") == 4
+
+
+@pytest.mark.parametrize("whom", ["bo", "everyone"])
+def test_a_gradebook_from_a_backup_erases_no_decision_in_silence(course, whom):
+    course.exported()
+    backup = (course.root / "gradebook.db").read_bytes()
+    course.adjust("half-edge", whom, "full")
+    (course.root / "gradebook.db").write_bytes(backup)
+    assert course.grade() == 1 and "from a backup" in course.outcome("bo")
+    course.mark("bo", course.scores("bo")["half-edge"], cell="half-edge")  # Resolve
+    assert course.outcome("bo") == 6
+
+
+def test_extra_credit_outlasts_an_adjustment_and_keeps_its_giver(course, capsys):
+    with course.course.gradebook() as book:
+        book.find_grade("half-main", TINY, TINY, "bo").extra_credit = 1
+        book.db.commit()
+    course.adjust("half-main", "bo", 1), course.adjust("half-main", "bo", "auto")
+    assert (
+        "half-main | 3 of 2 | formgrader"
+        in said_by(lambda: course.run("show", 50, "bo"), capsys)[1]
+    )
+
+
+def test_work_that_stays_held_is_no_change(course, capsys):
+    course.collect(bo=course.work(half=ROUNDS_DOWN, written="Other words."))
+    course.grade()
+    course.set_cell("twice-main", "twice(5) == 10")
+    assert "would change 0 scores" in said_by(lambda: course.grade("--dry-run"), capsys)[1]
+
+
+def test_export_names_a_student_who_fell_by_changing_groups(course, capsys):
+    (course.root / "class.csv").write_text("id,name\nann,Ann A\nbo,Bo B\ncy,Cy C\ndi,Di D\n")
+    course.run("roster", "class.csv")
+    course.run("roster", "--match", "ann=ann,di")
+    assert scores(course)["di"] == "6"
+    course.run("roster", "--match", "ann=ann", "--match", "bo=bo,di")
+    _, said = said_by(course.exported, capsys)
+    assert "0 rose, 1 fell" in said and "Di D | 6 of 6 | 5 of 6" in said

@@ -75,7 +75,8 @@ def take(step, course, model, random):
         # Each mark is one that has not been given before, as formgrader would ignore a repeat.
         mark = (len(model.log[student]) + 10) / 100
         credited = cell == "half-edge" and model.is_credited(student)
-        beats_credit = credited and model.own_mark(student, cell) != 1
+        exception = cell == "half-edge" and bool(model.floor) and not credited
+        beats_credit = exception or (credited and model.own_mark(student, cell) != 1)
         course.mark(student, mark, cell=cell)
         model.decide(student, cell, mark, beats_credit)
         course.run("show", TINY, student)

@@ -182,3 +182,18 @@ def test_a_copy_of_the_master_is_listed_and_not_penalised(course):
     assert row["score"] == "6" and "the master's hidden tests and model answer" in row["note"]
     course.run("report", TINY)
     assert "the master&#39;s hidden tests" in (course.root / f"reports/{TINY}.html").read_text()
+
+
+def test_a_sheet_of_the_same_name_from_another_round_is_no_correction(course, capsys):
+    course.collect(di=course.work())
+    course.grade()
+    for folder, mark in [("first", 1), ("second", 2)]:
+        course.run("marking", TINY, "--out", folder)
+        fill_in(course.root / folder, mark)
+    assert (course.run("marks", TINY, "second"), course.run("marks", TINY, "first")) == (0, 1)
+    assert "conflict" in capsys.readouterr().out and course.outcome("di") == 6
+
+
+def test_blank_lines_are_no_change(course):
+    course.collect(bo=course.work(half=ROUNDS_DOWN, written="My own words. \n\n"))
+    assert (course.grade(), course.outcome("bo")) == (0, 5)

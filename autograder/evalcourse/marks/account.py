@@ -18,6 +18,7 @@ from evalcourse.marks.history import (
     Scored,
     Source,
 )
+from evalcourse.marks.holds import VANISHED
 from evalcourse.marks.ledger import Ledger
 from evalcourse.marks.standing import HELD, Standing, Status
 
@@ -65,9 +66,11 @@ def _told(event: Event, ledger: Ledger) -> tuple[str, str] | None:
         case Graded():
             return GRADER, _regrading(ledger.gradings.get(event.number - 1), event)
         case Marked():
-            did = "hold cleared" if event.clears_hold else "mark taken back"
+            did = "hold cleared" if event.clears_hold else "left to the grader"
             did = did if event.mark is None else f"set to {figure(event.mark)}"
             did += f", with {figure(event.extra)} extra" if event.extra else ""
+            if event.vanished:
+                return "", f"{event.cell}: {VANISHED}"
             return _who(event), f"{event.cell} {did}{event.reason and ': '}{event.reason}"
         case Commented():
             did = f"comment: {event.text}" if event.text else "comment withdrawn"
@@ -122,7 +125,7 @@ class _Account:
             return [cell, "to mark", "", "", ""]
         if ground:
             automatic = "" if mark.auto is None else f"The grader gave {figure(mark.auto)}."
-            why[:0] = [_one_line(ground.reason), automatic]
+            why[:0] = [ground.reason and f"“{_one_line(ground.reason)}”", automatic]
         by, event = (_who(ground), ground) if ground else (GRADER, self.first_gave(cell))
         score = f"{figure(mark.score)} of {figure(slot.points)}"
         return [cell, score, by, self.when(event), " ".join(filter(None, why))]

@@ -85,16 +85,21 @@ def _shared_out(amount: float, present: list[float], points: list[float]) -> lis
 
 
 def _undone(standing: Standing, blank: Marked) -> None:
-    """A written answer has no automatic mark, so it gets back the one that its marker gave."""
+    """Extra credit stays. A written answer has no automatic mark, and gets its marker's back."""
     assert standing.ledger and standing.entry
     earlier = [
         each
         for each in standing.ledger.events
         if isinstance(each, Marked) and each.cell == blank.cell and each.source != Source.ADJUST
     ]
-    standing.ledger.decide(blank)
-    if earlier and standing.entry.marks[blank.cell].auto is None:
-        standing.ledger.add(replace(earlier[-1], time=blank.time, overrules_credit=False))
+    standing.ledger.decide(replace(blank, extra=None))
+    if not earlier:
+        return
+    kept = replace(earlier[-1], time=blank.time, overrules_credit=False, clears_hold=False)
+    if standing.entry.marks[blank.cell].auto is not None:
+        kept = replace(kept, mark=None, reason="", vanished=False)
+    if kept.decides:
+        standing.ledger.add(kept)
 
 
 def adjust_student(standing: Standing, cells: list[Slot], to: str, reason: str) -> int:

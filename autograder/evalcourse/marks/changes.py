@@ -1,11 +1,10 @@
 """Whose score rose or fell. Scores are compared as shares, since a unit's points may change."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from evalcourse.display import figure, print_table
 from evalcourse.marks.history import Exported, Scored
-from evalcourse.marks.standing import Standing, Status
+from evalcourse.marks.standing import Standing, Status, by_person
 
 _REMARKS: dict[str, str] = {Status.AWAITING: " so far", Status.STALE: ", out of date"}
 
@@ -61,19 +60,26 @@ def changes_between(before: list[Standing], after: list[Standing]) -> list[Chang
     return [each for each in changes if differs(each.before, each.after)]
 
 
-def note_export(everyone: Iterable[Standing], file: str) -> list[Change]:
-    """Add each final score to its history. Returns how they differ from those last exported."""
+def note_export(everyone: list[Standing], file: str) -> list[Change]:
+    """Add each final score to its history. Returns how people's differ from their last export."""
+    ledgers = [each.ledger for each in everyone if each.ledger]
+    exports = [event for each in ledgers for event in each.events if isinstance(event, Exported)]
+    latest = {who: e for e in sorted(exports, key=lambda e: e.time) for who in e.people}
     changes = []
-    for each in everyone:
-        if not (each.ledger and (now := score_of(each))):
-            continue
-        last, final = each.ledger.last(Exported), each.score is not None
-        if last and (not final or (last.score, last.out_of) != (now.score, now.out_of)):
+    for each in by_person(everyone):
+        last = latest.get(each.student) or (each.ledger and each.ledger.last(Exported))
+        now = None if each.score is None else score_of(each)
+        if last and (not now or (last.score, last.out_of) != (now.score, now.out_of)):
             then = Scored(status=Status.GRADED, score=last.score, out_of=last.out_of)
-            changes.append(Change(each, then, now if final else None))
-        if final:
-            each.ledger.add_if_new(Exported(score=now.score, out_of=now.out_of, file=file))
-        each.ledger.keep()
+            changes.append(Change(each, then, now))
+    for each in everyone:
+        if each.ledger and each.score is not None and (now := score_of(each)):
+            people = [person.id for person in each.match.people] or [each.student]
+            exported = Exported(score=now.score, out_of=now.out_of, people=people, file=file)
+            if any(latest.get(who) != exported for who in people):
+                each.ledger.add(exported)
+    for ledger in ledgers:
+        ledger.keep()
     return changes
 
 

@@ -27,7 +27,7 @@ class Source(StrEnum):
 
 
 def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
 def user_name() -> str:
@@ -71,6 +71,7 @@ class Marked(Decision):
     reason: str = ""
     clears_hold: bool = False
     overrules_credit: bool = False  # it was given with the credit for everyone in view
+    vanished: bool = False  # the gradebook went back to before it, so a person must confirm it
 
     @property
     def decides(self) -> bool:
@@ -112,6 +113,7 @@ class Scored(Event):
 class Exported(Event):
     score: float
     out_of: float
+    people: list[str] = field(default_factory=list)  # who got it; groups may change later
     file: str = field(default="", compare=False)
 
 

@@ -14,6 +14,7 @@ from evalcourse.marks.own_work import may_hold_part_of
 
 MARKED, COMMENTED = "after it was marked by hand", "after it was given a comment"
 MARKS_PREDATE = f"changed {MARKED}"
+VANISHED = "the gradebook went back to an earlier mark, in formgrader or from a backup"
 MOST_NAMED = 3
 
 
@@ -81,7 +82,9 @@ def _apply_mark(
     mark, decision = ruling.entry.marks[cell], ledger.marks.get(cell)
     if decision and decision.decides:
         mark.manual, mark.extra = decision.mark, decision.extra
-        if changed := what_changed(ledger, decision, [cell], blueprint):
+        if decision.vanished:
+            doubt = VANISHED
+        elif changed := what_changed(ledger, decision, [cell], blueprint):
             known = decision.grading in ledger.gradings
             doubt = f"{changed} {MARKED}" if known or not doubt else doubt
         elif (mark.manual or 0) > ledger.grading.points.get(cell, 0):
@@ -95,7 +98,7 @@ def _apply_mark(
 def _apply_credit(ruling: Ruling, credit: Credited, ledger: Ledger) -> None:
     """It raises the first cells first. Less than full marks settles no hold."""
     points = {cell: ledger.grading.points.get(cell) for cell in credit.cells}
-    if None in points.values() or not ledger.overruled.isdisjoint(points):
+    if None in points.values():
         return
     marks, most = [ruling.entry.marks[cell] for cell in points], sum(filter(None, points.values()))
     full = credit.mark is None or credit.mark >= most
@@ -107,6 +110,8 @@ def _apply_credit(ruling: Ruling, credit: Credited, ledger: Ledger) -> None:
         base = mark.base or 0
         raised = worth or 0 if full else round(min(worth or 0, base + max(lacking, 0)), 9)
         lacking -= raised - base
+        if ledger.overruled.get(cell, 0) >= credit.number:
+            continue
         if raised != mark.base or (full and cell in ruling.holds):
             mark.manual, ruling.grounds[cell] = raised, credit
             ruling.holds.pop(cell, None)

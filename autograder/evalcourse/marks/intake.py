@@ -8,6 +8,8 @@ from evalcourse.marks.holds import Ruling
 from evalcourse.marks.ledger import Ledger, comment_digest, seen_in
 from evalcourse.marks.records import Record
 
+_ELSEWHERE = (Source.ADJUST, Source.SHEET)
+
 
 def start_history(ledger: Ledger, entry: Entry, record: Record | None) -> None:
     """From what a course held before it kept one. A hold that is open stays open."""
@@ -23,6 +25,11 @@ def start_history(ledger: Ledger, entry: Entry, record: Record | None) -> None:
     for cell, text in entry.comments.items():
         ledger.decide(Commented(cell=cell, source=Source.EARLIER, text=text))
     ledger.add(seen_in(entry))
+
+
+def _was_seen_before(ledger: Ledger, cell: str, now: Seen) -> bool:
+    states = (each for each in ledger.events if isinstance(each, Seen))
+    return any(each.marks.get(cell) == now.marks.get(cell) for each in states)
 
 
 def take_in_formgrader(ledger: Ledger, entry: Entry, ruling: Ruling, by_our_grader: bool) -> None:
@@ -46,12 +53,18 @@ def take_in_formgrader(ledger: Ledger, entry: Entry, ruling: Ruling, by_our_grad
             continue
         decision = Marked(cell=cell, source=Source.FORMGRADER, mark=mark.manual, extra=mark.extra)
         decision.clears_hold = cleared and mark.manual is None
-        if mark.manual != seen.marks.get(cell, [None])[0]:
-            decision.overrules_credit = isinstance(ruling.grounds.get(cell), Credited)
-        else:  # the mark was only confirmed, and the one on the screen may be everyone's credit
+        ground, confirmed = ruling.grounds.get(cell), mark.manual == seen.marks.get(cell, [None])[0]
+        credited = isinstance(ground, Credited)
+        decision.overrules_credit = not confirmed if credited else cell in ledger.overruled
+        given_elsewhere = isinstance(ground, Credited) or (ground and ground.source in _ELSEWHERE)
+        if confirmed:  # the mark on the screen may be everyone's credit, and not their own
             earlier = ledger.marks.get(cell) or replace(decision, mark=None)
             decision.mark, decision.reason = earlier.mark, earlier.reason
-            decision.overrules_credit = cell in ledger.overruled
+        elif ground and given_elsewhere and _was_seen_before(ledger, cell, now):
+            # A person undid it, or an older gradebook was put back. Only a person can say which.
+            kept = ruling.entry.marks[cell]
+            decision.mark, decision.extra, decision.reason = kept.manual, kept.extra, ground.reason
+            decision.vanished = True
         ledger.decide(decision)
         for commented, held in ruling.outdated_comments.items():
             if cleared and held == cell:  # the comment was on the screen, and was left there

@@ -33,7 +33,7 @@ class Ledger:
         self.marks: dict[str, Marked] = {}
         self.comments: dict[str, Commented] = {}
         self.credits: list[Credited] = []
-        self.overruled: set[str] = set()  # cells on which a later decision beats the credit
+        self.overruled: dict[str, int] = {}  # cell -> the last credit that a decision on it beats
         for event in history.read(path):
             self.add(event)
         self.kept = len(self.events)
@@ -45,14 +45,13 @@ class Ledger:
                 self.gradings[event.number] = event
             case Marked():
                 self.marks[event.cell] = event
-                self.overruled.discard(event.cell)
-                if event.overrules_credit:
-                    self.overruled.add(event.cell)
+                self.overruled.pop(event.cell, None)
+                if event.overrules_credit and self.credits:
+                    self.overruled[event.cell] = self.credits[-1].number
             case Commented():
                 self.comments[event.cell] = event
             case Credited():
                 self.credits = history.in_force([*self.credits, event])
-                self.overruled -= set(event.cells)
 
     def last(self, kind: type[history.AnEvent]) -> history.AnEvent | None:
         return next((each for each in reversed(self.events) if isinstance(each, kind)), None)

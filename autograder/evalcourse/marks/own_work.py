@@ -65,7 +65,9 @@ def cells_by_exercise(cells: list[Cell], blueprint: Blueprint) -> dict[str, list
 
 
 def _digest(cells: list[Cell]) -> str:
-    return sha256(ascii([text_of(cell) for cell in cells]).encode()).hexdigest()[:12]
+    """Blank lines and spaces at the end of a line are no change."""
+    lines = [line.rstrip() for cell in cells for line in text_of(cell).splitlines() if line.strip()]
+    return sha256(ascii(lines).encode()).hexdigest()[:12]
 
 
 def _helpers_of(cells: list[Cell], own: list[Cell]) -> list[Cell]:

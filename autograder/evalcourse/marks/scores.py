@@ -101,6 +101,6 @@ def _note_score(standing: Standing) -> None:
             score=round(max(0.0, entry.total - (entry.penalty or 0)), 9),
             out_of=sum(standing.ledger.grading.points.values()),
             penalty=entry.penalty,
-            held=[*dict.fromkeys(standing.holds.values())],
+            held=[*dict.fromkeys(standing.ruling.holds.values())],
         )
         standing.ledger.add_if_new(scored)

@@ -111,7 +111,8 @@ class _Clerk:
     ) -> None:
         assert standing.entry and standing.ledger and standing.ruling
         cell, given = slot.grade_id, self.given.get(key, {})
-        mark, file = standing.entry.marks[cell], next((r for r in rows if r.mark), rows[0]).file
+        mark, row = standing.entry.marks[cell], next((r for r in rows if r.mark), rows[0])
+        file, same_round = row.file, given.get("folder", row.folder) == row.folder
         # Credit for everyone comes on top of a marker's mark, and is no rival to it.
         own = standing.ledger.marks.get(cell)
         credited = isinstance(standing.ruling.grounds.get(cell), Credited)
@@ -124,7 +125,8 @@ class _Clerk:
             source = "the grader" if manual is None or not own else own.source
             if source in (Source.SHEET, Source.EARLIER):
                 source = str(given["file"]) if given.get("mark") == present else "formgrader"
-            if not (waiting or self.overwrite or source == file):
+            if not (waiting or self.overwrite or (source == file and same_round)):
+                source = f"{given['folder']}/{file}" if source == file else source
                 raise _Refused(
                     f"conflict: this gives {score:g}, but {source} gave {present:g}, "
                     "which stays unless you pass --overwrite"
@@ -132,10 +134,10 @@ class _Clerk:
             marked = Marked(cell=cell, source=Source.SHEET, by=file, mark=score, extra=mark.extra)
             self.done.withdrawn += give_mark(standing, marked)
             self.done.marks += 1
-            given = given | {"mark": score, "file": file}
+            given = given | {"mark": score, "file": file, "folder": row.folder}
         comments = dict.fromkeys(row.comment.replace("\r\n", "\n") for row in rows if row.comment)
         if comment := "\n\n".join(comments):
-            theirs = given.get("commented in") == file or self.overwrite
+            theirs = (given.get("commented in") == file and same_round) or self.overwrite
             earlier = str(given.get("comment", "")) if theirs else ""
             self._comment(
                 standing,

@@ -1,6 +1,6 @@
 """What markers have typed into their sheets, and an account of everything else in those files."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from evalcourse.errors import CourseError
@@ -25,6 +25,7 @@ class Filled:
     mark: str
     comment: str
     place: str  # the file, tab and row
+    folder: str = ""  # each round of marking gives its sheets the same names
 
 
 @dataclass
@@ -68,7 +69,7 @@ def _read_sheet(path: Path, sheets: Sheets) -> None:
         )
     filled = [row for table in tables for row in _filled_rows(path.name, table, set_aside)]
     set_aside = [each for each in set_aside if each.text != _RUBRICS_HEADER]
-    sheets.filled += filled
+    sheets.filled += [replace(row, folder=path.resolve().parent.name) for row in filled]
     doubts = (each for each in set_aside if each.may_be_data)
     sheets.unread += [(path.name, f"{each.why.value}: {each}") for each in doubts]
     sheets.notes += notes_on(path.name, (each for each in set_aside if not each.may_be_data))
