@@ -1,4 +1,4 @@
-"""The `evalcourse` command's arguments. What each command does is in commands.py."""
+"""The `evalcourse` command's arguments. What each command does is in commands/."""
 
 import argparse
 import io
