@@ -23,6 +23,7 @@ from evalcourse.errors import CourseError
 from evalcourse.files import contents, files_in
 from nlpeval.checks.keys.unit_files import SUFFIX
 from nlpeval.notebook.cells import Cell, grade_id, is_answer, text_of
+from nlpeval.notebook.reading import stored_cells
 from nlpeval.text import decoded
 
 # In letters and digits. Less than this is said by chance, as `return tp / (tp + fp)` is.
@@ -61,13 +62,6 @@ def _as_read(content: bytes) -> str:
     return text
 
 
-def _cells_in(content: bytes) -> list[Cell]:
-    with suppress(ValueError, KeyError, TypeError, RecursionError):
-        if b'"cells"' in content:
-            return [cell for cell in json.loads(content)["cells"] if isinstance(cell, dict)]
-    return []
-
-
 def _solutions_in(stored: Any) -> Iterator[str]:
     if isinstance(stored, dict) and isinstance(stored.get("solution"), str):
         yield stored["solution"]
@@ -90,7 +84,7 @@ class _Guard:
 
     def what_it_holds(self, content: bytes) -> str:
         """Nothing, if students may have it."""
-        for cell in filter(is_answer, _cells_in(content)):
+        for cell in filter(is_answer, stored_cells(content) if b'"cells"' in content else []):
             if not any(stub in _letters(text_of(cell)) for stub in self.stubs):
                 return f"an answer to {grade_id(cell)}"
         written = _as_read(content)
@@ -116,12 +110,12 @@ class _Guard:
         hidden, shown = list[tuple[str, str]](), list[str]()
         for unit in self.course.units():
             for path in self.course.folder("source", unit).glob("*.ipynb"):
-                for cell in _cells_in(path.read_bytes()):
+                for cell in stored_cells(path):
                     parts, rest = self._split(cell)
                     hidden += [(f"{what} from {unit}, {grade_id(cell)}", t) for what, t in parts]
                     shown.append(rest)
             if (lesson := self.course.lesson_path(unit)).is_file():
-                shown += map(text_of, _cells_in(lesson.read_bytes()))
+                shown += map(text_of, stored_cells(lesson))
         for folder in ("autograder/catalogue", "autograder/questions", "exams"):
             for name, content in contents(self.course.root / folder).items():
                 hidden.append((f"the answers in {folder}/{name}", decoded(content)))
