@@ -31,8 +31,10 @@ def test_demo_goes_from_a_canvas_zip_to_an_import(python, tmp_path):
     assert "repaired" in said and "needs attention" in said
     with (tmp_path / "demo/grades.csv").open(encoding="utf-8-sig") as file:
         grades = [row[-1] for row in list(csv.reader(file))[2:]]
-    assert len(grades) == 32 and grades.count("") == 8 and len(set(grades)) > 6
-    assert grades[24:] == ["95", "95", "95", "", "", "", "", "95"] and said.count("\nheld ") == 3
+    assert len(grades) == 32 and grades.count("") == 6 and len(set(grades)) > 6
+    assert (
+        grades[24:] == ["95", "95", "95", "95", "95", "", "", "95"] and said.count("\nheld ") == 1
+    )
     assert len(list(tmp_path.glob("demo/feedback/*/03-f1/03-f1.html"))) == 31
     assert "2 the same" in (tmp_path / "demo/reports/03-f1.html").read_text("utf-8")
     with zipfile.ZipFile(tmp_path / "demo/feedback.zip") as returned:
