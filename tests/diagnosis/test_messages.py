@@ -1,6 +1,5 @@
 """What the checks say to mistakes that no catalogue holds."""
 
-import json
 import os
 import subprocess
 import sys
