@@ -112,7 +112,7 @@ def _(gold: Labels, predicted: Labels, labels: Labels) -> Matrix:
 
 @confusion_matrix.wrong(
     "rows-shared",
-    "Every row is the same list: [row] * n repeats one row. Make a new row for each label.",
+    "Every row is the same list, as after [row] * n. Make a new row for each label.",
 )
 def _(gold: Labels, predicted: Labels, labels: Labels) -> Matrix:
     matrix = [[0] * len(labels)] * len(labels)

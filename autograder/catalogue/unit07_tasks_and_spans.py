@@ -122,7 +122,9 @@ def _() -> Counts:
     return {"tp": 2, "fp": 3, "fn": 0}
 
 
-@flight_counts.wrong("type-ignored", "Look at Cork. The type has to match as well as the words.")
+@flight_counts.wrong(
+    "type-ignored", "One hit too many. The type has to match, and so do all the words."
+)
 def _() -> Counts:
     return {"tp": 3, "fp": 2, "fn": 1}
 

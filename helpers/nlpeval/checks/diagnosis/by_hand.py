@@ -96,13 +96,6 @@ def _known(key: Key, answer: _Answer, unexplained: list[str], value: Any) -> lis
             sure = len(entries) == size and (telling > 1 or swap)
             advice = mistake.message.replace("{got}", shown(value))
             advice = advice if sure else f"A common mistake gives the same value. {advice}"
-            if (
-                not sure
-                and len(entries) > 1
-                and all(answer.entries[e] in range(10) for e in entries)
-            ):
-                found.append(Finding(mistake.name, "", 0, mistake.section, certain=False))
-                continue  # one item in another column shifts small counts alike, whichever it is
             found.append(Finding(mistake.name, advice, 0, mistake.section, certain=sure))
             for entry in entries:
                 unexplained.remove(entry)

@@ -7,6 +7,7 @@ from typing import Any
 
 from nlpeval.checks.diagnosis.findings import Finding, listed, sentence
 from nlpeval.checks.judging.calls import Outcome
+from nlpeval.checks.plots import Plot
 from nlpeval.checks.tables import Table
 from nlpeval.checks.values import Compound, Other, is_number, leaves, same, written
 
@@ -76,7 +77,7 @@ def _differences(got: Any, want: Any, where: str) -> Iterator[Finding]:
 
 def differences(got: Outcome, want: Outcome) -> list[Finding]:
     """Each is a plain fact about this one case. A kind of difference is told once."""
-    if got.value is None:
+    if got.value is None and not isinstance(want.value, Plot):
         return [PRINTS if got.printed else NO_RETURN]
     if isinstance(want.value, Compound):
         found = islice(want.value.differences(got.value), MOST_DIFFERENCES)
