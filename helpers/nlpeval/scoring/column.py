@@ -1,8 +1,10 @@
 """What every reader produces: one side's labels, and where each came from."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from nlpeval.scoring import names
@@ -48,6 +50,10 @@ class Column:
     is_a_series: bool = False  # of pandas, so `lines` is its index
     set_aside: list[str] = field(default_factory=list)  # what the reader says of the other lines
 
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(self.labels)
+
     @property
     def row_lines(self) -> Sequence[int]:
         return self.nested_lines if self.nested else self.lines
@@ -59,7 +65,7 @@ class Column:
         return f"{self.source}, {self.line_word} {self.row_lines[row]}"
 
     def has_tokens_for_items(self) -> bool:
-        return "O" in self.labels or any(map(names.is_token, self.fields))
+        return "O" in self.counts or any(map(names.is_token, self.fields))
 
     def labels_by_row(self) -> list[list[str]]:
         if not self.nested:

@@ -19,8 +19,7 @@ def tasks_for_cells(gold: Column, predicted: Column) -> list[str]:
     """Whether values such as "a|b" are sets, judging by where else their parts occur."""
     if gold.unordered or predicted.unordered:
         return ["multilabel"]
-    in_gold = set(gold.labels)
-    values = in_gold | set(predicted.labels)
+    values = gold.counts.keys() | predicted.counts.keys()
     joined = {value for value in values if _SEPARATOR.search(value)}
     if gold.tokens or any(listed_in(value) is not None for value in joined):
         return []
@@ -35,7 +34,9 @@ def tasks_for_cells(gold: Column, predicted: Column) -> list[str]:
         are_short = max(map(len, sets)) < 4 and not tags.are_sentences_of_tags([words])
         return ["multilabel", "labels"] if reordered and are_short else []
     if all(map(_DECIMAL_COMMA.fullmatch, joined)):  # 1,5 is a rating, but 3,7 may be two labels
-        is_odd = any(not re.search(",(0+|50?|[27]5)$", value) for value in joined & in_gold)
+        is_odd = any(
+            not re.search(",(0+|50?|[27]5)$", value) for value in joined & gold.counts.keys()
+        )
         return ["labels", "multilabel"] if recurring and is_odd else []
     if len(recurring) >= len(parts) / 3 and (reordered or values & recurring):
         return ["multilabel"]

@@ -47,7 +47,7 @@ def decide(
     if task == "multilabel":
         return _set_decisions(gold, predicted, exact_labels, warnings)
 
-    counts = Counter(gold.labels), Counter(predicted.labels)
+    counts = gold.counts, predicted.counts
     if not task and _are_texts(counts[0]):
         raise InputError(
             f"The values in {gold.source} look like sentences, not labels. {_FOR_TEXTS} "

@@ -125,7 +125,7 @@ def table_in(
                     table.lines.append(before + 1)
         # By column, and a value that recurs only once: a million rows then cost little memory.
         for cells, more in zip(table.columns, zip(*rows, strict=True), strict=False):
-            cells += map(intern, more) if more[0] in more[1:20] else more
+            cells += map(intern, more) if more[0][1:] and more[0] in more[1:20] else more
         previous = lasts[-1]
 
     lines = table.lines
