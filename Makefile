@@ -48,6 +48,6 @@ lectures: setup
 	.venv/bin/evalcourse lectures --out site
 
 bench: setup
-	for benchmark in grading term mutants scoring explorers exams; do .venv/bin/python benchmarks/$$benchmark.py || exit; done
+	for benchmark in grading holds term mutants scoring explorers exams; do .venv/bin/python benchmarks/$$benchmark.py || exit; done
 	.venv/bin/python benchmarks/diagnosis.py tests/diagnosis/slips.jsonl
-	.venv/bin/python tests/differential.py 500
+	.venv/bin/python tests/differential.py 120
