@@ -16,6 +16,7 @@ WAITS = "awaiting-manual-grading"
 
 
 def marks(course, *rows, name="typed.csv", options=()):
+    (course.root / name).parent.mkdir(exist_ok=True)
     return course.run("marks", "midterm", write_rows(course.root / name, rows), *options)
 
 
@@ -99,17 +100,50 @@ def test_a_sheet_corrects_itself_but_another_needs_overwrite(course, capsys):
     assert marks(course, row_of(exam, "1001"), row_of(exam, "1002", "B"), name="other.csv") == 1
     assert "typed.csv gave 1, which stays" in capsys.readouterr().out
     assert outcomes(course) == {"1001": POINTS - 1, "1002": POINTS}
-    assert marks(course, row_of(exam, "1001")) == 0
+    assert marks(course, row_of(exam, "1001"), row_of(exam, "1002", "B")) == 0
     assert "corrected" in capsys.readouterr().out and outcomes(course)["1001"] == POINTS
     marks(course, row_of(exam, "1001", Q10="0"), name="other.csv", options=["--overwrite"])
     assert outcomes(course)["1001"] == POINTS - 3
+
+
+def test_a_copy_of_the_same_name_in_another_folder_is_another_sheet(course, capsys):
+    exam = kept(course)
+    marks(course, row_of(exam, "1001"), name="first/typed.csv")
+    assert marks(course, row_of(exam, "1002", "B"), name="second/typed.csv") == 0
+    assert marks(course, row_of(exam, "1001", Q10="0"), name="third/typed.csv") == 1
+    assert "first/typed.csv gave 3, which stays" in capsys.readouterr().out
+    assert outcomes(course) == {"1001": POINTS, "1002": POINTS}
+
+
+@pytest.mark.parametrize("name", ["typed.csv", "later/typed.csv", "typed (1).csv"])
+def test_what_a_sheet_no_longer_gives_is_named_and_held(course, capsys, name):
+    ann, bo = row_of(kept(course), "1001"), row_of(kept(course), "1002", "B")
+    marks(course, ann, bo)
+    ed = ann | {"student": "1005"}
+    for _ in range(2):
+        assert marks(course, ed, bo | {"Q10": ""}, name=name) == 1
+        said = " ".join(capsys.readouterr().out.split())
+        assert "1001 all course/typed.csv 1002 q10 course/typed.csv" in said
+        assert outcomes(course) == {"1001": WAITS, "1002": WAITS, "1005": POINTS}
+    absent = dict.fromkeys(HEADER, "") | {"student": "1001", "version": "absent"}
+    assert marks(course, ed, bo, absent, name=name, options=["--overwrite"]) == 0
+    assert outcomes(course) == {"1002": POINTS, "1005": POINTS}
+
+
+def test_a_cleared_version_is_held_and_a_cleared_comment_goes(course, capsys):
+    ann, bo = (row_of(kept(course), each) | {"Q10 comment": "Vague."} for each in ("1001", "1002"))
+    marks(course, ann, bo)
+    assert marks(course, ann | {"version": ""}, bo | {"Q10 comment": ""}) == 1
+    assert "1002 q10 comment Vague." in " ".join(capsys.readouterr().out.split())
+    assert outcomes(course) == {"1001": WAITS, "1002": POINTS}
 
 
 def test_markers_may_share_out_the_columns(course):
     rows = [row_of(kept(course), student) for student in ("1001", "1002")]
     marks(course, *(row | dict.fromkeys(HEADER[7:], "") for row in rows))
     assert set(outcomes(course).values()) == {WAITS}
-    assert marks(course, *(row | dict.fromkeys(HEADER[2:7], "") for row in rows)) == 0
+    others = (row | dict.fromkeys(HEADER[2:7], "") for row in rows)
+    assert marks(course, *others, name="second/typed.csv") == 0
     assert set(outcomes(course).values()) == {POINTS}
 
 
@@ -117,7 +151,7 @@ def test_a_sheet_of_a_few_corrections_blanks_nothing(course):
     exam, empty = kept(course), dict.fromkeys(HEADER, "")
     marks(course, row_of(exam, "1001"), row_of(exam, "1002"))
     corrections = [{"student": "1001", "Q1": "7", "Q2": "7"}, {"student": "1002", "Q1": "7"}]
-    marks(course, *(empty | each for each in corrections))
+    marks(course, *(empty | each for each in corrections), name="few.csv", options=["--overwrite"])
     assert outcomes(course) == {"1001": POINTS - 4, "1002": POINTS - 2}
 
 

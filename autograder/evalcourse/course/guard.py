@@ -1,8 +1,6 @@
 """The one check of what goes to students. It judges a file by its content, never by its name."""
 
-import html
 import json
-import logging
 import math
 import re
 from collections import defaultdict
@@ -18,6 +16,7 @@ from evalcourse.course.folder import Course
 from evalcourse.course.lessons import read_lesson
 from evalcourse.course.master import SILENT, other_files
 from evalcourse.course.references import with_pictures
+from evalcourse.course.signs import as_read, letters, staff_file_in
 from evalcourse.course.unpacking import CannotLookInside, unpacked
 from evalcourse.errors import CourseError
 from evalcourse.files import contents, files_in
@@ -30,36 +29,11 @@ from nlpeval.text import decoded
 SHORTEST_LINE, SHORTEST_SECRET = 8, 40
 ENOUGH = 0.8  # of a secret, for a file to hold it
 SMALLEST_WORK = 200  # bytes
-# The headings of our grade files and markers' sheets, and a table of nbgrader's gradebook.
-SIGNS = {
-    "studentnamestatusscoremaxscore": "students' grades",
-    "totalmaxtotalearnedsofar": "students' grades",
-    "exercisequestionmodelanswerandrubric": "a markers' sheet",
-    "idexerciseanswermarkoutofcomment": "a markers' sheet",
-    "createtablesubmittednotebook": "a gradebook",
-}
-
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns that a picture is no text
 
 
 class Secret(NamedTuple):
     what: str
     lines: list[str]
-
-
-def _letters(text: str) -> str:
-    """The same however the text is wrapped, indented, quoted or commented out."""
-    return re.sub(r"[\W_]+", "", text.casefold())
-
-
-def _as_read(content: bytes) -> str:
-    """Its text, with JSON's escapes undone. A page or a document also counts without tags."""
-    text = re.sub(
-        r"\\(?:u([0-9a-fA-F]{4})|\\)", lambda m: chr(int(m[1] or "20", 16)), decoded(content)
-    )
-    if text.lstrip().startswith("<"):
-        text += html.unescape(re.sub(r"<[^<>]*>", "", text))
-    return text
 
 
 def _solutions_in(stored: Any) -> Iterator[str]:
@@ -75,7 +49,7 @@ class _Guard:
         self.course, settings = course, {"config": course.config, "log": SILENT}
         answers, tests = ClearSolutions(**settings), ClearHiddenTests(**settings)
         scheme = ClearMarkScheme(**settings)
-        self.stubs = [_letters(each) for each in (answers.text_stub, *answers.code_stub.values())]
+        self.stubs = [letters(each) for each in (answers.text_stub, *answers.code_stub.values())]
         self.regions = {
             "a solution": (answers.begin_solution_delimeter, answers.end_solution_delimeter),
             "a hidden test": (tests.begin_test_delimeter, tests.end_test_delimeter),
@@ -85,13 +59,13 @@ class _Guard:
     def what_it_holds(self, content: bytes) -> str:
         """Nothing, if students may have it."""
         for cell in filter(is_answer, stored_cells(content) if b'"cells"' in content else []):
-            if not any(stub in _letters(text_of(cell)) for stub in self.stubs):
+            if not any(stub in letters(text_of(cell)) for stub in self.stubs):
                 return f"an answer to {grade_id(cell)}"
-        written = _as_read(content)
+        written = as_read(content)
         for what, delimiters in self.regions.items():
             if all(each in written for each in delimiters):
                 return what
-        text = _letters(written)
+        text = letters(written)
         for secret in self.secrets:
             allowed = (1 - ENOUGH) * sum(map(len, secret.lines))
             for line in secret.lines:
@@ -102,7 +76,7 @@ class _Guard:
                 return secret.what
         if any(path.read_bytes() == content for path in self.kept.get(len(content), [])):
             return "a student's work or marks"
-        return next((what for sign, what in SIGNS.items() if sign in text), "")
+        return staff_file_in(text) or ""
 
     @cached_property
     def secrets(self) -> list[Secret]:
@@ -122,12 +96,10 @@ class _Guard:
                 with suppress(ValueError, RecursionError):
                     solutions = _solutions_in(json.loads(content))
                     hidden += [(f"a solution from {folder}/{name}", each) for each in solutions]
-        public = {_letters(line) for text in shown for line in text.splitlines()}
+        public = {letters(line) for text in shown for line in text.splitlines()}
         secrets = []
         for what, text in hidden:
-            lines = {
-                line for line in map(_letters, text.splitlines()) if len(line) >= SHORTEST_LINE
-            }
+            lines = {line for line in map(letters, text.splitlines()) if len(line) >= SHORTEST_LINE}
             if sum(map(len, lines - public)) >= SHORTEST_SECRET:
                 secrets.append(Secret(what, sorted(lines - public, key=len, reverse=True)))
         return secrets

@@ -1,10 +1,14 @@
 """What a course folder keeps, and so what no --out or --zip may replace or write into."""
 
+import re
+from contextlib import suppress
 from pathlib import Path
 
 from sqlalchemy import make_url
 
-from evalcourse.course.folder import CONFIG, Course
+from evalcourse.course.folder import CONFIG, EXAM, Course
+from evalcourse.course.signs import StaffFile, as_read, letters, staff_file_in
+from evalcourse.course.unpacking import CannotLookInside, unpacked
 from evalcourse.errors import CourseError
 
 FILES = ("gradebook.db", "roster.json", "course.toml", CONFIG, ".evalcourse-files.json")
@@ -12,11 +16,30 @@ FOLDERS = ("notebooks", "autograder", "helpers", "history", "exams", "exchange",
 STEPS = ("source", "submitted", "autograded")
 # The commands remake the folders in these, and pass over a loose file such as release/03.zip.
 REMADE_STEPS = ("release", "feedback")
+# What `exam` writes beside exam.json, and what holds people's work wherever it lies.
+EXAM_FILES = re.compile(
+    r"(?i)exam\.json|answers\.xlsx|style\.typ|(paper|key)-.\.(pdf|typ)|pictures"
+)
+IRREPLACEABLE = (StaffFile.MARKERS_SHEET, StaffFile.ANSWER_SHEET, StaffFile.EXAM)
+LARGEST_SHEET = 50 * 2**20  # bytes
 
 
 def _is(path: Path, kept: Path) -> bool:
     """Also through a link, or in another letter case on a disk that ignores it."""
     return path == kept.resolve() or (path.exists() and kept.exists() and path.samefile(kept))
+
+
+def _work_in(path: Path) -> str:
+    """What the file holds that people have typed, or that belongs to an exam."""
+    for each in (path, path.parent):
+        if EXAM_FILES.fullmatch(each.name) and (each.parent / EXAM).is_file():
+            return "part of an exam"
+    if path.is_file() and path.stat().st_size <= LARGEST_SHEET:
+        with suppress(CannotLookInside):
+            for _, content in unpacked(path.name, path.read_bytes()):
+                if (what := staff_file_in(letters(as_read(content)))) in IRREPLACEABLE:
+                    return str(what)
+    return ""
 
 
 def refuse_to_replace(course: Course, out: Path) -> None:
@@ -26,6 +49,8 @@ def refuse_to_replace(course: Course, out: Path) -> None:
     in_another_course = path.name.casefold() in FILES and (path.parent / CONFIG).is_file()
     if in_another_course or any(_is(path, each) for each in files):
         raise CourseError(f"{out} is a file that the course keeps. Write to another one.")
+    if what := _work_in(path):
+        raise CourseError(f"{out} is {what}, which the course keeps. Write to another file.")
 
     steps = {s: course.root / getattr(layout, f"{s}_directory") for s in STEPS + REMADE_STEPS}
     folders = [*(course.root / name for name in FOLDERS), *steps.values()]

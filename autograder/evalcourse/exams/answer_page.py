@@ -29,7 +29,8 @@ def path_in(folder: Path, blueprint: Blueprint) -> Path:
 class AnswerPage:
     # Both are by column: the version, a question's grade id, or the comment on one.
     typed: dict[str, str] = field(default_factory=dict)
-    sheets: dict[str, str] = field(default_factory=dict)  # the name of the file that gave it
+    sheets: dict[str, str] = field(default_factory=dict)  # the file that gave it, as folder/name
+    dropped: list[str] = field(default_factory=list)  # columns that their sheet no longer gives
 
     @classmethod
     def read(cls, folder: Path, blueprint: Blueprint) -> Self:

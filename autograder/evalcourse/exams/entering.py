@@ -11,8 +11,9 @@ from nbgrader.api import MissingEntry
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
-from evalcourse.exams.answer_page import BLANK, VERSION, AnswerPage
-from evalcourse.exams.filled_sheet import Row
+from evalcourse.exams.answer_page import BLANK, VERSION, AnswerPage, comment_on
+from evalcourse.exams.dropped import copied_sheets, dropped_from
+from evalcourse.exams.filled_sheet import Row, Sheets
 from evalcourse.lms.sheets import id_in
 from evalcourse.marks.matching import described
 from evalcourse.marks.records import Origin
@@ -33,6 +34,7 @@ class Entered:
     left_blank: dict[str, list[str]] = field(default_factory=dict)
     changed: list[tuple[str, str, str, str]] = field(default_factory=list)  # student, cell, was, is
     refused: list[tuple[str, str, str]] = field(default_factory=list)  # place, student, why
+    dropped: list[tuple[str, str, str]] = field(default_factory=list)  # student, columns, sheets
     has_class_list: bool = True
 
 
@@ -108,9 +110,19 @@ class _Clerk:
         }
         self.done = Entered()
 
+    def student(self, person: Person) -> str:
+        """The name of their folder."""
+        return self.standings[person.id].student if person.id in self.standings else person.id
+
+    def pages(self) -> dict[str, AnswerPage]:
+        exam = self.blueprint.unit
+        return {
+            student: AnswerPage.read(self.course.folder("submitted", exam, student), self.blueprint)
+            for student in self.course.students(exam)
+        }
+
     def enter(self, person: Person, rows: list[Row]) -> None:
-        standing = self.standings.get(person.id)
-        student = standing.student if standing else person.id
+        standing, student = self.standings.get(person.id), self.student(person)
         folder = self.course.folder("submitted", self.blueprint.unit, student)
         kept, new = AnswerPage.read(folder, self.blueprint), _joined(rows)
         if new.typed and any(row.absent for row in rows):
@@ -146,19 +158,15 @@ class _Clerk:
                     f"{kept.typed[column][:20]}, {OVERWRITE}"
                 )
         self.done.changed += [(student, c, kept.typed[c][:40], new.typed[c][:40]) for c in replaced]
-        for column in differing:
+        # Whoever gives a dropped cell again stands by it from now on.
+        for column in (each for each in new.typed if each in differing or each in kept.dropped):
             kept.typed[column], kept.sheets[column] = new.typed[column], new.sheets[column]
-        return bool(differing)
+        return bool(differing or kept.dropped)
 
     def _withdraw(self, student: str, kept: AnswerPage, rows: list[Row]) -> None:
         """For answers that went into the wrong student's row."""
         sheets = sorted(set(kept.sheets.values()))
         if not any(row.absent for row in rows):
-            if any(row.sheet in sheets for row in rows):
-                raise _Refused(
-                    "the row is empty, but a sheet of this name gave answers, which stay. To "
-                    "remove them, type absent as the version and pass --overwrite"
-                )
             return
         if not self.overwrite:
             raise _Refused(f"it says absent, but {sheets[0]} gave an answer page, {OVERWRITE}")
@@ -170,14 +178,32 @@ class _Clerk:
             )
         self.done.changed.append((student, "", "an answer page", "absent"))
 
+    def hold_dropped(self, rows: dict[str, list[Row]], read: set[str], copied: set[str]) -> None:
+        """Nothing is deleted on a guess, but a sheet may take back its own comment."""
+        comments = set(map(comment_on, self.blueprint.points))
+        for student, page in self.pages().items():
+            dropped = dropped_from(page, rows.get(student, []), read | copied)
+            taken_back = [c for c in dropped if c in comments and page.sheets[c] in read]
+            for column in taken_back if set(dropped) <= comments else []:
+                self.done.changed.append((student, column, page.typed.pop(column)[:40], ""))
+                del page.sheets[column]
+            if dropped or page.dropped:
+                page.dropped = [column for column in dropped if column in page.typed]
+                folder = self.course.folder("submitted", self.blueprint.unit, student)
+                page.write(folder, self.blueprint)
+            if page.dropped:
+                what = "all" if page.dropped == [*page.typed] else ", ".join(page.dropped)
+                sheets = ", ".join(sorted({page.sheets[column] for column in page.dropped}))
+                self.done.dropped.append((student, what, sheets))
+
 
 def enter_rows(
-    course: Course, blueprint: Blueprint, everyone: list[Standing], rows: list[Row], overwrite: bool
+    course: Course, blueprint: Blueprint, everyone: list[Standing], sheets: Sheets, overwrite: bool
 ) -> Entered:
     register, clerk = _Register(course), _Clerk(course, blueprint, everyone, overwrite)
     people, theirs, done = {}, defaultdict(list), clerk.done
     done.has_class_list = bool(register.index.people)
-    for row in rows:
+    for row in sheets.rows:
         try:
             person = register.person_of(row)
             people[person.id] = person
@@ -185,9 +211,12 @@ def enter_rows(
         except _Refused as why:
             if row.typed or row.absent:
                 done.refused.append((row.place, row.student or row.name, str(why)))
+    by_folder = {clerk.student(person): theirs[person.id] for person in people.values()}
+    copied = copied_sheets(clerk.pages(), by_folder, len(blueprint.points))
     for student, person in people.items():
         try:
             clerk.enter(person, theirs[student])
         except _Refused as why:
             done.refused.append((theirs[student][-1].place, student, str(why)))
+    clerk.hold_dropped(by_folder, sheets.names, copied)
     return done

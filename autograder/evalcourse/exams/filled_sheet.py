@@ -29,7 +29,7 @@ _ABSENT = re.compile(r"(?i)abs(ent)?\.?|no[- ]show")
 
 @dataclass
 class Row:
-    sheet: str
+    sheet: str  # with its folder's name, since markers' copies share a name
     place: str  # with the sheet's name
     student: str
     name: str
@@ -41,6 +41,7 @@ class Row:
 @dataclass
 class Sheets:
     rows: list[Row] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)  # as in `Row.sheet`
     notes: list[str] = field(default_factory=list)
     doubtful: bool = False  # something was set aside that may hold answers
 
@@ -119,7 +120,8 @@ def _files(path: Path) -> list[Path]:
 def read_sheets(paths: list[Path], exam: Exam) -> Sheets:
     sheets = Sheets()
     for path in dict.fromkeys(file for each in paths for file in _files(each)):
-        file = open_table(path)
+        file, sheet = open_table(path), f"{path.resolve().parent.name}/{path.name}"
+        sheets.names.add(sheet)
         tables, set_aside = tables_in(file, _is_header)
         if not tables:
             raise CourseError(
@@ -130,7 +132,7 @@ def read_sheets(paths: list[Path], exam: Exam) -> Sheets:
             columns = _columns_of(table, exam, file.name)
             unused = [title for title, name in zip(table.header, columns, strict=True) if not name]
             set_aside += [SetAside(Why.UNUSED, f"the column {title!r}") for title in unused]
-            sheets.rows += _rows_of(table, columns, exam, file.name)
+            sheets.rows += _rows_of(table, columns, exam, sheet)
         set_aside = [each for each in set_aside if each.place != f"tab {GUIDE_TAB!r}"]
         sheets.notes += notes_on(file.name, set_aside)
         sheets.notes += file.encoding_note(*(c for t in tables for row in t.rows for c in row))

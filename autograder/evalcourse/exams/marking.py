@@ -3,7 +3,7 @@
 import re
 
 from evalcourse.course.exam_master import cell_of
-from evalcourse.exams.answer_page import BLANK, VERSION, AnswerPage
+from evalcourse.exams.answer_page import BLANK, VERSION, AnswerPage, comment_on
 from evalcourse.exams.boxes import Box, judge_box
 from evalcourse.exams.exam import CODE, Exam
 from evalcourse.grading.result import Check, Result
@@ -109,4 +109,8 @@ def mark(exam: Exam, page: AnswerPage) -> Result:
         )
         result.holds |= dict.fromkeys(boxes, why)
         result.scores |= dict.fromkeys(boxes)
+    for cell in result.scores:
+        if not {cell, comment_on(cell), VERSION}.isdisjoint(page.dropped):
+            result.scores[cell] = None
+            result.holds[cell] = "something that was typed in is no longer in its sheet"
     return result

@@ -83,7 +83,7 @@ def read_answers(course: Course, blueprint: Blueprint, files: list[Path], overwr
     """`evalcourse marks` for an exam. Returns whether anything needs the instructor."""
     sheets = read_sheets(files, Exam.read(course.exam_path(blueprint.unit)))
     before = noted_standings(course, blueprint)
-    done = enter_rows(course, blueprint, before, sheets.rows, overwrite)
+    done = enter_rows(course, blueprint, before, sheets, overwrite)
     run = mark_and_save(course, blueprint, before=before)
     scored = sum(each.score is not None for each in run.everyone)
     lines = [
@@ -102,8 +102,14 @@ def read_answers(course: Course, blueprint: Blueprint, files: list[Path], overwr
     if remarks := by_note((each.student, _remarks(each)) for each in run.everyone):
         rows = [(len(students), note, ", ".join(students)) for note, students in remarks.items()]
         print_table(["n", "to look at", "who"], rows)
+    if done.dropped:
+        print_table(["held", "no longer in its sheet", "given by"], done.dropped)
+        print(
+            "Type those again, or give `marks` the sheet that has them too. For someone who did "
+            "not sit, type absent as the version in a row of theirs and pass --overwrite."
+        )
     if done.refused:
         print_table(["not saved", "student", "why"], done.refused)
     if problems := any(each.problems for each in run.everyone):
         print("Mend those cells and run this again, or give a held mark with `evalcourse adjust`.")
-    return bool(done.refused or sheets.doubtful or problems or not done.pages)
+    return bool(done.refused or done.dropped or sheets.doubtful or problems or not done.pages)
