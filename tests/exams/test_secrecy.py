@@ -1,12 +1,18 @@
 """An exam's files neither go to students nor give way to another command's output."""
 
+import json
+
 import pytest
 
-from courses import UNIT
+from courses import ROOT, UNIT
+from evalcourse import practice
+from evalcourse.course.folder import Course
 from evalcourse.course.guard import refuse_secrets
 from evalcourse.course.kept import refuse_to_replace
 from evalcourse.errors import CourseError
-from evalcourse.files import contents
+from evalcourse.files import contents, write_atomically
+from evalcourse.questions.bank import questions_of
+from evalcourse.questions.drawing import practice_variants
 from exam_courses import kept, row_of, write_rows
 
 PRINTED = ["paper-A.pdf", "paper-A.typ", "key-A.pdf", "key-A.typ", "answers.xlsx"]
@@ -22,6 +28,16 @@ def test_papers_sheets_and_reports_are_refused_even_in_another_course(course, pr
     (course.root / "midterm/paper-A.pdf").rename(course.folder("source", ".") / "notes.pdf")
     assert course.run("handout", UNIT, "--out", "h.zip") == 2
     assert "notes.pdf holds an exam's paper" in capsys.readouterr().err
+
+
+def test_practice_passes_though_an_exam_has_one_of_its_solutions(scratch):
+    question = questions_of(Course.at(ROOT), [UNIT])[0]
+    solution = practice_variants(question)[0].solution
+    write_atomically(scratch.root / "exams/mid/exam.json", json.dumps([{"solution": solution}]))
+    script = practice.script(UNIT, "Practice", [], [question])
+    refuse_secrets(scratch.course, {"practice.js": script.encode()})
+    with pytest.raises(CourseError, match="holds a solution from exams/mid"):
+        refuse_secrets(scratch.course, {"notes.txt": solution.encode()})
 
 
 def test_no_output_replaces_an_exams_files_or_a_sheet(course):

@@ -29,11 +29,13 @@ from nlpeval.text import decoded
 SHORTEST_LINE, SHORTEST_SECRET = 8, 40
 ENOUGH = 0.8  # of a secret, for a file to hold it
 SMALLEST_WORK = 200  # bytes
+PRACTICE = "(window.PRACTICE ??= []).push("  # how a practice page's questions begin
 
 
 class Secret(NamedTuple):
     what: str
     lines: list[str]
+    of_a_question: bool  # a practice variant with other numbers may have the same solution
 
 
 def _solutions_in(stored: Any) -> Iterator[str]:
@@ -67,6 +69,8 @@ class _Guard:
                 return what
         text = letters(written)
         for secret in self.secrets:
+            if secret.of_a_question and written.startswith(PRACTICE):
+                continue
             allowed = (1 - ENOUGH) * sum(map(len, secret.lines))
             for line in secret.lines:
                 allowed -= 0 if line in text else len(line)
@@ -82,6 +86,7 @@ class _Guard:
     def secrets(self) -> list[Secret]:
         """Each without the lines that students are shown anyway."""
         hidden, shown = list[tuple[str, str]](), list[str]()
+        worked = set[str]()
         for unit in self.course.units():
             for path in self.course.folder("source", unit).glob("*.ipynb"):
                 for cell in stored_cells(path):
@@ -94,14 +99,16 @@ class _Guard:
             for name, content in contents(self.course.root / folder).items():
                 hidden.append((f"the answers in {folder}/{name}", decoded(content)))
                 with suppress(ValueError, RecursionError):
-                    solutions = _solutions_in(json.loads(content))
+                    solutions = [*_solutions_in(json.loads(content))]
+                    worked.update(solutions)
                     hidden += [(f"a solution from {folder}/{name}", each) for each in solutions]
         public = {letters(line) for text in shown for line in text.splitlines()}
         secrets = []
         for what, text in hidden:
             lines = {line for line in map(letters, text.splitlines()) if len(line) >= SHORTEST_LINE}
             if sum(map(len, lines - public)) >= SHORTEST_SECRET:
-                secrets.append(Secret(what, sorted(lines - public, key=len, reverse=True)))
+                longest_first = sorted(lines - public, key=len, reverse=True)
+                secrets.append(Secret(what, longest_first, text in worked))
         return secrets
 
     def _split(self, cell: Cell) -> tuple[list[tuple[str, str]], str]:
