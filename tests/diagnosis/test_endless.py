@@ -27,6 +27,7 @@ ENDLESS = {
     "inside a built-in": "import itertools\n" + HEAD + "return sum(itertools.count())",
     "a cycle": "from itertools import cycle\n" + HEAD + "return max(cycle(gold))",
     "a number that doubles its digits": HEAD + "n = 2\n    while n:\n        n *= n",
+    "library calls": "import pandas\n" + HEAD + "while True:\n        x = pandas.Series(gold)",
     "sleep": "import time\n" + HEAD + "while True:\n        time.sleep(0.001)",
 }
 

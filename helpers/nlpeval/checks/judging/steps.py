@@ -65,7 +65,7 @@ class Meter:
         self, namespace: Any, lines: float, largest: int = 20_000, seconds: float = 0
     ) -> None:
         self.namespace, self.lines, self.largest, self.seconds = namespace, lines, largest, seconds
-        self.spent = 0.0
+        self.spent, self.most_spent = 0.0, float("inf")
         self.listener: Callable[[FrameType], None] | None = None
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
@@ -81,7 +81,8 @@ class Meter:
             # A value that doubles in a loop would fill the memory within a few dozen lines.
             look = count > 20 and count % (5 if count < 3000 else 997) == 0
             too_large = look and max(map(_size, frame.f_locals.values()), default=0) > self.largest
-            return too_large or count > self.lines or used > self.seconds
+            too_long = count > self.lines or self.spent > self.most_spent or used > self.seconds
+            return too_large or too_long
 
         def resume() -> None:
             frame: FrameType | None = sys._getframe()

@@ -40,9 +40,9 @@ def _endless_loop(replica: Replica, case: Arguments) -> Finding:
 
 def rehearsal(replica: Replica, cases: list[Arguments]) -> tuple[list[str], list[Run]]:
     """The state that calls change, and a run of each case. Slow code gets through the first few."""
-    runs = []
+    runs: list[Run] = []
     for case in cases:
-        if replica.meter.spent > STEPS:
+        if replica.meter.spent > STEPS or (runs and runs[-1].outcome.error == ENDLESS):
             break
         outcome, crash, cause = replica.call(case), Finding(), Finding()
         if outcome.error == ENDLESS:

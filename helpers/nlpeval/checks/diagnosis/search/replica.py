@@ -27,7 +27,7 @@ LARGEST_RESULT = 5000  # parts
 _LIBRARIES = re.compile(
     r"(__future__|_?bisect|builtins|_?collections|copy|decimal|fractions|_?functools|_?heapq|"
     r"itertools|json|math|matplotlib|nlpeval\.(data|plots)|numpy|_?operator|pandas|re|scipy|"
-    r"sklearn|statistics|string|time|typing|unicodedata)(\..*)?"
+    r"sklearn|statistics|string|typing|unicodedata)(\..*)?"
 )
 
 
@@ -179,6 +179,7 @@ class Replica:
             self.namespace[name] = pickle.loads(content)
 
     def _metered(self, *arguments: Any) -> Any:
+        self.meter.most_spent = self.meter.spent + 5 * LINES_A_CALL  # a loop of library calls
         result = self.meter.run(self.function, *arguments)
         if _is_vast(result):
             self.meter.spent += LINES_A_CALL // 10
