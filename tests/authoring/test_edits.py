@@ -81,6 +81,7 @@ def test_grading_says_when_the_solution_fails_its_own_test(f1, capsys):
 def test_grading_says_when_the_solution_cannot_be_graded(f1, capsys, monkeypatch):
     f1.hand_in("right", f1.notebook())
     assert f1.run("grade", f1.unit, "--jobs", "1") == 0
+    (f1.root / "autograded" / f".{f1.unit}.solution").unlink()
     monkeypatch.setattr(Pool, "_grade", lambda *_: Result(failure="the disk is full"))
     assert f1.run("grade", f1.unit, "--jobs", "1") == 1
     assert "own solution could not be graded (the disk is full)" in capsys.readouterr().out
@@ -196,7 +197,7 @@ def test_a_unit_that_cannot_be_released_blocks_no_other(scratch, f1, capsys):
     assert scratch.run("release") == 1
     said = capsys.readouterr().out
     assert "Released: 03-f1" in said and "02-cut.ipynb is not a readable notebook" in said
-    assert "Put back accuracy, accuracy-edge, accuracy-main" in said and "0 points" in said
+    assert "Put back accuracy, accuracy-edge, accuracy-main" in said and "--everyone" in said
 
     def no_points(master):
         for name in ("accuracy-main", "accuracy-edge"):
