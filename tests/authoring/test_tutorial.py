@@ -4,6 +4,7 @@ import html
 import json
 import os
 import re
+import shutil
 import subprocess
 
 import nbformat
@@ -93,6 +94,20 @@ class Reader:
             cells.append(new_code_cell(source, metadata={"nbgrader": data}))
 
 
+def keep_one_unit(course):
+    """`release` makes every unit's key again, which is not what is tested here."""
+    for folder in (
+        "source",
+        "release",
+        "notebooks",
+        "autograder/catalogue",
+        "autograder/questions",
+    ):
+        for path in (course / folder).iterdir():
+            if not path.name.removeprefix("unit").startswith("01"):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
 def test_the_tutorial(wheel_python, tmp_path):
     page = (ROOT / "docs/writing-exercises.md").read_text("utf-8")
     *steps, last = [
@@ -100,7 +115,9 @@ def test_the_tutorial(wheel_python, tmp_path):
         for prose, language, block in re.findall(r"(?s)(.*?)```(\w+)\n(.*?)\n```", page)
     ]
     reader, course = Reader(tmp_path, wheel_python), tmp_path / "my-course"
-    for step in steps:
+    reader.follow(*steps[0])
+    keep_one_unit(course)
+    for step in steps[1:]:
         reader.follow(*step)
     assert reader.seen == 5
 
