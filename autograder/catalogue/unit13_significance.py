@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from evalcourse.catalogue import Exercise
+from nlpeval.checks import OneOf
 
 Labels = list[str]
 Scores = list[int]
@@ -40,7 +41,7 @@ def shuffled_leads(first: Scores, second: Scores, shuffles: int, seed: int) -> A
 
 
 def estimate(far: Any) -> float:
-    return round((int(np.sum(far)) + 1) / (len(far) + 1), 1)
+    return (int(np.sum(far)) + 1) / (len(far) + 1)
 
 
 def drawn_runs(scores: Runs, n: int, trials: int, seed: int) -> Any:
@@ -170,6 +171,7 @@ shuffle_test = Exercise(
     ],
     cases=[([1, 2, 5, 6, 4, 7, 9], [2, 3, 4, 5, 2, 5, 6], 2000, 0)],
     edge_cases=[([1, 3], [3, 1], 9, 0), ([2] * 30, [1] * 30, 4, 0)],
+    within=0.05,
 )
 
 
@@ -225,7 +227,18 @@ def _(first: Scores, second: Scores, shuffles: int, seed: int) -> float:
 )
 def _(first: Scores, second: Scores, shuffles: int, seed: int) -> float:
     gaps = abs(shuffled_leads(first, second, shuffles, seed))
-    return round(np.mean(gaps >= abs(lead_of(first, second))), 1)
+    return np.mean(gaps >= abs(lead_of(first, second)))
+
+
+@shuffle_test.wrong(
+    "seeded-in-the-loop",
+    "Each result counts all of the shuffles or none, as if they were all the same. "
+    "Do you seed inside the loop? Seed once, before it.",
+    gives=lambda first, second, shuffles, seed: OneOf([1 / (shuffles + 1), 1.0]),
+)
+def _(first: Scores, second: Scores, shuffles: int, seed: int) -> float:
+    gap = abs(shuffled_leads(first, second, 1, seed)[0])
+    return estimate([gap >= abs(lead_of(first, second))] * shuffles)
 
 
 @shuffle_test.right
@@ -244,7 +257,7 @@ def _(first: Scores, second: Scores, shuffles: int, seed: int) -> float:
             if random.getrandbits(1):
                 ours[i], theirs[i] = theirs[i], ours[i]
         count += abs(sum(ours) / len(ours) - sum(theirs) / len(ours)) >= real
-    return round(count / (shuffles + 1), 1)
+    return count / (shuffles + 1)
 
 
 lucky_win = Exercise(
@@ -256,19 +269,20 @@ lucky_win = Exercise(
         "A trial is a win if the highest of its draws is above the rival.",
         "Seed once, before the loop. Seeding inside it makes every trial the same.",
     ],
-    cases=[([0.70, 0.72, 0.76], 0.75, 3, 4000, 0)],
-    edge_cases=[([0.7, 0.8], 0.8, 2, 50, 0), ([0.8], 0.7, 2, 50, 0)],
+    cases=[([0.70, 0.72, 0.76], 0.75, 3, 3000, 0)],
+    edge_cases=[([0.8, 0.8], 0.8, 2, 50, 0), ([0.8], 0.7, 2, 50, 0)],
+    within=0.05,
 )
 
 
 @lucky_win.wrong("one-run", "{got} is the chance for a single run. A trial keeps the best of n.")
 def _(scores: Runs, rival: float, n: int, trials: int, seed: int) -> float:
-    return round(np.mean(drawn_runs(scores, 1, trials, seed) > rival), 1)
+    return np.mean(drawn_runs(scores, 1, trials, seed) > rival)
 
 
 @lucky_win.wrong("mean-of-n", "This takes a trial's mean. The team reports only its best run.")
 def _(scores: Runs, rival: float, n: int, trials: int, seed: int) -> float:
-    return round(np.mean(drawn_runs(scores, n, trials, seed).mean(axis=1) > rival + 1e-9), 1)
+    return np.mean(drawn_runs(scores, n, trials, seed).mean(axis=1) > rival + 1e-9)
 
 
 @lucky_win.wrong(
@@ -276,7 +290,7 @@ def _(scores: Runs, rival: float, n: int, trials: int, seed: int) -> float:
 )
 def _(scores: Runs, rival: float, n: int, trials: int, seed: int) -> float:
     rng = random.Random(seed)
-    return round(sum(max(rng.sample(scores, n)) > rival for _ in range(trials)) / trials, 1)
+    return sum(max(rng.sample(scores, n)) > rival for _ in range(trials)) / trials
 
 
 @lucky_win.wrong(
@@ -288,12 +302,22 @@ def _(scores: Runs, rival: float, n: int, trials: int, seed: int) -> float:
 
 @lucky_win.wrong("tie-wins", "A score equal to the rival's does not beat it.")
 def _(scores: Runs, rival: float, n: int, trials: int, seed: int) -> float:
-    return round(np.mean(drawn_runs(scores, n, trials, seed).max(axis=1) >= rival), 1)
+    return np.mean(drawn_runs(scores, n, trials, seed).max(axis=1) >= rival)
+
+
+@lucky_win.wrong(
+    "seeded-in-the-loop",
+    "Each result is 0 or 1, as if all the trials were the same. "
+    "Do you seed inside the loop? Seed once, before it.",
+    gives=lambda scores, rival, *_: OneOf(sorted({float(score > rival) for score in scores})),
+)
+def _(scores: Runs, rival: float, n: int, trials: int, seed: int) -> float:
+    return float(drawn_runs(scores, n, 1, seed).max() > rival)
 
 
 @lucky_win.right
 def _(scores: Runs, rival: float, n: int, trials: int, seed: int) -> float:
-    return round(np.mean(drawn_runs(scores, n, trials, seed).max(axis=1) > rival), 1)
+    return np.mean(drawn_runs(scores, n, trials, seed).max(axis=1) > rival)
 
 
 @lucky_win.right
@@ -301,7 +325,7 @@ def _(scores: Runs, rival: float, n: int, trials: int, seed: int) -> float:
     random.seed(seed)
     draws = random.choices(scores, k=n * trials)
     bests = [max(draws[start : start + n]) for start in range(0, len(draws), n)]
-    return round(mean(best > rival for best in bests), 1)
+    return mean(best > rival for best in bests)
 
 
 holm_correction = Exercise(

@@ -24,7 +24,7 @@ from nlpeval.checks.judging.exercise_key import Key
 from nlpeval.checks.judging.plain import plain
 from nlpeval.checks.judging.seals import sealed
 from nlpeval.checks.judging.steps import Meter
-from nlpeval.checks.values import Compound, OneOf, size_of, written
+from nlpeval.checks.values import Compound, OneOf, is_number, size_of, written
 from nlpeval.notebook.cells import Notebook, defined_names, is_answer, text_of
 
 CHECKED = (12, 6)  # the fewest drawn cases in the check of the main case, and of the edge cases
@@ -72,13 +72,27 @@ def _size(draw: Draw) -> int:
     return size_of(draw.case)
 
 
+def _within(draw: Draw) -> float:
+    return draw.want.value.within if isinstance(draw.want.value, OneOf) else 0
+
+
+def _roughly(outcome: Outcome, within: float) -> Outcome:
+    """Another way of drawing would give another estimate, of a mistake as of the right result."""
+    estimated = within and is_number(outcome.value)
+    return Outcome(OneOf([outcome.value], within=within)) if estimated else outcome
+
+
+def _solved(given: Iterable[Arguments], solution: Function, within: float) -> list[Draw]:
+    cases = [plain(tuple(case)) for case in given]
+    pairs = zip(cases, run_cases(solution, cases, []), strict=True)
+    return [Draw(case, _roughly(want, within), (-1, 0)) for case, want in pairs]
+
+
 class _Part:
     def __init__(
-        self, given: Iterable[Arguments], draws: Draws, solution: Function, answers: list[Function]
+        self, given: list[Draw], draws: Draws, solution: Function, answers: list[Function]
     ) -> None:
-        cases = [plain(tuple(case)) for case in given]
-        pairs = zip(cases, run_cases(solution, cases, []), strict=True)
-        self.checked = [Draw(case, want, (-1, 0)) for case, want in pairs]
+        self.checked = given
         self.further: list[Draw] = []
         self.hidden, self.solution = draws.hidden, solution
         known = {draw.text for draw in self.checked}
@@ -119,6 +133,8 @@ class _Part:
 
 def _any_right(draw: Draw, outcomes: Iterable[Outcome]) -> Outcome:
     """One outcome for those of the solution and its alternatives, and for a hidden test's OneOf."""
+    if _within(draw):
+        return draw.want
     first, *others = outcomes
     if isinstance(draw.want.value, OneOf):
         others += map(Outcome, draw.want.value.values)
@@ -133,7 +149,7 @@ def _any_right(draw: Draw, outcomes: Iterable[Outcome]) -> Outcome:
 def _mistakes(exercise: Exercise, results: Any, expected: list[str]) -> Iterator[dict[str, Any]]:
     seen = {str(expected): "the solution"}
     for wrong in exercise.wrong_answers:
-        outcomes = results(wrong.function)
+        outcomes = results(wrong.gives or wrong.function)
         twin = seen.setdefault(str(outcomes), wrong.mistake)
         if twin != wrong.mistake:
             raise CourseError(
@@ -168,7 +184,8 @@ def _parts(exercise: Exercise, master: Notebook, namespace: dict[str, Any]) -> l
     mutants = [each.function for source in sources for each in _mutants(name, source, namespace)]
     parts = []
     for edge, given in enumerate((exercise.cases, exercise.edge_cases)):
-        part = _Part(given, draws[edge], solution, [] if slow else wrong + right)
+        solved = _solved(given, solution, 0 if edge else exercise.within)
+        part = _Part(solved, draws[edge], solution, [] if slow else wrong + right)
         part.take(max(part.kinds, 1 if slow else CHECKED[edge]), part.checked)
         for function in wrong + mutants if part.hidden else []:
             part.catch(function)
@@ -219,7 +236,8 @@ def entry_of(
         return written(outcome.value if parameters else sealed(name, outcome.value))
 
     def results(function: Function) -> list[str]:
-        return [text(outcome) for outcome in run_cases(function, cases, [])]
+        pairs = zip(run_cases(function, cases, []), main + edges, strict=True)
+        return [text(_roughly(outcome, _within(draw))) for outcome, draw in pairs]
 
     right = [run_cases(function, cases, []) for function in (solution, *exercise.alternatives)]
     expected = [

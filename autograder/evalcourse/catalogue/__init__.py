@@ -56,6 +56,7 @@ class Answer:
     mistake: str = ""
     message: str = ""
     section: str = ""
+    gives: Function | None = None
 
     @cached_property
     def source(self) -> str:
@@ -99,12 +100,18 @@ class Exercise:
     right_answers: list[Answer] = field(default_factory=list)
     keeps_arguments: bool = False  # the docstring promises to leave the arguments as they were
     alternatives: list[Function] = field(default_factory=list)
+    within: float = 0  # the results on `cases` are estimates, which may be this far off
 
-    def wrong(self, mistake: str, message: str, section: str = "") -> Callable[[Function], None]:
-        """Catalogue a wrong answer. In the message, {got} stands for what it returned."""
+    def wrong(
+        self, mistake: str, message: str, section: str = "", gives: Function | None = None
+    ) -> Callable[[Function], None]:
+        """Catalogue a wrong answer. In the message, {got} stands for what it returned.
+
+        If the mistake can lead to several results, `gives` takes a case and returns their OneOf.
+        """
 
         def register(function: Function) -> None:
-            answer = Answer(self.name, function, mistake, message, section or self.section)
+            answer = Answer(self.name, function, mistake, message, section or self.section, gives)
             self.wrong_answers.append(answer)
 
         return register

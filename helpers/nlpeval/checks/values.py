@@ -54,9 +54,10 @@ class OneOf(Compound):
 
     values: Sequence[Any]
     errors: Sequence[str] = ()  # the names of exceptions that it may raise instead
+    within: float = 0  # how far off a number may be, if it is an estimate from seeded draws
 
     def differences(self, got: Any) -> Iterator[Difference]:
-        if not any(same(got, each) or written(got) == written(each) for each in self.values):
+        if not any(same(got, v, self.within) or written(got) == written(v) for v in self.values):
             yield Difference("", "")
 
 
@@ -86,7 +87,7 @@ def size_of(value: Any) -> int:
     return 1 + len(value) // 16 if isinstance(value, str) else 1
 
 
-def same(got: Any, expected: Any) -> bool:
+def same(got: Any, expected: Any, within: float = 0) -> bool:
     """Whether a plain value is the expected one. NaN is the same as nothing."""
     if isinstance(expected, Compound):
         return next(expected.differences(got), None) is None
@@ -95,7 +96,7 @@ def same(got: Any, expected: Any) -> bool:
     if is_number(expected):
         if not is_number(got) or (type(got) is int and got.bit_length() > 1000):
             return False
-        return math.isclose(got, expected, rel_tol=TOLERANCE, abs_tol=1e-9)
+        return math.isclose(got, expected, rel_tol=TOLERANCE, abs_tol=within or 1e-9)
     if isinstance(expected, list | tuple):
         return (
             isinstance(got, list | tuple)
@@ -117,7 +118,7 @@ def same(got: Any, expected: Any) -> bool:
 
 def fails_alike(got: Any, known: Any, expected: Any) -> bool:
     """A plot can hold all of a known wrong plot and yet be wrong in another way."""
-    if not isinstance(expected, Compound):
+    if not isinstance(expected, Compound) or isinstance(expected, OneOf):
         return True
     mine, theirs = ([each.name for each in expected.differences(v)] for v in (got, known))
     return mine == theirs

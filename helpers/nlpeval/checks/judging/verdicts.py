@@ -25,6 +25,7 @@ CHANGES_ARGUMENT = (
     "The result is right, but it changes what it was given, which the caller still needs. "
     "Build a new value, and leave the argument as it was."
 )
+VARIES = "The same call gave two different results. Make every random draw depend on the seed."
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,10 @@ def bare_verdict(key: Key, function: Any, edge_cases: bool = False) -> Verdict:
     if not failed:
         if key.keeps_arguments and any(changes_arguments(function, case) for case in cases[:2]):
             return Verdict(title, State.WRONG, "", "argument-changed", CHANGES_ARGUMENT)
+        estimates = [place for place in part if getattr(key.expected[place].value, "within", 0)]
+        again = (run_cases(guarded, [key.cases[place]], [])[0] for place in estimates)
+        if not all(map(key.agrees, again, (outcomes[place] for place in estimates))):
+            return Verdict(title, State.WRONG, "", "seed-ignored", VARIES)
         return Verdict(title, State.RIGHT)
     if failed[0].error == "NotImplementedError":
         said = "Replace `raise NotImplementedError()` with your answer."

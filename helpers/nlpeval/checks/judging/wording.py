@@ -20,7 +20,8 @@ def wrapped(line: str, indent: str = "  ") -> str:
 
 def shown(value: Any, digits: int = 4) -> str:
     if isinstance(value, OneOf):
-        return " or ".join([*(shown(each, digits) for each in value.values), *value.errors])
+        text = " or ".join([*(shown(each, digits) for each in value.values), *value.errors])
+        return f"{text}, give or take {value.within}" if value.within else text
     text = written(value, digits)
     return text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + " ..."
 
