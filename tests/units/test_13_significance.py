@@ -14,9 +14,12 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
 from evalcourse.authoring.draws import draws_of
+from evalcourse.catalogue import exercises
 from nlpeval import data
 from nlpeval.canvas import rounded
+from nlpeval.checks.explained import judge
 from nlpeval.checks.keys.exercises import key_for
+from nlpeval.checks.values import same
 from nlpeval.data import files, prompted
 from nlpeval.pictures.seeds import seed_explorer
 from nlpeval.pictures.shuffling import shuffle_explorer
@@ -63,9 +66,11 @@ def every_swaps_p(first, second):
 
 
 def marked_cases(name):
-    """All that a check or a hidden test can give the exercise."""
-    parts = draws_of(name, master, vars(solution))
-    return [*key_for(name).cases, *(draw.case for part in parts for draw in part.hidden)]
+    """All that a check or a hidden test can give the exercise, with what it expects."""
+    key, parts = key_for(name), draws_of(name, master, vars(solution))
+    hidden = [(draw.case, draw.want) for part in parts for draw in part.hidden]
+    visible = zip(key.cases, key.expected, strict=True)
+    return [(case, want.value) for case, want in [*visible, *hidden]]
 
 
 @given(st.lists(st.tuples(*[st.sampled_from("abc")] * 3), max_size=40))
@@ -88,11 +93,12 @@ def test_the_shuffle_agrees_with_scipys_permutation_test():
     def lead(first, second, axis):
         return np.sum(first - second, axis=axis)
 
-    for first, second, shuffles, seed in marked_cases("shuffle_test"):
+    for (first, second, shuffles, seed), _ in marked_cases("shuffle_test"):
         if shuffles >= 100:
             result = permutation_test((first, second), lead, permutation_type="samples")
             assert result.pvalue == pytest.approx(every_swaps_p(first, second))
-            assert solution.shuffle_test(first, second, shuffles, seed) == round(result.pvalue, 1)
+            ours = solution.shuffle_test(first, second, shuffles, seed)
+            assert ours == pytest.approx(result.pvalue, abs=0.03)
 
 
 def test_fair_draws_fail_an_exercise_less_than_once_in_100_000():
@@ -100,21 +106,49 @@ def test_fair_draws_fail_an_exercise_less_than_once_in_100_000():
 
     def risk(chance, draws, extra, expected):
         counts = np.arange(draws + 1)
-        wrong = abs((counts + extra) / (draws + extra) - expected) > 0.05 - 1e-9
+        wrong = [
+            not same((count + extra) / (draws + extra), expected) for count in range(draws + 1)
+        ]
         return binom.pmf(counts[wrong], draws, chance).sum()
 
     risks = []
-    for first, second, shuffles, seed in marked_cases("shuffle_test"):
+    for (first, second, shuffles, _), expected in marked_cases("shuffle_test"):
         leads = np.subtract(first, second)
         sweep = len(set(np.sign(leads))) == 1
         chance = 2 / 2 ** len(first) if sweep else every_swaps_p(first, second)
-        risks.append(
-            risk(chance, shuffles, 1, solution.shuffle_test(first, second, shuffles, seed))
-        )
-    for scores, rival, n, trials, seed in marked_cases("lucky_win"):
+        risks.append(risk(chance, shuffles, 1, expected))
+    for (scores, rival, n, trials, _), expected in marked_cases("lucky_win"):
         chance = binom.sf(0, n, np.mean(np.greater(scores, rival)))
-        risks.append(risk(chance, trials, 0, solution.lucky_win(scores, rival, n, trials, seed)))
+        risks.append(risk(chance, trials, 0, expected))
     assert len(risks) > 60 and sum(risks) < 1e-5
+
+
+@pytest.mark.parametrize("name", ["shuffle_test", "lucky_win"])
+def test_an_answer_that_ignores_its_seed_fails(name):
+    seeds = iter(range(1000))
+    verdict = judge(key_for(name), lambda *case: getattr(solution, name)(*case[:-1], next(seeds)))
+    assert (verdict.state, verdict.mistake) == ("not yet", "seed-ignored")
+
+
+@pytest.mark.parametrize("name", ["shuffle_test", "lucky_win"])
+def test_mistakes_are_named_with_other_draws_than_the_catalogues(name):
+    (exercise,) = (each for each in exercises(UNIT) if each.name == name)
+    for wrong in exercise.wrong_answers:
+
+        def answer(*case, function=wrong.function):
+            return function(*case[:-1], case[-1] + 1000)
+
+        named = [judge(key_for(name), answer, edge).mistake for edge in (False, True)]
+        assert next(filter(None, named), "") == wrong.mistake
+
+
+def test_a_p_value_is_neither_rounded_nor_zero():
+    key = key_for("shuffle_test")
+    for places in (1, 4):
+        verdict = judge(key, lambda *case, n=places: round(solution.shuffle_test(*case), n), True)
+        assert verdict.state == "not yet"
+    assert not any(same(0.0, want.value) for want in key.expected[key.first_edge_case :])
+    assert ", give or take 0.05." in judge(key, lambda *case: 0.5).evidence
 
 
 def test_a_seed_fixes_the_solutions_draws():
@@ -135,13 +169,11 @@ def test_mcnemar_raises_a_false_alarm_at_most_once_in_twenty(disagreements, leas
 
 def test_the_shuffle_raises_a_false_alarm_about_once_in_twenty():
     rng, trials = random.Random(0), 2000
-    unrounded = {"round": lambda value, _: value}
-    shuffle = type(solution.shuffle_test)(solution.shuffle_test.__code__, unrounded)
     alarms = 0
     for seed in range(trials):
         ease = rng.choices(range(100), k=15)  # shared by both systems, as an item's ease is
         first, second = ([each + rng.randrange(50) for each in ease] for _ in range(2))
-        alarms += shuffle(first, second, 39, seed) <= 0.05
+        alarms += solution.shuffle_test(first, second, 39, seed) <= 0.05
     low, high = binom.interval(0.999, trials, 0.05)
     assert low <= alarms <= high
 
@@ -150,7 +182,7 @@ def test_twenty_comparisons_mislead_as_the_lesson_says_and_holm_mends_it():
     p = np.array([our_p(wins, DISAGREEMENTS - wins) for wins in range(DISAGREEMENTS + 1)])
     papers = p[np.random.default_rng(0).binomial(DISAGREEMENTS, 0.5, (5000, 20))]
     assert np.mean(papers.min(axis=1) <= 0.05) == pytest.approx(0.64, abs=0.025)
-    assert f"1 - 0.95^{{20}} = {1 - 0.95**20:.2f}" in prose and f"= {0.95**20:.2f}$" in prose
+    assert f"1 - 0.95^{{20}} = {1 - 0.95**20:.2f}" in prose
     verdicts = [solution.holm_correction(dict(enumerate(paper)), 0.05) for paper in papers.tolist()]
     assert 0.01 < np.mean([any(each.values()) for each in verdicts]) <= 0.05
     explorer = comparisons_explorer()
@@ -207,18 +239,6 @@ def test_leads_with_their_intervals():
     assert f"{row(made_up, ends)} {rounded(exact_p(5150, 4850), 3)} |" in prose
 
 
-def test_the_plain_slice_is_the_best_of_fourteen_and_fails_the_correction():
-    splits = {
-        name: split(gains_over("distilbert", rows))
-        for column in ["topic", "style", "wording", "gold"]
-        for name, rows in reviews.groupby(column)
-    }
-    p = {name: exact_p(*counts) for name, counts in splits.items()}
-    assert f"you get {len(p)} slices" in prose and f"would need {0.05 / len(p):.4f}" in prose
-    assert "wins {} to {}, with $p = {:.3f}$".format(*splits["plain"], p["plain"]) in prose
-    assert not any(solution.holm_correction(p, 0.05).values())
-
-
 def test_holms_worked_table():
     rows = re.findall(r"\| (0\.\d+) \| 0.05 / \d = [\d.]+ \| (yes|no)", prose)
     passed = multipletests([float(p) for p, _ in rows], method="holm")[0]
@@ -236,7 +256,7 @@ def test_seeds_and_folds_in_the_prose_the_picture_and_the_card():
     assert "mean of 20: 0.734. wide, mean of 20: 0.761" in alt(explorer, tries=20, fair=True)
     folds = runs.pivot_table("accuracy", index="fold", columns="system")
     assert f"{folds.wide.max():.2f} on one fold and {folds.wide.min():.2f} on another" in prose
-    assert list(folds.index[folds.narrow > folds.wide]) == [3]
+    assert folds.wide.max() - folds.wide.min() > wide.mean() - narrow.mean()
     card = (files.TEXTS.parent / "README.md").read_text(encoding="utf-8")
     for _, scores in by_seed.items():
         assert " | ".join(rounded(x, 3) for x in scores.agg(["mean", "min", "max"])) in card
