@@ -43,6 +43,11 @@ class Scratch:
         """The solutions, with these cells replaced. The written answer is blank unless given."""
         return answered(self.blueprint, self.solutions | answers)
 
+    def reading(self, path):
+        """An answer to accuracy that is right only if it can read this file."""
+        wrapper = f"def accuracy(*case, right=accuracy):\n    open({str(path)!r}).close()\n"
+        return f"{self.solutions['accuracy']}\n{wrapper}    return right(*case)"
+
     def folder(self, step, student):
         return self.course.folder(step, self.unit, student)
 

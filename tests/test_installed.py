@@ -51,13 +51,9 @@ def test_student_code_cannot_read_the_masters_in_the_package(python, scratch):
         if pool.gaps():
             pytest.skip("this system cannot confine")
     (entries,) = python.parents[1].glob("**/bundled/autograder/catalogue/unit01*.py")
-    scratch.hand_in(
-        "other",
-        scratch.notebook(accuracy=f"open({str(entries)!r})\n" + scratch.solutions["accuracy"]),
-    )
+    scratch.hand_in("other", scratch.notebook(accuracy=scratch.reading(entries)))
     (master,) = python.parents[1].glob(f"**/bundled/source/{scratch.unit}/*.ipynb")
-    reads = f"open({str(master)!r})\n" + scratch.solutions["accuracy"]
-    scratch.hand_in("reader", scratch.notebook(accuracy=reads))
+    scratch.hand_in("reader", scratch.notebook(accuracy=scratch.reading(master)))
     said = run(python, scratch.root, "-m", "evalcourse", "grade", "1", status=1)
     (held,) = [line for line in said.splitlines() if "the grader does not give" in line]
     assert "reader" in held and "other" in held

@@ -33,6 +33,6 @@ def test_generate_releases_a_new_key_and_a_notebook_finds_its_own(scratch, tmp_p
         lab.open("student/mine.ipynb")
         lab.run_all()
         last = page.locator(".jp-OutputArea-output:visible").last
-        expect(last).to_contain_text("6 of 7 exercises")
+        expect(last).to_contain_text("7 of 7 exercises")
         expect(last).to_contain_text("✓ idiom_means: right")
         expect(last).to_contain_text("f1 is no longer a function. The line `f1 = f1(0.5, 0.25)`")

@@ -190,5 +190,6 @@ def test_the_last_cell_says_what_took_over_an_answers_name(f1, run_all, tmp_path
     notebook = f1.notebook()
     notebook["cells"][-1:-1] = [code_cell(later), code_cell("[f1 for f1 in 'ab']")]
     summary = run_all(notebook, tmp_path)
-    assert "6 of 7 exercises" in summary
+    # The grader counts an answer whose name is taken below its checks. A `def` may be an edit.
+    assert f"{6 if later == MEAN else 7} of 7 exercises" in summary
     assert [words for words in said if words not in summary] == []

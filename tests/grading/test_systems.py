@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import evalcourse
-from courses import AUTOGRADED_POINTS, place_of
+from courses import AUTOGRADED_POINTS
 from evalcourse.grading import launch
 from evalcourse.grading.pool import Pool
 from evalcourse.sandbox import limits
@@ -43,14 +43,13 @@ def grade_with(scratch, tmp_path, module, code):
     [("sandbox/__init__.py", "import os\ndel os.O_PATH"), ("sandbox/landlock.py", NO_SIGNAL_SCOPE)],
 )
 def test_it_grades_confined(scratch, tmp_path, module, code):
-    notebook = scratch.notebook()
-    reads = f"open({str(scratch.root / 'course.toml')!r})\naccuracy = None"
-    notebook["cells"].insert(place_of(notebook, "accuracy") + 1, code_cell(reads))
-    scratch.hand_in("ann", notebook)
+    scratch.hand_in("ann", scratch.notebook(accuracy=scratch.reading(scratch.root / "course.toml")))
+    scratch.hand_in("bo", scratch.notebook(accuracy=scratch.reading(shutil.__file__)))
     done = grade_with(scratch, tmp_path, module, code)
     if "Not enforced" in done.stdout:
         pytest.skip("this system cannot confine")
-    assert (done.returncode, scratch.total("ann")) == (0, AUTOGRADED_POINTS)
+    assert "the grader does not give" in done.stdout
+    assert (scratch.total("ann"), scratch.total("bo")) == (AUTOGRADED_POINTS - 3, AUTOGRADED_POINTS)
 
 
 def test_a_grader_that_cannot_start_says_why(scratch, tmp_path):

@@ -39,7 +39,7 @@ def test_nbgrader_autograde_gets_the_repairs_and_the_confinement(scratch):
     damage.copy_answer(untidy, Random(1))
     damage.strip_metadata(untidy, Random(1))
     scratch.hand_in("untidy", damage.saved(untidy, "utf-8-sig"), "mine (1).ipynb")
-    reads = f"open({str(scratch.course.master_path(UNIT))!r})\n" + scratch.solutions["accuracy"]
+    reads = scratch.reading(scratch.course.master_path(UNIT))
     scratch.hand_in("reader", scratch.notebook(accuracy=reads))
     scratch.hand_in("broken", b"{")
     done = scratch.shell("nbgrader", "autograde", UNIT, check=False)
