@@ -60,11 +60,20 @@ def test_a_merged_group_cell_is_in_each_of_its_rows(read):
         ("id,name\nann,Lee, Ann\n", "line 2 ('Ann')"),
         ("bo,Bo\nid,name\nann,Ann\n", "line 1 ('bo, Bo')"),
         ('id,name\nann,"Ann\nbo,Bo"\n', "lines 2 to 3"),
+        ("id,name,,id,name\n1,Ann,,3,Cy\n2,Bo,,4,Di\n", "beside the first: column 'id' ('3, 4')"),
     ],
 )
 def test_what_may_be_a_student_needs_the_user(office, text, named):
     assert office.run("roster", office.file("list.csv", text)) == 1
     assert named in office.said
+
+
+@pytest.mark.parametrize(
+    "text",
+    [b'id,name\n="007","Ng, Ann"\n', b"No.,Student Number,Surname,Given name\n1,007,Ng,Ann\n"],
+)
+def test_ids_as_an_office_writes_them(read, text):
+    assert (read(text), read.incomplete) == ([("007", "Ng, Ann", "")], False)
 
 
 def test_a_column_that_gives_nothing_is_named(read):

@@ -86,10 +86,16 @@ def _unused_columns(table: Table, members: list[Member]) -> list[SetAside]:
     for each in members:
         given |= {*each.ids.values(), each.group, each.name, *each.name.split(", ")}
     tab = f"tab {table.grid.tab!r}, " if table.grid.tab else ""
-    return [
-        SetAside(Why.UNUSED, f"{tab}column {title.strip()!r}")
-        for title, cells in zip(table.header, table.columns, strict=True)
-        if (filled := {cell.strip().lstrip("#'") for cell in cells} - {""})
-        and filled.isdisjoint(given)
-        and not {spare_id_in(cell) for cell in filled} & given - {""}
-    ]
+    ids = {value for each in members for value in each.ids.values()}
+    unused, id_headings = [], set()
+    for title, cells in zip(table.header, table.columns, strict=True):
+        filled = {cell.strip().lstrip("#'") for cell in cells} - {""}
+        as_ids = set(map(spare_id_in, filled)) - {""}
+        place, kind = f"{tab}column {title.strip()!r}", heading(title).rstrip(" .0123456789")
+        if kind in id_headings and as_ids - ids:
+            unused.append(SetAside(Why.BESIDE, place, text_of(cells)))
+        elif filled and given.isdisjoint(filled | as_ids):
+            unused.append(SetAside(Why.UNUSED, place))
+        elif as_ids & ids:
+            id_headings.add(kind)
+    return unused

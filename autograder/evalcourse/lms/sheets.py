@@ -33,8 +33,11 @@ def number_in(cell: str) -> float | None:
 
 
 def id_in(cell: str) -> str:
-    """An id, after a spreadsheet has taken it for a number: 1,001 or 1001.0."""
-    cell = cell.strip().removeprefix("'")
+    """An id, after a spreadsheet has taken it for a number: 1,001 or 1001.0.
+
+    An apostrophe or ="007" keeps it from doing so, and is no part of the id.
+    """
+    cell = re.sub(r'^="(.*)"$', r"\1", cell.strip().removeprefix("'"))
     if re.fullmatch(r"[\d.,]+[Ee]\+\d+", cell):
         raise CourseError(
             f"A spreadsheet rounded the id {cell}. Use the file as it was downloaded."

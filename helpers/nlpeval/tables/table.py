@@ -13,6 +13,12 @@ from nlpeval.tables.grids import Grid, Rows, TableError
 from nlpeval.text import quoted
 
 MOST_PLACES_SHOWN = 5
+LONGEST_FOOTER = 10  # rows
+_FIGURE = re.compile(r"-?\d[\d.,/ ]*%?")
+_SUMMARY = re.compile(
+    r"(?i)(grand |overall |m[ai]cro.)?(totals?|sum|count|n|correct|mean|average|avg|acc(uracy)?"
+    r"|precision|recall|f1(.score)?)\W*"
+)
 _RULE = re.compile(r"[:+]?(--[-+]*|===+):?|```\w*")  # as Markdown and terminals draw them
 
 
@@ -24,6 +30,7 @@ class Why(Enum):
     RULE = "set aside as a rule"
     COMMENT = "set aside as a comment"
     HEADER = "set aside as a repeat of the header"
+    FOOTER = "set aside as a footer"
     BEYOND = "set aside, to the right of the last heading"
     UNHEADED = "set aside, as its column has no heading"
     TAB = "set aside, as it lacks the headings"
@@ -31,10 +38,11 @@ class Why(Enum):
     JOINED = "read as one row, as a quoted cell holds line breaks"
     NO_ID = "set aside, as it has a name but no id"
     NOBODY = "set aside, as it is no student"
+    BESIDE = "set aside, though it looks like a second list beside the first"
     UNUSED = "not used"
 
 
-_MAY_BE_DATA = {Why.ABOVE, Why.BEYOND, Why.UNHEADED, Why.TAB, Why.QUOTED, Why.NO_ID}
+_MAY_BE_DATA = {Why.ABOVE, Why.BEYOND, Why.UNHEADED, Why.TAB, Why.QUOTED, Why.NO_ID, Why.BESIDE}
 
 
 @dataclass(frozen=True)
@@ -86,6 +94,35 @@ class Table:
 
     def place(self, row: int) -> str:
         return self.grid.place(self.lines[row])
+
+    def drop_rows(self, rows: set[int]) -> None:
+        kept = [row for row in range(len(self.lines)) if row not in rows]
+        self.columns = [[cells[row] for row in kept] for cells in self.columns]
+        self.lines = [self.lines[row] for row in kept]
+        self.after_gaps = [bisect_left(kept, row) for row in self.after_gaps]
+        self.short = {bisect_left(kept, row) for row in self.short - rows}
+        vars(self).pop("rows", None)
+
+    def drop_footer(self) -> None:
+        """The last rows, if each is a caption with figures, and no cell of the first is above."""
+        end, start = len(self.lines), None
+        for row in range(end - 1, max(end // 2, end - 1 - LONGEST_FOOTER), -1):
+            filled = [cells for cells in self.columns if cells[row].strip()]
+            if len(filled) < 2 or not all(_FIGURE.fullmatch(c[row].strip()) for c in filled[1:]):
+                break
+            caption = filled[0][row].strip()
+            # An empty row alone marks a footer only where its figures stand below words.
+            is_apart = row in self.after_gaps[-2:] and not any(
+                _FIGURE.fullmatch(cell.strip()) for cell in filled[-1][:row]
+            )
+            is_marked = _SUMMARY.fullmatch(caption) or is_apart
+            if is_marked and all(cells.index(cells[row]) == row for cells in filled):
+                start = row
+        if start:
+            for row in range(start, end):
+                text = text_of([cells[row] for cells in self.columns])
+                self.set_aside.append(SetAside(Why.FOOTER, self.place(row), text))
+            self.drop_rows(set(range(start, end)))
 
     def drop_unheaded_columns(self) -> None:
         for heading, cells in zip(self.header, self.columns, strict=True):

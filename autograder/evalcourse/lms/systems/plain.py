@@ -29,6 +29,7 @@ _FROM_A_PROGRAM = re.compile(
 )
 _SUBFOLDER_OF_AN_LMS = re.compile(r"(?i)(submission|feedback) attachment")
 _LOGIN = ("login", "id", "student", "student id")
+_NUMBER = ("id number", "student number", "student no", "student no.", "matriculation number")
 _EMAIL = ("email", "email address", "e-mail")
 
 
@@ -97,13 +98,13 @@ class Plain(System):
         return [owner if owner and owner.name not in strange else None for owner in owners]
 
     def is_header(self, rows: Rows) -> bool:
-        return column_named(rows[0], *_LOGIN, "id number", *_EMAIL) is not None
+        return column_named(rows[0], *_LOGIN, *_NUMBER, *_EMAIL) is not None
 
     def members(self, rows: Rows) -> list[tuple[Member, list[str]]]:
         header = rows[0]
         columns = {
             LOGIN: column_named(header, *_LOGIN),
-            NUMBER: column_named(header, "id number", "lms user id"),
+            NUMBER: column_named(header, *_NUMBER, "lms user id"),
             EMAIL: column_named(header, *_EMAIL),
         }
         return members_in(rows, columns)
