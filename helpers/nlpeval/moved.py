@@ -33,6 +33,7 @@ MOVED = {
     "nlpeval.checks.keys.exercises:KEYS": "nlpeval.checks.keys.unit_files:KEYS",
     "nlpeval.checks.values:DEEPEST": "nlpeval.checks.judging.plain:DEEPEST",
     "nlpeval.checks.values:plain": "nlpeval.checks.judging.plain:plain",
+    "nlpeval.scoring.api:MAX_CLASSES": "nlpeval.scoring.tasks:MAX_CLASSES",
     "nlpeval.scoring.column:counted": "nlpeval.text:counted",
     "nlpeval.scoring.entities:look_like_tags": "nlpeval.scoring.tags:look_like_tags",
     "nlpeval.scoring.sources:MAX_FILE_BYTES": "nlpeval.tables.file:LARGEST_FILE",

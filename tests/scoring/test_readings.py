@@ -33,6 +33,18 @@ TWO_READINGS = {
     ),
     "y.txt": (["y\nn\nn\nn\n"] * 2, {"--header": (3, 1), "--no-header": (4, 1)}),
     "y.csv": (["y\nn\nn\nn\n"] * 2, {"--header": (3, 1), "--no-header": (4, 1)}),
+    "true.csv": (
+        ["true\nfalse\nfalse\n", "true\ntrue\nfalse\n"],
+        {"--header": (2, 0.5), "--no-header": (3, 2 / 3)},
+    ),
+    "true-above-True.txt": (
+        ["true\nTrue\nFalse\n", "true\nTrue\nTrue\n"],
+        {"--header": (2, 0.5), "--no-header": (3, 2 / 3)},
+    ),
+    "one-line.txt": (
+        ["a,b,c", "c,b,a"],
+        {"--task multilabel": (1, 1), "--task labels": (3, 1 / 3)},
+    ),
     "rare-first.txt": (["odd\na\nb\na\nb\n"] * 2, {"--header": (4, 1), "--no-header": (5, 1)}),
     "swapped.jsonl": ([SWAPPED], {"--task multilabel": (3, 1), "--task labels": (6, 0)}),
     "commas.tsv": (
@@ -139,3 +151,65 @@ def test_the_counts_settle_that_one_file_has_a_header(write):
     assert score(gold, predicted).accuracy == score(gold, predicted, header=True).accuracy == 0.75
     with pytest.raises(InputError, match="3 gold labels"):
         score(write("gold.txt", "a\nb\nc\n"), write("run.txt", "b\nc\n"))
+
+
+GOLD, PREDICTED = (
+    ["pos", "neg", "neg", "pos", "neg", "pos"],
+    ["pos", "neg", "pos", "pos", "neg", "neg"],
+)
+PAIRS = "".join(f"{gold},{guess}\n" for gold, guess in zip(GOLD, PREDICTED, strict=True))
+
+
+@pytest.mark.parametrize("mark", [",", ", ", ";", "|", " ", "\t"])
+def test_a_file_of_one_line_has_an_item_for_each_label(write, mark):
+    gold = write("gold.txt", mark.join(GOLD))
+    for guess in (mark.join(PREDICTED), "\n".join(PREDICTED)):
+        report = score(gold, write("run.txt", guess))
+        assert (report.n, report.correct, report.warnings) == (6, 4, [])
+
+
+def test_values_that_repeat_their_labels_are_not_sets(write):
+    report = score(write("gold.txt", "a,b,a\nb,b,a\n"), write("run.txt", "a,b,b\nb,a,a\n"))
+    assert (report.n, report.correct) == (6, 4)
+
+
+@pytest.mark.parametrize("heading", ["count", "n", "0", "Freq"])
+def test_a_tally_is_not_scored_a_row_an_item(write, heading):
+    path = write("run.csv", f"gold,pred,{heading}\na,a,5\na,b,1\nb,b,2\n")
+    with pytest.raises(InputError, match=f"'{heading}' seems to count.*--gold-column"):
+        score(path)
+    assert f"not scored: '{heading}'" in score(path, gold_column="gold").as_text()
+    assert score(write("run.csv", f"id,gold,pred,{heading}\n1,a,a,5\n2,a,b,1\n")).n == 2
+
+
+@pytest.mark.parametrize(
+    "footer", ["Total,6", "\nAccuracy,0.67", "\nRichtig,67%", "Precision,0.7\nRecall,0.7\n\n"]
+)
+def test_a_footer_is_named_and_not_scored(write, footer):
+    report = score(write("run.csv", f"gold,pred\n{PAIRS}{footer}"))
+    assert (report.n, report.correct) == (6, 4) and "as a footer: line" in report.set_aside[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word,gold,pred\nthe,0,1\nsum,1,0\ntotal,1,1\n",
+        "gold,pred\ndate,date\nname,date\ntotal,total\n",
+        "word,gold,pred\nthe,0,1\ncat,1,0\n\nParis,2,2\n",
+    ],
+)
+def test_a_last_item_is_not_a_footer(write, text):
+    assert score(write("run.csv", text)).n == 3
+
+
+def test_labels_before_their_texts(write, capsys):
+    gold = write("gold.txt", "".join(f"{g}\tsome text here {n}\n" for n, g in enumerate(GOLD)))
+    run = write("run.txt", "\n".join(PREDICTED))
+    assert main(["score", str(gold), str(run)]) == 2
+    assert "\n  --gold-column 1    (gold: column 1)" in capsys.readouterr().err
+    assert score(gold, run, gold_column=1).correct == 4
+
+
+def test_a_heading_that_is_a_label_in_both_files_is_said(write):
+    path = write("labels.txt", "true\nfalse\ntrue\n")
+    assert "--header" in score(path, path).warnings[0]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from nlpeval.scoring import names, tags
+from nlpeval.scoring import label_sets, names, tags
 from nlpeval.scoring.column import TAG, Column, InputError, listed_in, quoted, starts_of_runs
 from nlpeval.text import counted
 
@@ -17,8 +17,8 @@ def unpack_sentences(column: Column) -> Column:
     sample = column.labels[:SAMPLE_ROWS]
     if column.nested or not any(re.search(r"[\s,;|'\"\]]", value) for value in sample):
         return column
-    split = _split_values(set(column.labels))
-    if split is None:
+    split = _split_values(set(column.labels)) or label_sets.sequences_in(column)
+    if not split:
         return column
     unpacked = column.with_lists([split[value] for value in column.labels], column.lines)
     return replace(unpacked, origin=column.origin.replace("a label a line", "a sentence a line"))
@@ -105,7 +105,4 @@ def _parting(gold: Column, predicted: Column) -> str:
         column.place(end) if end < len(column.labels) else f"the end of {column.source}"
         for column in (gold, predicted)
     ]
-    parting = f"They first part at {places[0]} and {places[1]}."
-    if gold.nested and predicted.nested and "O" not in gold.labels:
-        return f"{parting} If each list is a set of labels, use --task multilabel."
-    return parting
+    return f"They first part at {places[0]} and {places[1]}."

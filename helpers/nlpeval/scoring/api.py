@@ -12,9 +12,8 @@ from nlpeval.scoring.decisions import NO_ENTITY
 from nlpeval.scoring.pairing import pair_rows
 from nlpeval.scoring.readings import Options, one_reading
 from nlpeval.scoring.report import Report, summarise
-from nlpeval.scoring.rivals import weigh_rivals
+from nlpeval.scoring.rivals import refuse_a_tally, weigh_rivals
 from nlpeval.scoring.sources import Source, columns_in, opened
-from nlpeval.scoring.tasks import MAX_CLASSES as MAX_CLASSES
 from nlpeval.scoring.tasks import TASKS, decide, one_task
 
 _SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
@@ -92,6 +91,8 @@ def _score(sources: list[Any], options: Options) -> Report:
         truth, guess = headers.without_headers([truth, guess], options["header"], on_layout)
     if own_file:
         guess = pair_rows(truth, guess, options["id_column"], warnings)
+    elif not options["gold_column"]:
+        refuse_a_tally(truth)
     on_layout += weigh_rivals(truth, guess, wanted)
     by_position = any(c.header is None and len(c.fields) >= 2 * own_file for c in (truth, guess))
     truth, guess = (_unpacked(column, task) for column in (truth, guess))
@@ -102,6 +103,8 @@ def _score(sources: list[Any], options: Options) -> Report:
     pairs = decisions.pairs()
     warnings += on_layout + _odd_classes(pairs)
     origins = [f"Gold: {truth.described()}. Predicted: {guess.described()}.", *set_aside]
+    if others := [name for each in (truth, guess) if each.header for name in each.fields]:
+        origins.append(f"Other columns, not scored: {quoted(dict.fromkeys(others), 20)}.")
     repairs = [_STRICT if options["strict"] else _LENIENT] if decisions.task == "spans" else []
     conventions = [" ".join(origins), *_RULES.get(decisions.task, []), *repairs, *_AVERAGES]
     report = summarise(decisions.task, decisions.items, pairs, conventions, warnings)

@@ -64,18 +64,11 @@ class Comparison:
         """A row for each system: its score, the best one's lead over it, and their intervals."""
         import pandas as pd
 
-        rows = {
-            each.system: {
-                self.metric: each.score,
-                "low": each.interval[0],
-                "high": each.interval[1],
-            }
-            for each in self.systems
-        }
+        rows = {each.system: [each.score, *each.interval] for each in self.systems}
         for each in self.leads:
-            low, high = each.interval
-            rows[each.over] |= {"lead": each.lead, "lead low": low, "lead high": high}
-        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("system")
+            rows[each.over] += [each.lead, *each.interval]
+        columns = [self.metric, "low", "high", "lead", "lead low", "lead high"]
+        return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("system")
 
     def plot(self) -> Figure:
         """The best system's lead over each rival, with its interval."""
@@ -216,7 +209,7 @@ def compare(
             f"the same for every system, with seed {seed}.",
             "A lead is clear if its interval leaves out 0. With many rivals, one may look clear "
             "by chance.",
-            *first.rules,
+            *first.conventions[1:],  # less where its labels were found
             *[f"Not ranked, for want of a score: {quoted(left_out, 100)}."] * bool(left_out),
         ],
         warnings=warnings,

@@ -13,6 +13,7 @@ from nlpeval.text import counted
 
 CONLLU_FIELDS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 SAMPLE_CHARACTERS = 200_000
+_ANY_TAG = re.compile(rf"[BI]|(?i:{TAG.pattern})")
 _SENTENCE_ID = re.compile(r"#\s*(?:sent(?:ence)?[_ ]?)?id\s*[=:\s]\s*(\S+)", re.IGNORECASE)
 _CONLLU_WORD = re.compile(r"^1(\t[^\t\n]+){9}\t* *$|^1( +\S+){5} +(\d+|_)( +\S+){3} *$", re.M)
 
@@ -61,7 +62,8 @@ def read_columns(source: str, text: str, wanted: Sequence[Wanted]) -> list[Colum
 
 def read_one_of_two(source: str, text: str, wanted: Wanted, all_texts: list[str]) -> Column:
     """Its layout is judged with the other's."""
-    if wanted.may_be_empty and "\t" not in text and not wanted.number:
+    is_one_row = "\n" not in text.strip() and text.count("\t") > 2  # of items, not of columns
+    if (is_one_row or (wanted.may_be_empty and "\t" not in text)) and not wanted.number:
         return read_whole_lines(source, text)
     if not wanted.number and (lines_are_labels(all_texts) or lines_are_labels([text])):
         if not (separator := _separator_after_ids(all_texts)):
@@ -121,21 +123,17 @@ def with_standard_comments(text: str) -> str:
         return text
     [(width, _)] = Counter(map(len, data)).most_common(1)
     labels = {row[-1] for row in data}
-    ends_in_tags = all(map(_is_tag, labels))
+    ends_in_tags = all(map(_ANY_TAG.fullmatch, labels))
     lines, opens_sentence = text.split("\n"), True
     for number, line in enumerate(lines):
         if line.startswith("#") and not COMMENT.match(line):
             *others, last = line.split()
-            is_data = (not others and last.strip("#")) or last in labels or _is_tag(last)
+            is_data = (not others and last.strip("#")) or last in labels or _ANY_TAG.fullmatch(last)
             if not is_data and (ends_in_tags or (opens_sentence and len(others) + 1 != width)):
                 found = _SENTENCE_ID.match(line)
                 lines[number] = f"# sent_id = {found[1]}" if found else "# comment = skipped"
         opens_sentence = not line.strip() or bool(COMMENT.match(lines[number]))
     return "\n".join(lines)
-
-
-def _is_tag(word: str) -> bool:
-    return word in ("B", "I") or bool(TAG.fullmatch(word))
 
 
 def _sample(text: str) -> list[str]:

@@ -16,10 +16,8 @@ def read_fasttext(source: str, text: str) -> Column:
             texts.append(_LABEL.sub("", line).strip())
         elif line.strip():
             raise InputError(f"{source}, line {number} has no {PREFIX}, as the other lines do.")
-    if any(len(labels) > 1 for _, labels in records):
-        column = from_records(source, ((n, set(labels)) for n, labels in records), "line")
-    else:
-        column = from_records(source, ((n, labels[0]) for n, labels in records), "line")
+    are_sets = any(len(labels) > 1 for _, labels in records)
+    column = from_records(source, ((n, set(x) if are_sets else x[0]) for n, x in records), "line")
     column.origin, column.header = f"{PREFIX} words", "label"
     if any(text.strip("0123456789.e- \t") for text in texts):
         column.fields = {"text": texts}

@@ -31,10 +31,6 @@ class Wanted:
     sheet: str | None = None
 
     @property
-    def option(self) -> str:
-        return "gold_column" if self.role == "gold" else "pred_column"
-
-    @property
     def number(self) -> int | None:
         digits = re.fullmatch(r"(?:column:)?([1-9]\d{0,5})", self.choice or "")
         return int(digits[1]) if digits else None
@@ -53,10 +49,9 @@ class Wanted:
 
     def doubt(self, source: str, choices: dict[str, str]) -> Ambiguous:
         """`choices` has each column's description, and the option's value that picks it."""
-        return Ambiguous(
-            f"Which column of {source} holds the {self.role} labels?",
-            {f"{self.role}: {text}": {self.option: value} for text, value in choices.items()},
-        )
+        option = "gold_column" if self.role == "gold" else "pred_column"
+        readings = {f"{self.role}: {text}": {option: value} for text, value in choices.items()}
+        return Ambiguous(f"Which column of {source} holds the {self.role} labels?", readings)
 
 
 def wanted_gold(choice: str | None, own_file: bool = False) -> Wanted:
@@ -149,14 +144,17 @@ def starts_with_unknown_header(columns: Sequence[Column]) -> bool:
 
 def without_headers(columns: list[Column], told: bool, warnings: list[str]) -> list[Column]:
     """Two sides, less a first line that is a header by all but its name."""
-    heads = [column for column in columns if column.header is None and column.labels]
+    heads = [column for column in columns if column.header is None and len(column.labels) > 1]
+    shorter, longer = sorted(len(column.row_lines) for column in columns)
     if not told:
         tables = [c for c in heads if c.source.endswith((".csv", ".tsv", ".xlsx")) and not c.fields]
         if [column.labels[0] for column in tables] == ["0", "0"]:
             warnings.append("Both files open with 0. If pandas wrote it as a header, use --header.")
         heads = [column for column in heads if _LIKE_A_HEADER.fullmatch(column.labels[0])]
-        heads = [column for column in heads if _first_never_recurs(column, columns)]
-    shorter, longer = sorted(len(column.row_lines) for column in columns)
+        firsts = [column.labels[0] for column in heads]
+        # Both may be headed "true" above true and false, so that word proves nothing by recurring.
+        are_twins = firsts == firsts[:1] * 2 and names.known_in(firsts) and longer == shorter
+        heads = [column for column in heads if are_twins or _first_never_recurs(column, columns)]
     if longer == shorter + 1:  # the counts agree only without it
         heads = [column for column in heads if len(column.row_lines) == longer]
     if not told:
@@ -164,7 +162,8 @@ def without_headers(columns: list[Column], told: bool, warnings: list[str]) -> l
             return columns
         first = " and ".join(f"{each.place(0)} ({quoted(each.labels[:1])})" for each in heads)
         is_sure = all(map(_first_is_unlike_the_rest, heads))
-        if not is_sure and not all(map(_first_is_the_odd_one_out, heads)):
+        recurs = all(column.counts[column.labels[0]] > 1 for column in heads)
+        if recurs or not (is_sure or all(map(_first_is_the_odd_one_out, heads))):
             warnings.append(f"Scored {first} as an item. If it is a header, use --header.")
             return columns
         if not is_sure and longer == shorter:

@@ -21,7 +21,7 @@ def tasks_for_cells(gold: Column, predicted: Column) -> list[str]:
         return ["multilabel"]
     values = gold.counts.keys() | predicted.counts.keys()
     joined = {value for value in values if _SEPARATOR.search(value)}
-    if gold.tokens or any(listed_in(value) is not None for value in joined):
+    if gold.tokens or sequences_in(gold) or any(listed_in(value) is not None for value in joined):
         return []
     sets = [frozenset(_parts(value) if joined else value.split()) for value in values]
     parts = Counter(part for labels in sets for part in labels)
@@ -43,6 +43,16 @@ def tasks_for_cells(gold: Column, predicted: Column) -> list[str]:
     return ["labels", "multilabel"] if recurring else []
 
 
+def sequences_in(column: Column) -> dict[str, list[str]]:
+    """Each value's labels, if they repeat as a set's do not, or a file is just one line of them."""
+    rows = {value: _parts(value) for value in column.counts}
+    if len(column.labels) == 1 and column.header is None and not column.fields:
+        [(line, parts)] = rows.items()
+        if len(parts) > 2 or len(set(parts := line.split())) <= len(parts) / 2:
+            return {line: parts}
+    return rows if sum(len(set(row)) < len(row) for row in rows.values()) > len(rows) / 2 else {}
+
+
 def tasks_for_lists(gold: Column, predicted: Column) -> list[str]:
     """Whether each row's list is a set of labels, or has a tag for each token."""
     if not (gold.nested or predicted.nested):
@@ -51,7 +61,7 @@ def tasks_for_lists(gold: Column, predicted: Column) -> list[str]:
         return []
     if are_indicators(gold) or are_indicators(predicted):
         return ["multilabel", "labels"]
-    labels = set(gold.labels) | set(predicted.labels)
+    labels = gold.counts.keys() | predicted.counts.keys()
     if "O" in labels or all(map(TAG.fullmatch, labels)) or tags.are_parts_of_speech(labels):
         return []
     sides = gold.labels_by_row(), predicted.labels_by_row()
@@ -94,7 +104,7 @@ def read_sets(
                 f"{column.source} has a 0 or 1 for each class, but {other.source} does not. "
                 "Give both in the same form, and turn probabilities into 0 and 1 first."
             )
-    cells = {label for each in (gold, predicted) if not each.nested for label in each.labels}
+    cells = {label for each in (gold, predicted) if not each.nested for label in each.counts}
     on_spaces = not any(_SEPARATOR.search(cell) or listed_in(cell) for cell in cells)
     if on_spaces and (spaced := sorted(cell for cell in cells if " " in cell)):
         warnings.append(

@@ -94,8 +94,10 @@ def _keys(gold: Column, predicted: Column) -> list[Key]:
     keys = []
     for name, values in ours.items():
         twin = their_names.get(names.plain(name))
+        if not twin or name == names.PANDAS_INDEX:
+            continue
         # A run's name is the same in every row.
-        if twin and name != names.PANDAS_INDEX and not _are_constant(values, theirs[twin]):
+        if not all(len(set(each)) == 1 < len(each) for each in (values, theirs[twin])):
             is_id = _holds_ids(name, ours) and _holds_ids(twin, theirs)
             keys.append(_key(name, twin, values, theirs[twin], is_id))
     settling = [k for k in keys if (k.is_id or k.has_same_values) and _variety(k.gold) > NEARLY_ALL]
@@ -189,10 +191,6 @@ def _variety(values: list[str]) -> float:
     return len(set(values)) / (len(values) or 1)
 
 
-def _are_constant(*sides: list[str]) -> bool:
-    return all(len(values) > 1 and len(set(values)) == 1 for values in sides)
-
-
 def _order(predicted: Column, keys: list[Key]) -> list[int]:
     """For each gold row, the predicted row with the same keys."""
     ids = [key for key in keys if key.is_id]
@@ -245,11 +243,9 @@ def _against_position(gold: Column, predicted: Column, keys: list[Key]) -> list[
 
 def _missing_id(gold: Column, predicted: Column, key: Key) -> str:
     ours, theirs = Counter(key.gold), Counter(key.predicted)
+    name = next(iter(ours - theirs or theirs - ours))
     sides = (gold, key.gold, predicted), (predicted, key.predicted, gold)
-    (column, ids, other), name = (
-        sides[not ours - theirs],
-        next(iter(ours - theirs or theirs - ours)),
-    )
+    column, ids, other = sides[not ours - theirs]
     return (
         f"{gold.source} has {counted(len(key.gold), 'gold label')} and {predicted.source} has "
         f"{len(key.predicted):,} predicted. {column.row_place(ids.index(name))}: the id "

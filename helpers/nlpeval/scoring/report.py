@@ -57,11 +57,6 @@ class Report:
         decisions = self.kept_decisions()
         return 1 - len({decisions.starts[n] for n in decisions.wrong()}) / self.n
 
-    @property
-    def rules(self) -> list[str]:
-        """The conventions, less the first, which says where the labels were found."""
-        return self.conventions[1:]
-
     def kept_decisions(self) -> Decisions:
         if self.decisions is None:
             raise ValueError("This report was made from counts alone. Use `score` to make one.")

@@ -1,13 +1,16 @@
 """Other columns that hold labels too, beside the one that was taken."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
-from nlpeval.scoring.column import TAG, Column, quoted
+from nlpeval.scoring.alignment import SAMPLE_ROWS
+from nlpeval.scoring.column import TAG, Column, InputError, quoted
 from nlpeval.scoring.headers import Wanted
-from nlpeval.scoring.names import GOLD, PREDICTED, is_among, may_hold_labels, plain
+from nlpeval.scoring.names import GOLD, PANDAS_INDEX, PREDICTED, is_among, may_hold_labels, plain
+from nlpeval.scoring.tasks import are_texts
 
-SAMPLE_ROWS = 2000
+_COUNT = re.compile(r"(?i)counts?|n|freq(uency)?|size|total|weight|0")
 _CHUNK_TAG = re.compile(r"[BI]-(NP|VP|PP)")
 
 
@@ -42,12 +45,26 @@ def weigh_rivals(gold: Column, predicted: Column, wanted: Sequence[Wanted]) -> l
     return warnings
 
 
+def refuse_a_tally(gold: Column) -> None:
+    """As from a groupby, which leaves no ids or texts: a row there stands for several items."""
+    if all(name == PANDAS_INDEX or may_hold_labels(name) for name in gold.fields):
+        for name in filter(_COUNT.fullmatch, gold.fields):
+            cells = [cell.strip() for cell in gold.fields[name]]
+            if set(cells) != {"1"} and cells != [str(row + 1) for row in range(len(cells))]:
+                raise InputError(
+                    f"{gold.source}: column {name!r} seems to count the items of each row. Give a "
+                    "row for each item or, to count each row once, name a --gold-column."
+                )
+
+
 def _holds_labels(cells: list[str], labels: set[str], taken: Column) -> bool:
     sample = cells[:SAMPLE_ROWS]
     are_entities = any(map(TAG.fullmatch, labels)) or (taken.header is None and "O" in sample)
     if are_entities and all(map(TAG.fullmatch, sample)):
         # CoNLL-2003 has a column of chunks before its entities.
         return set(sample) != {"O"} and not any(map(_CHUNK_TAG.fullmatch, sample))
+    if taken.header is None and are_texts(Counter(taken.labels[:SAMPLE_ROWS])):
+        return len(set(sample)) < len(sample) and not are_texts(Counter(sample))
     if cells is taken.tokens or (len(set(sample)) == len(sample) and "".join(sample).isdigit()):
         return False
     return sum(cell.casefold() in labels for cell in sample) > 0.8 * len(sample)

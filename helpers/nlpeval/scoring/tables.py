@@ -1,8 +1,8 @@
 """The wanted columns of a table: delimited text, or a workbook's tab."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 from nlpeval.scoring import names
@@ -67,21 +67,20 @@ def _chosen_tab(file: TableFile, usable: list[Grid], sheet: str | None) -> Grid 
 def _columns(
     file: TableFile, table: Table, positions: list[int], wanted: Sequence[Wanted]
 ) -> list[Column]:
-    cells = table.columns
+    table.drop_footer()
+    cells, warnings = table.columns, []
     for at in range(len(cells)) if wanted[0].own_file else positions:  # the others are only shown
         cells[at] = list(map(str.strip, cells[at]))
-    lines, breaks, warnings = table.lines, table.after_gaps, []
     left, right = cells[positions[0]], cells[positions[-1]]
     if "" in left and "" in right:  # such as a total; but an item may have an empty set of labels
-        no_items = table.short if wanted[0].may_be_empty else range(len(lines))
+        no_items = table.short if wanted[0].may_be_empty else range(len(left))
         if unlabelled := {row for row in no_items if not left[row] and not right[row]}:
             warnings.append(
                 f"{file.name}: left out {counted(len(unlabelled), 'row')} with no label, "
                 f"starting at {table.place(min(unlabelled))}."
             )
-            kept = [row for row in range(len(lines)) if row not in unlabelled]
-            cells = [[column[row] for row in kept] for column in cells]
-            lines, breaks = [lines[row] for row in kept], [bisect_left(kept, n) for n in breaks]
+            table.drop_rows(unlabelled)
+    cells, breaks = table.columns, table.after_gaps
     if wanted[0].may_be_empty and len(cells) == len(wanted) == 2 and breaks:
         warnings.append(f"{file.name}: left out its empty rows. If they are items, give them ids.")
     if (n := names.sentence_column(table.header)) is not None and any(cells[n]):
@@ -89,7 +88,7 @@ def _columns(
         ids = cells[n] = list(accumulate(cells[n], lambda last, cell: str(cell or last)))
         breaks = [row for row, name in enumerate(ids) if not row or name != ids[row - 1]]
 
-    columns = columns_at(file.name, table.header, cells, positions, lines, breaks)
+    columns = columns_at(file.name, table.header, cells, positions, table.lines, breaks)
     labels = {label for column in columns for label in column.labels[:2000]}
     for each in table.set_aside:
         held = sum(cell.strip() in labels for cell in re.split("[,;|\t\n]", each.text))
@@ -105,13 +104,9 @@ def _columns(
             )
         if each.may_be_data and held and len(warnings) < 5:
             warnings += notes_on(file.name, [each])
-    for column in columns:
-        column.line_word = table.grid.line_word
-    columns[0].warnings = warnings
-    columns[0].set_aside = notes_on(file.name, table.set_aside) + file.encoding_note(
-        *sorted(labels)
-    )
-    return columns
+    notes = notes_on(file.name, table.set_aside) + file.encoding_note(*sorted(labels))
+    columns[0].warnings, columns[0].set_aside = warnings, notes
+    return [replace(column, line_word=table.grid.line_word) for column in columns]
 
 
 # Released entry points, for a caller who has the file's content already.

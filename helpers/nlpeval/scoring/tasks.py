@@ -47,14 +47,13 @@ def decide(
     if task == "multilabel":
         return _set_decisions(gold, predicted, exact_labels, warnings)
 
-    counts = gold.counts, predicted.counts
-    if not task and _are_texts(counts[0]):
+    if not task and are_texts(gold.counts):
         raise InputError(
             f"The values in {gold.source} look like sentences, not labels. {_FOR_TEXTS} "
             "To count exact matches, use --task labels."
         )
-    labels = _distinct_labels(gold, predicted, *counts)
-    if (task or one_task(tags.plausible_tasks(counts[0] + counts[1]), gold)) == "spans":
+    labels = _distinct_labels(gold, predicted)
+    if (task or one_task(tags.plausible_tasks(gold.counts + predicted.counts), gold)) == "spans":
         gold, predicted = (tags.in_bio(column, labels, warnings) for column in (gold, predicted))
         predicted = align(gold, predicted, True, warnings)
         return entity_decisions(gold, predicted, strict, exact_labels, warnings)
@@ -97,7 +96,7 @@ def _set_decisions(
     return Decisions("multilabel", gold, in_gold, in_predicted, items)
 
 
-def _are_texts(counts: Counter[str]) -> bool:
+def are_texts(counts: Counter[str]) -> bool:
     """Whether the values are more varied and longer than labels are."""
     if len(counts) <= 0.3 * counts.total():
         return False
@@ -105,20 +104,18 @@ def _are_texts(counts: Counter[str]) -> bool:
     return mean_words > (2.5 if len(counts) > 0.8 * counts.total() else 6)
 
 
-def _distinct_labels(
-    gold: Column, predicted: Column, in_gold: Counter[str], in_predicted: Counter[str]
-) -> list[str]:
+def _distinct_labels(gold: Column, predicted: Column) -> list[str]:
     """The gold labels, commonest first, then those that are only predicted."""
-    for role, column, counts in (("gold", gold, in_gold), ("predicted", predicted, in_predicted)):
-        if not counts:
+    for role, column in (("gold", gold), ("predicted", predicted)):
+        if not (counts := column.counts):
             raise InputError(f"There are no labels in {column.source}.")
         if "" in counts:
             raise InputError(
                 f"{column.place(column.labels.index(''))}: the {role} label is missing "
                 f"({counts['']:,} missing in all). Fill it in, or remove the item."
             )
-    _refuse_other_than_labels(gold, predicted, in_gold, in_predicted)
-    ranked = in_gold.most_common() + in_predicted.most_common()
+    _refuse_other_than_labels(gold, predicted, gold.counts, predicted.counts)
+    ranked = gold.counts.most_common() + predicted.counts.most_common()
     return list(dict.fromkeys(label for label, _ in ranked))
 
 
