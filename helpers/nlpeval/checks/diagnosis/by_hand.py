@@ -14,7 +14,7 @@ from nlpeval.checks.judging.wording import shown
 from nlpeval.checks.values import Compound, is_number
 
 NEARLY = Finding(
-    "nearly", "That is close. Check your counts, and round only at the end: 2/3 is 0.67."
+    "nearly", "That is close. A rounded number must be the nearest: 2/3 is 0.67."
 )
 QUOTED = Finding("text-for-number", "A number in quotes is text. Write it without the quotes.")
 Reading = tuple[Any, list[Finding]]
@@ -43,7 +43,8 @@ class _Answer:
     def slips(self, entry: str, seal: Seal) -> list[Finding] | None:
         """Those that make the entry differ from the sealed one; None if it just differs."""
         readings = _readings(self.entries[entry]) if entry in self.entries else []
-        if seal is not self.seal:  # a known mistake may have been catalogued to two places
+        # A known mistake that was catalogued to two places has one form, and is matched so.
+        if seal is not self.seal and len(seal.get(entry, "").split()) == 1:
             readings += [(round(v + 1e-9, 2), s) for v, s in readings if isinstance(v, float)]
         return next((s for value, s in readings if fits(self.name, entry, value, seal)), None)
 

@@ -93,11 +93,13 @@ class Inquiry:
         if want.error:
             advice = f"The docstring asks for a {want.error} for such input. Test for it first."
             return [crash, Finding("another-error", advice)]
-        meaning = cause if cause.name else crashes.meaning(got)
-        if not (cause.name or set(self.main) & set(self.failing)):
-            advice = f"{meaning.advice} See what the docstring asks for in this case."
-            meaning = meaning._replace(advice=advice.strip())
-        return [crash, meaning]
+        if cause.name:
+            return [crash, cause]
+        meaning = crashes.meaning(got)
+        said = [meaning.advice, cause.advice]
+        if not set(self.main) & set(self.failing):
+            said.append("The main cases pass. The docstring asks for a result in this case too.")
+        return [crash, meaning._replace(advice=" ".join(filter(None, said)))]
 
     def _wrong_entry(self, group: list[int]) -> list[Finding]:
         """Where the result has keys or columns that are sometimes wrong, and others never."""
@@ -127,7 +129,8 @@ class Inquiry:
         thorough = not (known or pitfalls)
         # A call on a table is slow, and one that draws is too slow to be tried hundreds of times.
         result = key.expected[0].value
-        too_slow = isinstance(result, Plot) or (isinstance(result, Table) and not thorough)
+        worth_it = thorough or key.expected[first].error
+        too_slow = isinstance(result, Plot) or (isinstance(result, Table) and not worth_it)
         repair = None if plain_crash or too_slow else self._repair(group, thorough)
         pointers = [repair.pointer] if repair and repair.pointer.advice else []
         change = repair.change if repair else None

@@ -69,8 +69,6 @@ def _differences(got: Any, want: Any, where: str) -> Iterator[Finding]:
             return
         for place, pair in enumerate(zip(got, want, strict=False), 1):
             yield from _differences(*pair, f"item {place}{inside}")
-    elif isinstance(got, float) and got != got:
-        yield Finding("nan", "nan comes from 0/0 in NumPy, or from the mean of nothing.")
     elif isinstance(want, str) and got.strip().casefold() == want.casefold():
         yield Finding("spelling", sentence(f"{where} differs only in its capitals or spaces."))
 

@@ -143,6 +143,8 @@ class Plot(Compound):
         if not _says(label, words):
             has = f"is labelled {label[:60]!r}" if label else "has no label"
             name = "wrong-axis-label" if label else "no-axis-label"
+            if _says(got.y_label if axis == "x" else got.x_label, words):
+                has += ": you have put its label on the other axis"
             yield Difference(name, f"{called} {has}. Its label should say {words!r}.")
         if axis in got.not_linear and axis not in self.not_linear:
             yield Difference("axis-scale", f"{called} should have an ordinary, linear scale.")

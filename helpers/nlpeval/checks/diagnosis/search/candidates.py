@@ -100,6 +100,8 @@ def _steps_behind(variables: set[str], block: list[ast.stmt], top: Any = ()) -> 
             inside = list(_steps_behind(variables, statement.body + statement.orelse))
             if inside and isinstance(statement, ast.If):
                 yield statement.test
+            elif inside:  # what ends a turn early has a part in the value too
+                yield from (n for n in ast.walk(statement) if type(n) in (ast.Break, ast.Continue))
             yield from inside
         elif variables & _changed_by(statement):
             is_blank = type(statement) is ast.Assign and not names_in(statement.value)
@@ -117,7 +119,7 @@ def lines_behind(
         steps = [value, *_steps_behind(variables, tree.body, tree.body)]
     constants = variables.difference(*map(_changed_by, steps))  # a start is all that they have
     steps += [each for each in tree.body if _changed_by(each) & constants]
-    return tuple(sorted({step.lineno for step in steps} - {0}))
+    return tuple(sorted({n for step in steps for n in (step.lineno, step.end_lineno) if n}))
 
 
 def milestone_edits(

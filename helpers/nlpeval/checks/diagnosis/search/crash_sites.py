@@ -1,16 +1,25 @@
 """Explain a crash from the expression that raised it, and from the values that it had."""
 
 import ast
+import builtins
+import re
+import reprlib
 from collections.abc import Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import islice
-from types import TracebackType
+from linecache import getline
+from types import FrameType, TracebackType
 from typing import Any
 
-from nlpeval.checks.diagnosis.findings import Finding
+from nlpeval.checks.diagnosis.findings import Finding, listed
 from nlpeval.checks.diagnosis.search.replica import Replica
+from nlpeval.checks.diagnosis.search.syntax import GUARD
 
 REFUSAL = "refuses-good-input", "The docstring asks for a result here."
+HIDES = "Your variable `{0}` hides the function `{0}`. Give it another name."
+_SHORT = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
+_MODULES = ("math", "collections", "itertools", "statistics", "re", "string", "copy", "random")
 
 
 def _steps(error: BaseException) -> Iterator[TracebackType]:
@@ -23,16 +32,72 @@ def _steps(error: BaseException) -> Iterator[TracebackType]:
 def _node_at(replica: Replica, step: TracebackType) -> ast.AST | None:
     """A method call's position starts at the method's name, so nodes are matched by their end."""
     code = step.tb_frame.f_code
-    _, line, _, column = next(islice(code.co_positions(), step.tb_lasti // 2, None))
+    _, line, start, end = next(islice(code.co_positions(), step.tb_lasti // 2, None))
     trees = (t for f, t in replica.trees.items() if f.__code__.co_filename == code.co_filename)
     ending = [
         node
         for tree in trees
         for node in ast.walk(tree)
-        if isinstance(node, ast.Call | ast.Attribute | ast.Subscript)
-        and (node.end_lineno, getattr(node, "end_col_offset", None)) == (line, column)
+        if isinstance(node, ast.expr | ast.AugAssign)
+        and (node.end_lineno, node.end_col_offset) == (line, end)
     ]
-    return ending[-1] if ending else None
+    return ([node for node in ending if node.col_offset == start] or ending or [None])[-1]
+
+
+def _operands(node: Any, error: BaseException) -> list[ast.expr]:
+    match node:
+        case ast.BinOp(left, _, right) | ast.AugAssign(left, _, right):
+            return [right] if isinstance(error, ZeroDivisionError) else [left, right]
+        case ast.Subscript(left, right) | ast.Compare(left, _, [right]):
+            return [left, right]
+        case ast.Attribute(owner) | ast.Call(ast.Attribute(owner)) if type(error) is not ValueError:
+            return [owner, *getattr(node, "args", [])]
+        case ast.Call(called, arguments):
+            return [called] if "not callable" in str(error) else arguments
+    return []
+
+
+def _described(value: Any) -> str:
+    kind = type(value).__name__
+    if kind == "DataFrame":
+        columns = f"the columns {reprlib.repr([*value])}" if [*value] else "no columns"
+        return f"a table of {len(value)} row{'s' * (len(value) != 1)} with {columns}"
+    if isinstance(value, list | tuple | set | dict):
+        return f"the {kind} {reprlib.repr(value)}, of length {len(value)}" if value else "empty"
+    if value is None or isinstance(value, int | float | str):
+        return f"{value:g}" if isinstance(value, float) and value % 1 else reprlib.repr(value)
+    return "a column" if kind == "Series" else ""
+
+
+def _values_met(operands: list[ast.expr], frame: FrameType) -> str:
+    """What the failing operation was given. No call but `len` is made again, as it may not end."""
+    said = []
+    measured = (a for o in operands if type(o) is ast.Call and _calls(o) == {"len"} for a in o.args)
+    for node in [*operands, *measured]:
+        if _calls(node) <= {"len"} and not isinstance(node, ast.Constant):
+            with suppress(Exception):
+                value = eval(ast.unparse(node), {**frame.f_globals, **frame.f_locals})
+                if words := _described(value):
+                    said.append(f"{Replica.typed(frame.f_code.co_filename, node)} is {words}")
+    return f"There, {listed(dict.fromkeys(said[:3]))}." if said else ""
+
+
+def _calls(node: ast.AST) -> set[str]:
+    return {ast.unparse(n.func) for n in ast.walk(node) if type(n) is ast.Call} - {GUARD}
+
+
+def _unknown_name(error: NameError, line: str, frame: FrameType) -> tuple[str, str]:
+    name = re.findall(r"'(\w+)'|$", str(error))[0]
+    if isinstance(error, UnboundLocalError):
+        hides = f"{name}(" in line and (name in frame.f_globals or hasattr(builtins, name))
+        return ("name-hides-function", HIDES.format(name)) if hides else ("", "")
+    homes = [each for each in _MODULES[:4] if f"{name}(" in line and name in dir(__import__(each))]
+    if homes or (f"{name}." in line and name in (*_SHORT, *_SHORT.values(), *_MODULES)):
+        whole = f"import {_SHORT[name]} as {name}" if name in _SHORT else f"import {name}"
+        needed = f"from {homes[0]} import {name}" if homes else whole
+        return "not-imported", f"`{name}` has not been imported. Put `{needed}` above the function."
+    near = get_close_matches(name, [*frame.f_locals, *dir(builtins)], 1, 0.8)
+    return "", f"The nearest spelling is `{near[0]}`." if near else ""
 
 
 def _missing_attribute(value: Any, name: str, variables: dict[str, Any]) -> tuple[str, str]:
@@ -49,9 +114,8 @@ def _missing_attribute(value: Any, name: str, variables: dict[str, Any]) -> tupl
         advice = f".{name} looks for a column called {name!r}. For the variable, write [{name}]."
         return "variable-after-dot", advice
     public = [each for each in dir(value) if not each.startswith("_")]
-    near = [each for each in public if each.startswith(f"{name}_")]
-    if near := get_close_matches(name, public, 1, 0.85) or near[:3]:
-        return "no-such-method", f"A {kind} has no `{name}`, but it has `{'`, `'.join(near)}`."
+    if near := get_close_matches(name, public, 1, 0.85):
+        return "no-such-method", f"A {kind} has no `{name}`, but it has `{near[0]}`."
     return "", ""
 
 
@@ -71,10 +135,10 @@ def _cause(error: Any, calls: list[Any], variables: dict[str, Any]) -> tuple[str
             return "name-in-quotes", f"In quotes, {key!r} is text, and not the variable {key}."
     if isinstance(error, TypeError) and isinstance(calls[-1], ast.Call):
         called = ast.unparse(calls[-1].func).rpartition(".")[2]
-        if f"{called}()" in str(error) and ("required" in str(error) or " takes " in str(error)):
+        if re.search(rf"{re.escape(called)}\(\).*(required| takes | got )", str(error)):
             return "wrong-arguments", f"This call does not give {called} the arguments it takes."
-        if f"{called}() got" in str(error):
-            return "wrong-arguments", f"{called} does not take the argument that the error names."
+        if "not callable" in str(error) and called in variables and hasattr(builtins, called):
+            return "name-hides-function", HIDES.format(called)
     return "", ""
 
 
@@ -87,8 +151,12 @@ def cause_of(replica: Replica, error: BaseException) -> tuple[Finding, Finding]:
         return Finding(), Finding("def-line-changed", advice) if called else Finding()
     frame, line = own[-1].tb_frame, own[-1].tb_lineno
     where = replica.quoted(frame.f_code.co_filename, line)
-    name, advice = _cause(error, [_node_at(replica, step) for step in own], frame.f_locals)
+    nodes = [_node_at(replica, step) for step in own]
+    name, advice = _cause(error, nodes, frame.f_locals)
     if "`raise " in where:
         name, advice = REFUSAL
+    elif isinstance(error, NameError):
+        name, advice = _unknown_name(error, getline(frame.f_code.co_filename, line), frame)
+    advice = advice or _values_met(_operands(nodes[-1], error), frame)
     stop = Finding("", f"It stopped at {where}.", line) if where else Finding()
     return stop, Finding(name, advice, line)

@@ -42,32 +42,17 @@ _ALIKE = (
     "nlargest nsmallest, where mask, isna notna, join merge"
 )
 _AROUND = {
-    "number": (
-        "whether a term is missing or is off by one",
-        ["x + 1", "x - 1", "2 * x", "x / 2", "1 - x", "-x", "1 / x", "x * x", "x ** 0.5"]
-        + ["x / 100", "abs(x)", "min(x, 1)", "max(x, 0)"],
-    ),
-    "truth": ("whether the test is the right way round", ["not x"]),
-    "text": (
-        "which part of the text it takes",
-        ["x.lower()", "x.upper()", "x.strip()", "x[2:]", "x[0]", "x.split()", "[x]"],
-    ),
-    "list": (
-        "which items it takes, and in what order",
-        ["len(x)", "sum(x)", "set(x)", "sorted(x)", "list(x)", "tuple(x)", "x[::-1]", "x[0]"]
-        + ["x[1:]", "x[-1]", "range(len(x))", "enumerate(x)", "[x]"],
-    ),
-    "set": ("whether it needs the set, its size or its items in order", ["len(x)", "sorted(x)"]),
-    "dict": (
-        "which part of the dict it takes",
-        ["x.values()", "x.items()", "sorted(x)", "len(x)"],
-    ),
-    "table": (
-        "what it takes from the table or the column",
-        ["~x", "x.any()", "x.sum()", "x.mean()", "x.unique()", "1 - x", "x.reset_index()"],
-    ),
-    "function": ("whether that function needs calling", ["x()"]),
-    "other": ("whether that value needs converting", ["list(x)", "tuple(x)", "sum(x)"]),
+    "number": "x + 1, x - 1, 2 * x, x / 2, 1 - x, -x, 1 / x, x * x, x ** 0.5, x / 100, abs(x), "
+    "min(x,1), max(x,0)",
+    "truth": "not x",
+    "text": "x.lower(), x.upper(), x.strip(), x[2:], x[0], x.split(), [x]",
+    "list": "len(x), sum(x), set(x), sorted(x), list(x), tuple(x), x[::-1], x[0], x[1:], x[-1], "
+    "range(len(x)), enumerate(x), [x]",
+    "set": "len(x), sorted(x)",
+    "dict": "x.values(), x.items(), sorted(x), len(x)",
+    "table": "~x, x.any(), x.sum(), x.mean(), x.unique(), 1 - x, x.reset_index()",
+    "function": "x()",
+    "other": "list(x), tuple(x), sum(x)",
 }
 
 
@@ -238,16 +223,15 @@ def one_word(place: Place, scope: Scope) -> Options:
 
 
 def one_step(place: Place, scope: Scope) -> Options:
-    """Edits that add one operation."""
+    """Edits that add one operation. Most have no words: they show a place, and not a cause."""
     node = place.get()
     if isinstance(node, ast.Constant) or place.field == "func":
         return
     for kind in sorted(scope.kinds.get(node, ())):
-        words, templates = _AROUND[kind]
         if kind in ("list", "dict") and isinstance(node, ast.Name):
             yield filled("x.copy()", x=node), f"whether it needs `{node.id}` itself or a copy of it"
-        for template in templates:
-            yield filled(template, x=node), words
+        for template in _AROUND[kind].split(", "):
+            yield filled(template, x=node), ""
     if isinstance(node, ast.Call):
         called = getattr(node.func, "id", None) or getattr(node.func, "attr", "the call")
         extras = [constant(0), *map(name, scope.variables)]

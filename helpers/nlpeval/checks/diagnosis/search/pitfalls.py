@@ -54,6 +54,8 @@ def _lost_work(node: ast.AST, values: Values) -> Remarks:
         case ast.Expr(ast.Call(ast.Attribute(part)) as call) if _in_place(call):
             if _is_a_copy(part, values):
                 yield "writes-to-a-copy", "inplace=True changes a copy here, and not the table"
+        case ast.BinOp(left, ast.BitXor(), ast.Constant()) if _is(values.get(left), "int", "float"):
+            yield "caret", "^ is not a power in Python. Write ** for that"
         case ast.Assign([ast.Tuple()], ast.Call(ast.Attribute(_, "values"))):
             yield "order-of-keys", "`values` follows the order of the keys. Look each up by its key"
         case ast.Assign([ast.Attribute(owner, name)]):
@@ -127,6 +129,12 @@ def _in_a_loop(loop: ast.For, node: Any, values: Values) -> Remarks:
                 yield "first-of-equals", "`index` finds the first of several equal items"
             elif method in ("append", "extend", "insert", "pop", "remove"):
                 yield "list-changed-in-loop", f"this changes `{over}` while the loop runs over it"
+        case ast.Return() | ast.Break() if node in loop.body:
+            if ast.Continue not in map(type, ast.walk(loop)):
+                yield (
+                    "loop-ends-at-once",
+                    "this is indented so that the loop ends in its first turn",
+                )
         case ast.For(target) if node is not loop and (again := own & names_in(target, ast.Store)):
             yield "name-taken-over", f"this loop takes over the outer loop's name `{min(again)}`"
         case ast.Subscript(ast.Name(row), _, ast.Store()) if row in own and "iterrows" in over:
@@ -163,6 +171,7 @@ def pitfalls(replica: Replica, failing: list[Arguments]) -> list[Finding]:
     values, found = Observations(replica, failing).values, {}
     reached = {getattr(node, "lineno", 0) for node in values}
     trees = replica.trees.values()
+    reached |= {n.lineno for tree in trees for n in ast.walk(tree) if type(n) is ast.Break}
     silent = {tree.name for tree in trees if ast.Return not in map(type, ast.walk(tree))}
     for function, tree in replica.trees.items():
         for line, name, words in sorted(_remarks(tree, values, silent)):

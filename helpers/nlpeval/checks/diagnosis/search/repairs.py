@@ -98,7 +98,8 @@ class Search:
         with self._applied(all_in_one, 15 * len(options)) as compiles:
             for number, (option, words) in enumerate(options if compiles else ()):
                 self.replica.namespace[_CHOICE] = number
-                yield edit._replace(changes=[*edit.changes, (place, option)], words=words)
+                changes = [*edit.changes, (place, option)]
+                yield edit._replace(changes=changes, words=words or edit.words)
 
     def _expressions(self, editor: Any, function: FunctionType, scope: Scope) -> Tries:
         for place in expressions(self.replica.trees[function]):
@@ -106,7 +107,8 @@ class Search:
             if node in scope.kinds and (options := list(editor(place, scope))):
                 added = Change.LOOSE if "number" in scope.kinds[node] else Change.SLIP
                 change = added if editor is expression_edits.one_step else Change.CHOICE
-                edit = Edit(function, [], (node.lineno,), "", change)
+                words = f"the value of {self.replica.typed(function.__code__.co_filename, node)}"
+                edit = Edit(function, [], (node.lineno,), words, change)
                 yield from self._each_of(edit, place, options)
 
     # The rounds. Each edit is in force while it is yielded.
@@ -125,7 +127,7 @@ class Search:
         tree, count = self.replica.trees[function], len(self.current.milestones)
         for edit, place, options in candidates.milestone_edits(function, tree, scope, count):
             if options and not self.found:
-                yield from self._each_of(edit, place, [(each, edit.words) for each in options])
+                yield from self._each_of(edit, place, [(each, "") for each in options])
 
     def run(self, tries_of: Callable[[FunctionType, Scope], Tries], steps: int) -> None:
         """One round, unless an earlier one has found an edit that mends every case."""

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from copy import deepcopy
 from functools import cached_property
+from textwrap import shorten
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -197,6 +198,12 @@ class Replica:
         if len(lines) == 1:
             return self.quoted(function.__code__.co_filename, lines[0])
         return f"lines {lines[0]} to {lines[-1]}"
+
+    @staticmethod
+    def typed(file: str, node: Any) -> str:
+        """An expression as the student typed it, in backquotes."""
+        text = ast.get_source_segment("".join(linecache.getlines(file)), node) or ""
+        return f"`{shorten(text, LONGEST_QUOTE, placeholder=' ...')}`"
 
     def quoted(self, file: str, number: int) -> str:
         """Such as "line 3, `tp = 1`", counted in the cell. Empty if the source is unknown."""

@@ -68,6 +68,10 @@ def _in_place(statement: ast.stmt, scope: Scope) -> Iterator[tuple[Block, str]]:
             yield [new(ast.Return, value)], "the `print`, which gives the caller nothing"
         case ast.Expr(ast.Call(ast.Name(called)) as call) if called.endswith("Error"):
             yield [new(ast.Raise, call)], "what becomes of the error that it makes"
+        case ast.Expr(ast.Call(ast.Name("sorted"), [ast.Name() as owner, *_]) as call):
+            yield [new(ast.Assign, [_stored(owner)], call)], lost
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name() as owner)) as call):
+            yield [new(ast.Assign, [_stored(owner)], call)], lost
         case ast.Return(value):
             if value:
                 yield [new(ast.Raise, value)], "the `return`"
@@ -110,6 +114,9 @@ def _moves(block: Block, at: int) -> Iterator[Rewrite]:
         is_elif = isinstance(end[0], ast.If) and end[0].col_offset == rest.col_offset
         words = "the `elif`, which an earlier test can skip" if is_elif else indented
         yield 1, [rest, *end], end[0], words
+    if isinstance(this, ast.If) and this.col_offset > 4 and not this.orelse:
+        stopping = altered(this, body=[*this.body, new(ast.Break)])
+        yield 1, [stopping], this.body[-1], "what the loop does after it"
     if isinstance(this, _LOOPS):
         for count in range(1, min(len(this.body), 5)):
             yield 1, [*this.body[:count], altered(this, body=this.body[count:])], this.body[0], once
