@@ -43,7 +43,7 @@ class Yes:
         (lambda p, r: None, "not yet", "returned nothing"),
         (lambda p, r: str(right(p, r)), "not yet", "should be a number"),
         (lambda p, r: Yes(), "not yet", "returned <Yes>"),
-        (lambda p, r: float("nan"), "not yet", "nan comes from"),
+        (lambda p, r: float("nan"), "not yet", "returned nan"),
         (lambda p, r: 100 * right(p, r), "not yet", "percentage"),
         (lambda p, r: round(right(p, r), 2), "not yet", "rounded"),
         (lambda p, r: 10**5000, "not yet", "huge number"),

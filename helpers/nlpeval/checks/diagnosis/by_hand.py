@@ -13,9 +13,7 @@ from nlpeval.checks.judging.seals import Seal, entries_of, entries_off, fits, is
 from nlpeval.checks.judging.wording import shown
 from nlpeval.checks.values import Compound, is_number
 
-NEARLY = Finding(
-    "nearly", "That is close. A rounded number must be the nearest: 2/3 is 0.67."
-)
+NEARLY = Finding("nearly", "That is close. If you round, take the nearest: 2/3 is 0.67.")
 QUOTED = Finding("text-for-number", "A number in quotes is text. Write it without the quotes.")
 Reading = tuple[Any, list[Finding]]
 

@@ -10,7 +10,7 @@ from nlpeval.checks.values import Other
 # A pattern for "the error's name: its message", the name of the mistake, and the advice.
 CRASHES = {
     "ZeroDivisionError": ("zero-division", "It divides by 0."),
-    "NameError": ("unknown-name", "Nothing has that name at that point."),
+    "NameError": ("unknown-name", "No name with that spelling has a value at that point."),
     "UnboundLocalError": ("no-starting-value", "No line has given that variable a value yet."),
     ENDLESS: ("endless-loop", "A loop never ends."),
     "RecursionError": ("endless-recursion", "The function calls itself without end."),
@@ -18,14 +18,8 @@ CRASHES = {
     "IndexError": ("past-the-end", "No item is at that position. The last is at len(...) - 1."),
     r"\w+: .*NoneType": ("uses-none", "It uses None as if it were a value."),
     "TypeError: .*is not callable": ("not-a-function", "Round brackets after a value call it."),
-    r"\w+: .*'(builtin_function_or_method|method|function)'": (
-        "not-called",
-        "A function is named there but not called. A call needs round brackets.",
-    ),
-    "TypeError: .*unhashable": (
-        "unhashable",
-        "A list, set or dict cannot be a member of a set, or a key of a dict. A tuple can.",
-    ),
+    r"\w+: .*'\w*(method|function)'": ("not-called", "A function is named there but not called."),
+    "TypeError: .*unhashable": ("unhashable", "Keys and set members must be fixed, as tuples are."),
     "ValueError: .*(empty sequence|is empty)": ("empty-input", "It has nothing to choose from."),
     "ValueError: (math domain|expected a positive)": (
         "outside-the-domain",
@@ -47,7 +41,6 @@ CRASHES = {
         "A comparison of two columns goes row by row, so both need the same rows.",
     ),
     "ValueError: Length of values": ("column-length", "A new column needs a value for each row."),
-    "TypeError: string indices": ("text-indexed", "What stands before the brackets is text."),
 }
 
 

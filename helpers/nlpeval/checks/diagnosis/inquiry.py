@@ -152,8 +152,6 @@ class Inquiry:
         elif not got.error and (not pointers or change is Change.VALUE):
             drawn = pointed_out(self.function, "drawing_lines", facts[0].name) if facts else []
             pointers = self._wrong_entry(group) or pointers or drawn
-        if not (got.error or pointers):
-            pointers = pointed_out(self.function, "unused_arguments")
         return Account(cases, [*name, *facts, *pointers])
 
     def _kind(self, number: int) -> tuple[Any, ...]:

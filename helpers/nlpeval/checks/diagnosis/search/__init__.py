@@ -7,19 +7,14 @@ import warnings
 from functools import singledispatch
 from typing import Any
 
-from nlpeval.checks.diagnosis.search.lines import (
-    drawing_lines,
-    entry_lines,
-    leftover_raise,
-    rehearsal,
-)
-from nlpeval.checks.diagnosis.search.pitfalls import pitfalls, unused_arguments
+from nlpeval.checks.diagnosis.search import lines
+from nlpeval.checks.diagnosis.search.pitfalls import pitfalls
 from nlpeval.checks.diagnosis.search.refusal import outside_refused
 from nlpeval.checks.diagnosis.search.repairs import repair
 from nlpeval.checks.diagnosis.search.replica import CannotCopy, Replica
 
-_READINGS = drawing_lines, entry_lines, leftover_raise, unused_arguments
-_TASKS: dict[str, Any] = {each.__name__: each for each in (*_READINGS, pitfalls, rehearsal, repair)}
+_ON_LINES = lines.drawing_lines, lines.entry_lines, lines.leftover_raise, lines.rehearsal
+_TASKS: dict[str, Any] = {f.__name__: f for f in (*_ON_LINES, pitfalls, repair)}
 
 
 @singledispatch

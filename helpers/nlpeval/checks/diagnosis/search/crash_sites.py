@@ -4,7 +4,6 @@ import ast
 import builtins
 import re
 import reprlib
-from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
 from itertools import islice
@@ -22,39 +21,20 @@ _SHORT = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
 _MODULES = ("math", "collections", "itertools", "statistics", "re", "string", "copy", "random")
 
 
-def _steps(error: BaseException) -> Iterator[TracebackType]:
-    step = error.__traceback__
-    while step:
-        yield step
-        step = step.tb_next
-
-
 def _node_at(replica: Replica, step: TracebackType) -> ast.AST | None:
     """A method call's position starts at the method's name, so nodes are matched by their end."""
     code = step.tb_frame.f_code
-    _, line, start, end = next(islice(code.co_positions(), step.tb_lasti // 2, None))
+    first, last, start, end = next(islice(code.co_positions(), step.tb_lasti // 2, None))
     trees = (t for f, t in replica.trees.items() if f.__code__.co_filename == code.co_filename)
     ending = [
         node
         for tree in trees
         for node in ast.walk(tree)
         if isinstance(node, ast.expr | ast.AugAssign)
-        and (node.end_lineno, node.end_col_offset) == (line, end)
+        and (node.end_lineno, node.end_col_offset) == (last, end)
+        and (node.lineno, node.col_offset) <= (first, start)
     ]
-    return ([node for node in ending if node.col_offset == start] or ending or [None])[-1]
-
-
-def _operands(node: Any, error: BaseException) -> list[ast.expr]:
-    match node:
-        case ast.BinOp(left, _, right) | ast.AugAssign(left, _, right):
-            return [right] if isinstance(error, ZeroDivisionError) else [left, right]
-        case ast.Subscript(left, right) | ast.Compare(left, _, [right]):
-            return [left, right]
-        case ast.Attribute(owner) | ast.Call(ast.Attribute(owner)) if type(error) is not ValueError:
-            return [owner, *getattr(node, "args", [])]
-        case ast.Call(called, arguments):
-            return [called] if "not callable" in str(error) else arguments
-    return []
+    return ending[-1] if ending else None
 
 
 def _described(value: Any) -> str:
@@ -63,27 +43,26 @@ def _described(value: Any) -> str:
         columns = f"the columns {reprlib.repr([*value])}" if [*value] else "no columns"
         return f"a table of {len(value)} row{'s' * (len(value) != 1)} with {columns}"
     if isinstance(value, list | tuple | set | dict):
-        return f"the {kind} {reprlib.repr(value)}, of length {len(value)}" if value else "empty"
+        return f"the {kind} {reprlib.repr(value)} (length {len(value)})" if value else "empty"
     if value is None or isinstance(value, int | float | str):
-        return f"{value:g}" if isinstance(value, float) and value % 1 else reprlib.repr(value)
+        return f"{value:g}" if isinstance(value, float) else reprlib.repr(value)
     return "a column" if kind == "Series" else ""
 
 
-def _values_met(operands: list[ast.expr], frame: FrameType) -> str:
+def _values_met(failed: ast.AST, error: BaseException, frame: FrameType) -> str:
     """What the failing operation was given. No call but `len` is made again, as it may not end."""
+    parts = [each for each in ast.iter_child_nodes(failed) if isinstance(each, ast.expr)]
+    if isinstance(failed, ast.Call) and isinstance(failed.func, ast.Attribute):
+        parts[0] = failed.func.value
+    elif isinstance(error, ZeroDivisionError) and isinstance(failed, ast.BinOp | ast.AugAssign):
+        parts = [*parts[-1:], *getattr(parts[-1], "args", [])]
     said = []
-    measured = (a for o in operands if type(o) is ast.Call and _calls(o) == {"len"} for a in o.args)
-    for node in [*operands, *measured]:
-        if _calls(node) <= {"len"} and not isinstance(node, ast.Constant):
+    for part in (each for each in parts if not isinstance(each, ast.Constant)):
+        if {ast.unparse(n.func) for n in ast.walk(part) if type(n) is ast.Call} <= {"len", GUARD}:
             with suppress(Exception):
-                value = eval(ast.unparse(node), {**frame.f_globals, **frame.f_locals})
-                if words := _described(value):
-                    said.append(f"{Replica.typed(frame.f_code.co_filename, node)} is {words}")
-    return f"There, {listed(dict.fromkeys(said[:3]))}." if said else ""
-
-
-def _calls(node: ast.AST) -> set[str]:
-    return {ast.unparse(n.func) for n in ast.walk(node) if type(n) is ast.Call} - {GUARD}
+                if words := _described(eval(ast.unparse(part), frame.f_globals | frame.f_locals)):
+                    said.append(f"{Replica.typed(frame.f_code.co_filename, part)} is {words}")
+    return f"There, {listed(said[:3])}." if said else ""
 
 
 def _unknown_name(error: NameError, line: str, frame: FrameType) -> tuple[str, str]:
@@ -144,7 +123,10 @@ def _cause(error: Any, calls: list[Any], variables: dict[str, Any]) -> tuple[str
 
 def cause_of(replica: Replica, error: BaseException) -> tuple[Finding, Finding]:
     """Where the code stopped, and the cause if that place shows it."""
-    own = [step for step in _steps(error) if step.tb_frame.f_globals is replica.namespace]
+    own, step = [], error.__traceback__
+    while step:
+        own += [step] if step.tb_frame.f_globals is replica.namespace else []
+        step = step.tb_next
     if not own:
         advice = "It cannot be called with these arguments. Keep the `def` line as it was given."
         called = isinstance(error, TypeError)
@@ -157,6 +139,7 @@ def cause_of(replica: Replica, error: BaseException) -> tuple[Finding, Finding]:
         name, advice = REFUSAL
     elif isinstance(error, NameError):
         name, advice = _unknown_name(error, getline(frame.f_code.co_filename, line), frame)
-    advice = advice or _values_met(_operands(nodes[-1], error), frame)
+    elif nodes[-1] and not advice:
+        advice = _values_met(nodes[-1], error, frame)
     stop = Finding("", f"It stopped at {where}.", line) if where else Finding()
     return stop, Finding(name, advice, line)

@@ -28,11 +28,8 @@ def _endless_loop(replica: Replica, case: Arguments) -> Finding:
     replica.meter.listener = None
     for function, tree in replica.trees.items():
         file = function.__code__.co_filename
-        for node in ast.walk(tree):
-            if (
-                isinstance(node, ast.For | ast.While)
-                and (file, node.lineno) in run[len(run) // 2 :]
-            ):
+        for node in (each for each in ast.walk(tree) if isinstance(each, ast.For | ast.While)):
+            if (file, node.lineno) in run[len(run) // 2 :]:
                 where = replica.quoted(file, node.lineno)
                 return Finding("", f"The loop on {where} was still turning.", node.lineno)
     return Finding()

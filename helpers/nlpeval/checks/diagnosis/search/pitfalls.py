@@ -133,17 +133,14 @@ def _in_a_loop(loop: ast.For, node: Any, values: Values) -> Remarks:
             if ast.Continue not in map(type, ast.walk(loop)):
                 yield (
                     "loop-ends-at-once",
-                    "this is indented so that the loop ends in its first turn",
+                    "this is indented so that the loop runs only once",
                 )
         case ast.For(target) if node is not loop and (again := own & names_in(target, ast.Store)):
             yield "name-taken-over", f"this loop takes over the outer loop's name `{min(again)}`"
         case ast.Subscript(ast.Name(row), _, ast.Store()) if row in own and "iterrows" in over:
-            if not any(_hands_on(each, row) for each in ast.walk(loop)):
+            handed_on = (a for n in ast.walk(loop) if isinstance(n, ast.Call) for a in n.args)
+            if row not in map(ast.unparse, handed_on):
                 yield "writes-to-a-copy", "a row from iterrows is a copy, so the table is unchanged"
-
-
-def _hands_on(node: ast.AST, variable: str) -> bool:
-    return isinstance(node, ast.Call) and variable in map(ast.unparse, node.args)
 
 
 def _remarks(tree: ast.AST, values: Values, silent: set[str]) -> Iterator[tuple[int, str, str]]:
@@ -159,12 +156,6 @@ def _remarks(tree: ast.AST, values: Values, silent: set[str]) -> Iterator[tuple[
                 for inner in ast.walk(node):
                     for name, words in _in_a_loop(node, inner, values):
                         yield getattr(inner, "lineno", 0), name, words
-
-
-def unused_arguments(replica: Replica) -> list[Finding]:
-    tree = replica.trees.get(replica.original)
-    unused = {each.arg for each in tree.args.args} - names_in(tree) if tree else set()
-    return [Finding("", f"It never uses its argument `{name}`.") for name in sorted(unused)]
 
 
 def pitfalls(replica: Replica, failing: list[Arguments]) -> list[Finding]:
