@@ -102,3 +102,26 @@ def test_a_preview_shows_a_figure_that_was_drawn_but_not_returned(monkeypatch, c
     source = "import matplotlib.pyplot as plt\ndef draw():\n    plt.plot([1, 2])\n    plt.show()"
     exec(f"{source}\npreview('draw')", {"preview": preview})
     assert "image/png" in shown[0] and "returned nothing" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("body", "true", "false"),
+    [
+        ("return 1 / len(gold[9:])", "`len(gold[9:])` is 0 and `gold[9:]` is empty", "main cases"),
+        ("n = 9\n    return gold[n] * 0.5", "and `n` is 9", "Line"),
+        ("return {'a': 1}[gold[0]] + 7", "`{'a': 1}` is the dict {'a': 1} (length 1)", "Line"),
+        ("return gold.lower()", "There, `gold` is the list", "Line"),
+        ("return gold.pop() / 2", "It stopped at line 2", "There,"),
+        ("sum = sum([1])\n    return sum", "`sum` hides the function", "has given"),
+        ("sum = 0\n    return sum([1])", "`sum` hides the function", "Round brackets"),
+        ("sum += 1\n    return sum", "No line has given that variable a value", "hides"),
+        ("return np.mean([1])", "Put `import numpy as np` above", "spelling"),
+        ("return sqrt(2)", "Put `from math import sqrt` above", "spelling"),
+        ("return len(predictd)", "The nearest spelling is `predicted`", "import"),
+        ("for g in gold:\n        break\n    return 0.3", "the loop runs only once", "Line"),
+        ("return len(gold) ^ 2", "^ is not a power", "Stuck"),
+    ],
+)
+def test_a_failure_is_told_from_what_the_code_met(told, body, true, false):
+    said = told("accuracy", f"def accuracy(gold, predicted):\n    {body}").partition("(edge")[0]
+    assert true in said and false not in said
