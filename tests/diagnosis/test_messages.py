@@ -306,6 +306,7 @@ def test_a_mistyped_call(capsys, call, given, words):
     [
         "answers.jsonl",
         pytest.param("more_answers.jsonl", marks=pytest.mark.exhaustive),
+        pytest.param("later_answers.jsonl", marks=pytest.mark.exhaustive),
         pytest.param("slips.jsonl", marks=pytest.mark.exhaustive),
     ],
 )

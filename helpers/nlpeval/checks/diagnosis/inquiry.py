@@ -98,7 +98,7 @@ class Inquiry:
         meaning = crashes.meaning(got)
         said = [meaning.advice, cause.advice]
         if not set(self.main) & set(self.failing):
-            said.append("The main cases pass. The docstring asks for a result in this case too.")
+            said.append("The docstring asks for a result in this case too.")
         return [crash, meaning._replace(advice=" ".join(filter(None, said)))]
 
     def _wrong_entry(self, group: list[int]) -> list[Finding]:
