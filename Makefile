@@ -49,5 +49,5 @@ lectures: setup
 
 bench: setup
 	for benchmark in grading holds term mutants scoring explorers exams; do .venv/bin/python benchmarks/$$benchmark.py || exit; done
-	.venv/bin/python benchmarks/diagnosis.py tests/diagnosis/slips.jsonl
+	.venv/bin/python benchmarks/diagnosis.py benchmarks/answers.jsonl
 	.venv/bin/python tests/differential.py 120
