@@ -49,7 +49,7 @@ def parts_used_by(part):
 
 @pytest.mark.parametrize("part", PARTS)
 def test_a_part_imports_only_lower_ones(part):
-    assert part in HEIGHT, "give it a place in LAYERS, and in docs/architecture.md"
+    assert part in HEIGHT, "give it a place in LAYERS, and in docs/maintainer/architecture.md"
     assert {used for used in parts_used_by(part) if HEIGHT[used] >= HEIGHT[part]} == set()
 
 

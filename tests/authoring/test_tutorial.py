@@ -1,4 +1,4 @@
-"""docs/writing-exercises.md, word for word, from the wheel and away from the checkout."""
+"""docs/author/writing-exercises.md, word for word, from the wheel and away from the checkout."""
 
 import html
 import json
@@ -109,7 +109,7 @@ def keep_one_unit(course):
 
 
 def test_the_tutorial(wheel_python, tmp_path):
-    page = (ROOT / "docs/writing-exercises.md").read_text("utf-8")
+    page = (ROOT / "docs/author/writing-exercises.md").read_text("utf-8")
     *steps, last = [
         (" ".join(prose.split()), language, block)
         for prose, language, block in re.findall(r"(?s)(.*?)```(\w+)\n(.*?)\n```", page)

@@ -61,7 +61,7 @@ def test_each_command_names_the_next_step_and_moodles_order(office):
 
 @pytest.mark.parametrize("zip_first", [False, True])
 def test_moodles_checklist_gets_the_grades_in_only_in_its_own_order(office, zip_first):
-    checklist = (ROOT / "docs/checklists.md").read_text("utf-8").split("\n## ")[1]
+    checklist = (ROOT / "docs/instructor/checklists.md").read_text("utf-8").split("\n## ")[1]
     lms = Moodle()
     lms.attempts[UNIT] = [Attempt(BO, office.work(10))]
     office.file("worksheet.csv", lms.class_list(UNIT))
@@ -89,7 +89,7 @@ def test_canvas_costs_the_same_however_late_so_the_docs_advise_its_own_policy(of
     lms.attempts[UNIT] = [Attempt(ANA, work, LATE), Attempt(BO, work, LATE.replace(month=3))]
     collect(office, lms.files(UNIT))
     assert office.scores() == {"1001": "8", "1002": "8"}
-    assert "use Canvas's own late policy" in (ROOT / "docs/lms.md").read_text("utf-8")
+    assert "use Canvas's own late policy" in (ROOT / "docs/reference/lms.md").read_text("utf-8")
 
 
 def test_a_group_with_an_ampersand_and_students_in_no_group(office):

@@ -7,7 +7,7 @@ import pytest
 from nlpeval import corpora, data, plots, scoring
 from nlpeval.data import prompted
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[2] / "docs/reference"
 
 
 @pytest.mark.parametrize("module", [scoring, plots, data, prompted, corpora])
