@@ -1,7 +1,7 @@
 """Small models of four systems: what each hands out, and how it matches what is uploaded.
 
-They follow the rules in docs/reference/lms.md, share no code with evalcourse.lms, and are not live systems.
-Moodle's follows what Moodle 4.5.6 was seen to do. All the students are simulated.
+They follow the rules in docs/reference/lms.md, share no code with evalcourse.lms, and are not
+live systems. Moodle's follows what Moodle 4.5.6 was seen to do. All the students are simulated.
 """
 
 import csv
