@@ -12,7 +12,7 @@ import nlpeval
 # The lowest first. Parts on one line do not import each other.
 LAYERS = """
 errors moved
-display files
+display files authors_code
 course sandbox catalogue
 grading questions
 marks gradescope

@@ -16,6 +16,16 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else "?" for character in text)
 
 
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def say(*lines: str) -> None:
+    """Print lines that may hold names from students' or an LMS's files."""
+    for line in lines:
+        print(printable(line))
+
+
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(box=None, pad_edge=False)
     for heading in headings:

@@ -49,9 +49,8 @@ def rehearsal(course: Course, unit: str) -> Iterator[Course]:
         copy = Course(CourseDirectory(config=config))
         copy.history = scratch / "history"
         _copy_gradebook(course, scratch / "gradebook.db")
-        _copy(course.root / course.layout.source_directory, scratch / "source")
-        autograded = course.root / course.layout.autograded_directory
-        for note in autograded.glob(".*"):
+        _copy(course.directory("source"), scratch / "source")
+        for note in course.directory("autograded").glob(".*"):
             _copy(note, scratch / "autograded" / note.name)
         for student in course.students(unit):
             _copy(*(each.folder("autograded", unit, student) for each in (course, copy)))

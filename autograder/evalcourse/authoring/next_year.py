@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from pathlib import Path
 
 from evalcourse.authoring.shipped import RECORD, without_dates
 from evalcourse.course.blueprint import Blueprint
-from evalcourse.course.folder import CONFIG, Course
+from evalcourse.course.folder import CONFIG, STEPS, Course
 from evalcourse.course.master import blueprint_of, points_in_heading
 from evalcourse.display import figure
 from evalcourse.errors import CourseError
@@ -19,7 +18,7 @@ _LEFT_BEHIND = {"docs", "exams", "exchange", "gradebook.db", "history", "reports
 
 
 def _content_folders(old: Course) -> list[str]:
-    source = old.root / old.layout.source_directory
+    source = old.directory("source")
     if not source.resolve().is_relative_to(old.root):
         raise CourseError(
             f"The masters of {old.root} lie outside it, in {source}. Copy them by hand."
@@ -69,11 +68,8 @@ def notices(old: Course, new: Course) -> list[str]:
             said.append(
                 f"{unit}: everyone was credited for {cells}, which ends here: {credit.reason}"
             )
-    steps = ("source", "release", "submitted", "autograded", "feedback")
-    known = {getattr(old.layout, f"{step}_directory") for step in steps} | _LEFT_BEHIND
+    known = {getattr(old.layout, f"{step}_directory") for step in STEPS} | _LEFT_BEHIND
     names = sorted(path.name for path in old.root.iterdir() if not is_litter(path.name))
-    if others := [
-        name for name in names if name not in known and not Path(new.root, name).exists()
-    ]:
+    if others := [name for name in names if name not in known and not (new.root / name).exists()]:
         said.append(f"Not copied, since they may hold students' work: {', '.join(others)}.")
     return said

@@ -6,8 +6,8 @@ from sqlalchemy import make_url
 
 from evalcourse.authoring.next_year import files_to_carry
 from evalcourse.authoring.release import release
-from evalcourse.authoring.shipped import RECORD, fingerprint, record_of, shipped_files
-from evalcourse.course.folder import CONFIG, Course
+from evalcourse.authoring.shipped import RECORD, record_of, shipped_files
+from evalcourse.course.folder import CONFIG, STEPS, Course
 from evalcourse.errors import CourseError
 from evalcourse.files import BUNDLED, CATALOGUE, QUESTIONS, write_atomically
 from nlpeval.checks.keys.unit_files import SUFFIX
@@ -22,8 +22,7 @@ def _filled(folder: Path, files: dict[str, bytes], origin: Path) -> Course:
     for name, content in files.items():
         write_atomically(folder / name, content)
     course = Course.at(folder.resolve())
-    steps = ("source", "release", "submitted", "autograded", "feedback")
-    places = [course.folder(step, ".").resolve() for step in steps]
+    places = [course.folder(step, ".").resolve() for step in STEPS]
     places.append(Path(make_url(course.layout.db_url).database or ""))
     if course.root != folder.resolve() or not all(p.is_relative_to(course.root) for p in places):
         raise CourseError(
@@ -38,7 +37,7 @@ def init(folder: Path, units: list[str] | None = None) -> Course:
     files = shipped_files()
     chosen = {f.name: f.content for f in files if not (units and f.unit) or f.unit in units}
     written = [file for file in files if not file.name.endswith(SUFFIX)]
-    record = record_of({file.name: fingerprint(file.name, file.content) for file in written})
+    record = record_of({file.name: file.fingerprint for file in written})
     course = _filled(folder, chosen | {RECORD: record}, BUNDLED)
     release(course, remake_keys=False)
     return course

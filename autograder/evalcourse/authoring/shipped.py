@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evalcourse.catalogue import belongs_to
+from evalcourse.course.digests import as_authored
 from evalcourse.course.folder import CONFIG
 from evalcourse.errors import CourseError
 from evalcourse.files import BUNDLED, CATALOGUE, QUESTIONS, contents, write_atomically
-from nlpeval.notebook.cells import grading_data, points, text_of
 from nlpeval.notebook.reading import Unreadable, load
 from nlpeval.text import decoded
 
@@ -22,13 +22,16 @@ RECORD = ".evalcourse-files.json"
 FIRST_RECORD = Path(__file__).with_name("first_release.json")
 VERSION = version("evalcourse")
 _DATED = ("due", "extensions")
-_ROLES = ("grade_id", "grade", "solution", "locked", "task")
 
 
 class File(NamedTuple):
     name: str  # its path within a course folder
     content: bytes
     unit: str = ""
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.name, self.content)
 
 
 def without_dates(settings: str) -> str:
@@ -75,17 +78,10 @@ def shipped_files() -> list[File]:
 def fingerprint(name: str, content: bytes) -> str:
     """What the instructor could have edited. Running a notebook or saving it is no edit."""
     if name.endswith(".ipynb"):
-        try:
-            cells = [
-                [cell["cell_type"], text_of(cell), cell.get("attachments") or None, points(cell)]
-                + [grading_data(cell).get(role) or None for role in _ROLES]
-                + [cell["metadata"].get(setting) or None for setting in ("tags", "slideshow")]
-                for cell in load(content)["cells"]
-                if text_of(cell).strip() or grading_data(cell)
-            ]
+        # A damaged notebook is not what was shipped, and its bytes will show that.
+        with suppress(Unreadable, KeyError, TypeError, AttributeError):
+            cells = as_authored(load(content), settings=("tags", "slideshow"))
             content = json.dumps(cells, sort_keys=True).encode()
-        except (Unreadable, KeyError, TypeError, AttributeError):
-            pass  # it is not what was shipped, which its bytes will show
     return sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:24]
 
 

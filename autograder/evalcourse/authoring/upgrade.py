@@ -60,9 +60,7 @@ def _barred_units(
         unit = master.unit
         if master.name not in given:
             rivals = [each for each in present if number_of(each) == number_of(unit)]
-            ours = _holds(_place(course, master), master) == fingerprint(
-                master.name, master.content
-            )
+            ours = _holds(_place(course, master), master) == master.fingerprint
             if rivals and not ours:
                 barred[unit] = Fate.TAKEN
         elif unit not in present:
@@ -74,7 +72,7 @@ def _barred_units(
 
 def _fate(path: Path, file: File, given: dict[str, str], barred: Fate | None) -> Fate:
     holds, bears_on_marks = _holds(path, file), not file.name.startswith(("notebooks/", QUESTIONS))
-    if holds == fingerprint(file.name, file.content):
+    if holds == file.fingerprint:
         return Fate.CURRENT
     if barred is Fate.TAKEN:
         return barred
@@ -114,7 +112,7 @@ def upgrade(course: Course, include_graded: bool = False) -> dict[Fate, list[str
         if fate in (Fate.ADDED, Fate.REPLACED):
             _write(course, path, file)
         if fate in (Fate.ADDED, Fate.REPLACED, Fate.CURRENT):
-            given[file.name] = fingerprint(file.name, file.content)
+            given[file.name] = file.fingerprint
         whole_unit = fate in (Fate.REMOVED, Fate.TAKEN) and barred.get(file.unit) is fate
         if (name := file.unit if whole_unit else file.name) not in fates[fate]:
             fates[fate].append(name)

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from evalcourse.authoring.key_renewal import renew_key, surprises
-from evalcourse.catalogue import Answer, Exercise, belongs_to, exercises, files_of
+from evalcourse.catalogue import Answer, Exercise, exercises, files_of_no_unit
 from evalcourse.course.answers import solutions_in, submission_of
 from evalcourse.course.folder import Course
 from evalcourse.course.lessons import headings_of
@@ -112,8 +112,7 @@ def _unknown_sections(course: Course, unit: str, catalogued: list[Exercise]) -> 
 def _prove(course: Course, unit: str, pool: Pool) -> Proof:
     blueprint, solutions = blueprint_of(course, unit), solutions_in(course.master(unit))
     renew_key(course, blueprint)
-    tests = [slot for slot in blueprint.slots if slot.is_test]
-    if not tests:
+    if not (tests := blueprint.tests):
         return Proof(0, 0, 0, [], ["it has no tests, so nothing was checked"])
     cells = {name: slot for slot in blueprint.slots for name in slot.functions}
     entries = exercises(unit, course.catalogue)
@@ -169,8 +168,7 @@ def stray_files(course: Course) -> list[str]:
     return [
         f"{CATALOGUE}/{path.name} matches no unit in source/. Name it after its unit, as "
         "unit03_f1.py is named after 03-f1, or delete it."
-        for path in files_of(course.catalogue)
-        if not any(belongs_to(path, unit) for unit in course.units())
+        for path in files_of_no_unit(course.catalogue, course.units())
     ]
 
 

@@ -6,16 +6,14 @@ visible cases, the hints, plausible wrong answers and other right ones.
 
 import ast
 import re
-import sys
-import traceback
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
+from evalcourse.authors_code import run_file
 from evalcourse.errors import CourseError
 from evalcourse.files import BUNDLED, CATALOGUE
 
@@ -142,6 +140,10 @@ def belongs_to(path: Path, unit: str) -> bool:
     return _plain(path.stem) == _plain(unit)
 
 
+def files_of_no_unit(folder: Path, units: list[str]) -> list[Path]:
+    return [path for path in files_of(folder) if not any(belongs_to(path, u) for u in units)]
+
+
 def file_of(unit: str, folder: Path) -> Path | None:
     paths = [path for path in files_of(folder) if belongs_to(path, unit)]
     if len(paths) > 1:
@@ -152,21 +154,9 @@ def file_of(unit: str, folder: Path) -> Path | None:
 
 @cache
 def _run(path: Path, source: bytes) -> list[Exercise]:
-    """Not an import, which would keep an edited file's old version or another course's."""
-    module = sys.modules[f"catalogue:{path}"] = ModuleType(f"catalogue:{path}")
-    module.__file__ = str(path)
-    try:
-        exec(compile(source, path, "exec"), vars(module))
-    except (Exception, SystemExit) as error:  # it is the instructor's Python
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
-        line = lines[-1] if lines else getattr(error, "lineno", None)
-        cause = error.msg if isinstance(error, SyntaxError) else error
-        raise CourseError(
-            f"{CATALOGUE}/{path.name}, line {line or 1}: {type(error).__name__}: {cause}"
-        ) from None
-    found = {id(each): each for each in vars(module).values() if isinstance(each, Exercise)}
-    return list(found.values())
+    """The source is an argument so that an edited file is run again."""
+    values = run_file(path, source, CATALOGUE).values()
+    return list({id(each): each for each in values if isinstance(each, Exercise)}.values())
 
 
 def exercises_in(path: Path) -> list[Exercise]:

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from evalcourse.authoring.key_renewal import renew_key
-from evalcourse.commands.shared import say, this_course, this_unit
+from evalcourse.commands.shared import this_course, this_unit
 from evalcourse.course.folder import Course
-from evalcourse.display import print_table
+from evalcourse.display import print_table, say
 from evalcourse.errors import CourseError
 from evalcourse.grading.pool import Pool
 from nlpeval.text import counted
@@ -170,6 +170,6 @@ def gradescope(unit: str, out: Path, timeout: float) -> int:
                 f"Run `evalcourse verify {blueprint.unit}`."
             )
         write_autograder(blueprint, timeout, out)
-    points = sum(slot.points or 0 for slot in blueprint.slots if slot.is_test)
+    points = sum(slot.points or 0 for slot in blueprint.tests)
     print(f"Wrote {out}. In Gradescope, set the autograder's points to {points:g}.")
     return 0

@@ -5,16 +5,10 @@ from pathlib import Path
 
 from nbgrader.converters import Autograde
 
-from evalcourse.commands.shared import (
-    require_submissions,
-    say,
-    this_course,
-    this_unit,
-    unit_or_exam,
-)
+from evalcourse.commands.shared import require_submissions, this_course, this_unit, unit_or_exam
 from evalcourse.course.conversion import Conversion
 from evalcourse.course.master import blueprint_of
-from evalcourse.display import print_table
+from evalcourse.display import print_table, say
 from evalcourse.marks.changes import print_changes
 from evalcourse.marks.saving import keep_histories, noted_standings, saved_standings
 from evalcourse.marks.standing import Status

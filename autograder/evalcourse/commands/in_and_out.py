@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from evalcourse.commands.shared import require_submissions, say, this_course, unit_or_exam
-from evalcourse.display import print_table
+from evalcourse.commands.shared import require_submissions, this_course, unit_or_exam
+from evalcourse.display import print_table, say
 from evalcourse.errors import CourseError
 from evalcourse.marks.changes import print_changes
 from evalcourse.marks.saving import noted_standings, refresh

@@ -9,7 +9,6 @@ from sqlalchemy.exc import DatabaseError
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.course.master import blueprint_of
-from evalcourse.display import printable
 from evalcourse.errors import CourseError
 
 
@@ -39,9 +38,3 @@ def require_submissions(course: Course, unit: str) -> None:
     if not course.students(unit):
         first = "marks" if course.is_exam(unit) else "collect"
         raise CourseError(f"Nothing has been handed in for {unit}. Run `evalcourse {first}` first.")
-
-
-def say(*lines: str) -> None:
-    """These may hold names from an LMS's files."""
-    for line in lines:
-        print(printable(line))

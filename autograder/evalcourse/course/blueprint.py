@@ -19,6 +19,14 @@ class Blueprint:
     signatures: dict[str, list[str]]  # unit -> what marks a notebook as that unit's
 
     @property
+    def graded(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.points is not None]
+
+    @property
+    def tests(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.is_test]
+
+    @property
     def points(self) -> dict[str, float]:
         return {slot.grade_id: slot.points for slot in self.slots if slot.points is not None}
 
@@ -26,9 +34,8 @@ class Blueprint:
     def exercises(self) -> dict[str, list[Slot]]:
         """Each exercise's graded cells."""
         found: dict[str, list[Slot]] = {}
-        for slot in self.slots:
-            if slot.points is not None:
-                found.setdefault(slot.exercise or slot.grade_id, []).append(slot)
+        for slot in self.graded:
+            found.setdefault(slot.exercise or slot.grade_id, []).append(slot)
         return found
 
     def exercise_of(self, cell: str) -> str:
@@ -41,7 +48,7 @@ class Blueprint:
         bound = Counter(name for slot in self.slots if not slot.is_test for name in slot.names)
         asked_for = [name for slot in self.slots if slot.is_answer for name in slot.names]
         return all(bound[name] == 1 for name in asked_for) and all(
-            functions.get(slot.exercise) and not slot.shared for slot in self.slots if slot.is_test
+            functions.get(slot.exercise) and not slot.shared for slot in self.tests
         )
 
     @property

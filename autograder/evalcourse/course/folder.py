@@ -15,6 +15,7 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import SAWarning
 from traitlets.config import Config, PyFileConfigLoader
 
+from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.exam_master import exam_master
 from evalcourse.course.settings import Settings, read_settings
 from evalcourse.errors import CourseError
@@ -24,6 +25,7 @@ from nlpeval.notebook.reading import Unreadable, load
 
 CONFIG = "nbgrader_config.py"
 EXAMS, EXAM = "exams", "exam.json"
+STEPS = ("source", "release", "submitted", "autograded", "feedback")  # nbgrader's folders
 # They are about nbgrader's own tables, and would bury any warning that matters.
 warnings.filterwarnings("ignore", category=SAWarning)
 
@@ -37,9 +39,9 @@ def _address_of(gradebook: Path, unquoted: str) -> str:
     address = URL.create("sqlite", database=str(gradebook)).render_as_string()
     if make_url(address).database != str(gradebook):
         raise CourseError(f"SQLAlchemy cannot open {gradebook}. Take the ? out of that path.")
-    astray = Path(make_url(unquoted).database or "")
-    if astray.is_file() and not gradebook.exists():
-        raise CourseError(f"This course's gradebook was saved as {astray}. Move it to {gradebook}.")
+    stray = Path(make_url(unquoted).database or "")
+    if stray.is_file() and not gradebook.exists():
+        raise CourseError(f"This course's gradebook was saved as {stray}. Move it to {gradebook}.")
     return address
 
 
@@ -72,11 +74,24 @@ class Course:
     def settings(self) -> Settings:
         return read_settings(self.root / "course.toml", self.units())
 
+    def directory(self, step: str) -> Path:
+        """Where the configuration puts one of the STEPS."""
+        return self.root / str(getattr(self.layout, f"{step}_directory"))
+
     def folder(self, step: str, unit: str, student: str = ".") -> Path:
-        """`step` is source, release, submitted, autograded or feedback."""
         return Path(
             self.layout.format_path(getattr(self.layout, f"{step}_directory"), student, unit)
         )
+
+    def notebook(self, step: str, blueprint: Blueprint, student: str) -> Path:
+        return self.folder(step, blueprint.unit, student) / f"{blueprint.notebook}.ipynb"
+
+    def feedback_page(self, blueprint: Blueprint, student: str) -> Path:
+        return self.folder("feedback", blueprint.unit, student) / f"{blueprint.notebook}.html"
+
+    def unit_note(self, unit: str, kind: str) -> Path:
+        """A small file about a whole unit, for what the gradebook has no column for."""
+        return self.directory("autograded") / f".{unit}.{kind}"
 
     def units(self) -> list[str]:
         masters = self.folder("source", ".").glob("*/*.ipynb")
@@ -149,14 +164,12 @@ class Course:
 
     def students(self, unit: str) -> list[str]:
         """Those who handed something in."""
-        top = self.root / self.layout.submitted_directory
-        names = [path.name for path in top.glob("[!.]*")]
+        names = [path.name for path in self.directory("submitted").glob("[!.]*")]
         return sorted(name for name in names if self.folder("submitted", unit, name).is_dir())
 
     def secrets(self) -> list[Path]:
         """What student code must not read, wherever the configuration has put it."""
-        steps = ("source", "submitted", "autograded", "feedback")
-        folders = [self.root / getattr(self.layout, f"{step}_directory") for step in steps]
+        folders = [self.directory(step) for step in STEPS if step != "release"]
         return [self.root, self.catalogue, self.root / QUESTIONS, *folders]
 
     def gradebook(self) -> Gradebook:

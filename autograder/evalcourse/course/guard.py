@@ -12,14 +12,14 @@ from typing import Any, NamedTuple
 
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
 
-from evalcourse.course.folder import Course
+from evalcourse.course.folder import EXAMS, Course
 from evalcourse.course.lessons import read_lesson
 from evalcourse.course.master import SILENT, other_files
 from evalcourse.course.references import with_pictures
 from evalcourse.course.signs import as_read, letters, staff_file_in
 from evalcourse.course.unpacking import CannotLookInside, unpacked
 from evalcourse.errors import CourseError
-from evalcourse.files import contents, files_in
+from evalcourse.files import CATALOGUE, QUESTIONS, contents, files_in
 from nlpeval.checks.keys.unit_files import SUFFIX
 from nlpeval.notebook.cells import Cell, grade_id, is_answer, text_of
 from nlpeval.notebook.reading import stored_cells
@@ -95,7 +95,7 @@ class _Guard:
                     shown.append(rest)
             if (lesson := self.course.lesson_path(unit)).is_file():
                 shown += map(text_of, stored_cells(lesson))
-        for folder in ("autograder/catalogue", "autograder/questions", "exams"):
+        for folder in (CATALOGUE, QUESTIONS, EXAMS):
             for name, content in contents(self.course.root / folder).items():
                 hidden.append((f"the answers in {folder}/{name}", decoded(content)))
                 with suppress(ValueError, RecursionError):
@@ -130,12 +130,8 @@ class _Guard:
         course, found = self.course, defaultdict(list)
         released = files_in(course.folder("release", "."), most=math.inf)
         given = {path.name for path in released if path.suffix != ".ipynb"}
-        for folder in (
-            course.layout.submitted_directory,
-            course.layout.feedback_directory,
-            "history",
-        ):
-            for path in files_in(course.root / folder, most=math.inf):
+        for folder in (course.directory("submitted"), course.directory("feedback"), course.history):
+            for path in files_in(folder, most=math.inf):
                 if path.name not in given and (size := path.stat().st_size) >= SMALLEST_WORK:
                     found[size].append(path)
         if (roster := course.root / "roster.json").is_file():

@@ -6,14 +6,13 @@ from pathlib import Path
 
 from sqlalchemy import make_url
 
-from evalcourse.course.folder import CONFIG, EXAM, Course
+from evalcourse.course.folder import CONFIG, EXAM, STEPS, Course
 from evalcourse.course.signs import StaffFile, as_read, letters, staff_file_in
 from evalcourse.course.unpacking import CannotLookInside, unpacked
 from evalcourse.errors import CourseError
 
 FILES = ("gradebook.db", "roster.json", "course.toml", CONFIG, ".evalcourse-files.json")
 FOLDERS = ("notebooks", "autograder", "helpers", "history", "exams", "exchange", ".git")
-STEPS = ("source", "submitted", "autograded")
 # The commands remake the folders in these, and pass over a loose file such as release/03.zip.
 REMADE_STEPS = ("release", "feedback")
 # What `exam` writes beside exam.json, and what holds people's work wherever it lies.
@@ -43,20 +42,20 @@ def _work_in(path: Path) -> str:
 
 
 def refuse_to_replace(course: Course, out: Path) -> None:
-    path, layout = out.resolve(), course.layout
+    path = out.resolve()
     files = [course.root / name for name in (*FILES, ".evalcourse.lock")]
-    files.append(course.root / (make_url(layout.db_url).database or FILES[0]))
+    files.append(course.root / (make_url(course.layout.db_url).database or FILES[0]))
     in_another_course = path.name.casefold() in FILES and (path.parent / CONFIG).is_file()
     if in_another_course or any(_is(path, each) for each in files):
         raise CourseError(f"{out} is a file that the course keeps. Write to another one.")
     if what := _work_in(path):
         raise CourseError(f"{out} is {what}, which the course keeps. Write to another file.")
 
-    steps = {s: course.root / getattr(layout, f"{s}_directory") for s in STEPS + REMADE_STEPS}
-    folders = [*(course.root / name for name in FOLDERS), *steps.values()]
+    folders = [*(course.root / name for name in FOLDERS), *map(course.directory, STEPS)]
     if isinstance(exchange := course.config.Exchange.get("root"), str):
         folders.append(course.root / exchange)
-    if path.suffix and not path.is_dir() and any(_is(path.parent, steps[s]) for s in REMADE_STEPS):
+    is_loose_file = path.suffix and not path.is_dir()
+    if is_loose_file and any(_is(path.parent, course.directory(step)) for step in REMADE_STEPS):
         return
     for folder in folders:
         if any(_is(each, folder) for each in (path, *path.parents)):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from evalcourse.course.folder import Course, number_of
-from evalcourse.display import print_table, printable
+from evalcourse.display import print_table, say
 from evalcourse.errors import CourseError
 from evalcourse.exams import setting
 from evalcourse.exams.exam import Exam
@@ -40,7 +40,7 @@ def _write(course: Course, name: str, drawn: setting.Drawn, out: Path) -> None:
         f"Keep that folder private. After the exam, fill in {SHEET} and run: "
         f"evalcourse marks {name} {out / SHEET}",
     ]
-    print(*map(printable, lines), sep="\n")
+    say(*lines)
 
 
 def run(

@@ -14,7 +14,6 @@ from evalcourse.exams.rendering import templates
 from evalcourse.files import write_atomically
 from evalcourse.marks.standing import Standing
 from evalcourse.pages.feedback import reasons_for
-from evalcourse.pages.render import Task
 from evalcourse.pages.work import Work
 from evalcourse.questions.variant import Variant
 
@@ -43,12 +42,12 @@ def _answers(
     boxes, answers = boxes_of(exam, page, version), []
     for number, question in enumerate(exam.versions[version], 1):
         cell = cell_of(number)
-        task = Task(cell, "", blueprint.exercises[cell])
-        answers.append(answer := Answered(number, question, task.earned(entry)))
+        graded = blueprint.exercises[cell]
+        answers.append(answer := Answered(number, question, entry.earned(graded)))
         if answer.earned is not None:
             answer.box = boxes[cell][1] if cell in boxes else None
             answer.blank = page.typed.get(cell) == BLANK
-            answer.reasons = reasons_for(task, standing)
+            answer.reasons = reasons_for(graded, standing)
             comments = (page.typed.get(comment_on(cell)), entry.comments.get(cell))
             answer.comments = [each for each in comments if each and each != BLANK]
     return answers
@@ -70,6 +69,6 @@ def write_exam_feedback(
             site=course.settings.site,
             show_solutions=show_solutions,
         )
-        pages.append(course.folder("feedback", name, standing.student) / f"{name}.html")
+        pages.append(course.feedback_page(blueprint, standing.student))
         write_atomically(pages[-1], html)
     return pages

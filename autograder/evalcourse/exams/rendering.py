@@ -1,7 +1,5 @@
 """The templates of an exam's feedback and report, which extend those of a unit's pages."""
 
-from base64 import b64encode
-
 from jinja2 import ChoiceLoader, PackageLoader
 from markupsafe import Markup
 
@@ -14,6 +12,5 @@ templates = render.templates.overlay(
 templates.filters = templates.filters | {
     "blocks": lambda text: Markup(markup.html(text)),
     "inline": lambda text: Markup(markup.inline_html(text)),
-    "svg_address": lambda svg: f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}",
     "percent": lambda share: "–" if share is None else f"{share:.0%}",
 }

@@ -8,7 +8,7 @@ from nbgrader.api import MissingEntry
 from evalcourse.batch import Run, grade_unit
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
-from evalcourse.display import print_table, printable
+from evalcourse.display import print_table, say
 from evalcourse.exams.answer_page import AnswerPage
 from evalcourse.exams.entering import enter_rows
 from evalcourse.exams.exam import Exam
@@ -95,7 +95,7 @@ def read_answers(course: Course, blueprint: Blueprint, files: list[Path], overwr
         lines.append(f"Empty cells, taken for boxes left blank: {', '.join(theirs)}.")
     if not done.has_class_list:
         lines.append("No id could be checked, as there is no class list: run `evalcourse roster`.")
-    print(*map(printable, lines), sep="\n")
+    say(*lines)
     if done.changed:
         print_table(["corrected", "column", "from", "to"], done.changed)
         print_changes(run.changes, "after this")

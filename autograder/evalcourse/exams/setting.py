@@ -17,11 +17,11 @@ from evalcourse.files import contents, together, write_atomically
 from evalcourse.marks.roster import Roster
 from evalcourse.questions import bank
 from evalcourse.questions.bank import Question
-from evalcourse.questions.drawing import unseen_variants
+from evalcourse.questions.drawing import SAFE_SEED, unseen_variants
 from evalcourse.questions.variant import Variant
 
 TITLE = "Exam: evaluating NLP systems"
-LONGEST_TITLE, LONGEST_NAME, SAFE_SEED = 120, 60, 12  # characters
+LONGEST_TITLE, LONGEST_NAME = 120, 60  # characters
 
 
 @dataclass

@@ -63,7 +63,7 @@ def main(root: Path) -> None:
             if name in result.checks  # any other would tell of a hidden test
         ]
         report["output"] = "\n\n".join(failed) or "Every visible check passes."
-        report["tests"] = [_test(slot, result) for slot in blueprint.slots if slot.is_test]
+        report["tests"] = [_test(slot, result) for slot in blueprint.tests]
     (root / "results/results.json").write_text(json.dumps(report, indent=1), encoding="utf-8")
 
 

@@ -30,9 +30,9 @@ PLAIN = "student name status score max_score marked_so_far late late_penalty com
 
 @dataclass
 class Exported:
-    written: int
-    left_blank: Counter[str]
-    not_in_template: list[str]
+    written: int = 0
+    left_blank: Counter[str] = field(default_factory=Counter)
+    not_in_template: list[str] = field(default_factory=list)
     notice: str = ""
     doubts: list[tuple[str, str]] = field(default_factory=list)  # (folder, why)
     warnings: list[str] = field(default_factory=list)
@@ -40,32 +40,18 @@ class Exported:
 
 
 def _plain_rows(everyone: list[Standing], blueprint: Blueprint, by_exercise: bool) -> Rows:
-    exercises: dict[str, list[str]] = {}
-    for slot in blueprint.slots:
-        if by_exercise and slot.points is not None:
-            exercises.setdefault(slot.exercise or slot.grade_id, []).append(slot.grade_id)
+    exercises = blueprint.exercises if by_exercise else {}
     columns = [*PLAIN.split(), "group"]
     rows = [columns + [f"{name} (exercise)" if name in columns else name for name in exercises]]
     for each in everyone:
         entry = each.entry
         row = [each.student, each.name, each.status, figure(each.score)]
         row += [figure(blueprint.max_score), figure(each.so_far), "yes" if each.late else ""]
-        row += [figure(entry.penalty if entry else None), _comments(each)]
+        row += [figure(entry.penalty if entry else None), "\n".join(each.comments)]
         row += ["; ".join(each.problems), each.match.group]
-        rows.append(row + [figure(_earned(each, cells)) for cells in exercises.values()])
+        row += [figure(entry.earned(cells) if entry else None) for cells in exercises.values()]
+        rows.append(row)
     return rows
-
-
-def _earned(standing: Standing, cells: list[str]) -> float | None:
-    """None while any of the cells is unmarked or held."""
-    if not standing.entry or not standing.holds.keys().isdisjoint(cells):
-        return None
-    scores = [standing.entry.marks[cell].score for cell in cells]
-    return None if None in scores else sum(filter(None, scores))
-
-
-def _comments(standing: Standing) -> str:
-    return "\n".join(standing.entry.comments.values()) if standing.entry else ""
 
 
 def _uses_decimal_commas(sheet: Sheet) -> bool:
@@ -92,12 +78,12 @@ def _from_template(
     rows = {person: member.key for person, member in zip(people, sheet.members, strict=True)}
     handed_in = {each.student: each for each in everyone if each.handed_in}
     matches = Matcher(roster, unit).all({name: each.account for name, each in handed_in.items()})
+    # In a worksheet, a row may have no name, but it has its participant's number.
+    is_worksheet = any(PARTICIPANT in each.ids for each in sheet.members[:1])
     found: dict[str, Standing] = {}
     for folder, match in matches.items():
         theirs = [rows[person.id] for person in match.people if person.id in rows]
-        if any(
-            PARTICIPANT in each.ids for each in sheet.members[:1]
-        ):  # a row may have no name, but has its number
+        if is_worksheet:
             theirs = [n.participant for n in match.lines if n.participant in sheet.students]
         found |= dict.fromkeys(theirs, handed_in[folder])
         if match.doubt and (theirs or match.candidates):
@@ -157,7 +143,7 @@ def _fill(
             if (had := number_in(row[sheet.column])) is not None and had != float(grade):
                 (fell if had > float(grade) else rose).append(student)
             row[sheet.column] = grade.replace(".", ",") if commas else grade
-            comments = [*standing.entry.comments.values()] if standing.entry else []
+            comments = standing.comments
             events = standing.ledger.events if standing.ledger else []
             earlier = [each.text for each in events if isinstance(each, Commented)]
             done.written += 1
@@ -186,7 +172,7 @@ def export(
     by_exercise: bool = False,
     units: Sequence[str] = (),
 ) -> Exported:
-    done = Exported(0, Counter(), [])
+    done = Exported()
     if kind == "csv":
         if template:
             raise CourseError(f"--template goes with --format {', '.join(sorted(SYSTEMS))}.")
@@ -220,7 +206,7 @@ def _keep_worksheet(course: Course, blueprint: Blueprint, template: Path, sheet:
     """Its times are stored as `roster` stores them, so that every output has the same scores."""
     unit, roster = blueprint.unit, Roster.read(course.root)
     before = standings(course, blueprint, roster)
-    _from_template(before, sheet, roster, unit, Exported(0, Counter(), []))  # or it is refused
+    _from_template(before, sheet, roster, unit, Exported())  # or it is refused
     if this := _with_template(roster, sheet.members, unit)[0].listing(unit):
         for other in roster.listings:
             if other.units and unit not in other.units and this.is_download_of(other):

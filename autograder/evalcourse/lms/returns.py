@@ -38,7 +38,7 @@ def write_feedback_zip(
     system = used.most_common(1)[0][0] if used else PLAIN
     done, files, pages = Returned(0, system.how_to_return), dict[str, bytes](), []
     for each in handed_in:
-        path = course.folder("feedback", unit, each.student) / f"{blueprint.notebook}.html"
+        path = course.feedback_page(blueprint, each.student)
         origin = Origin.read(course.folder("submitted", unit, each.student))
         try:
             if not each.entry and each.status != Status.UNREADABLE:

@@ -1,6 +1,5 @@
 """`evalcourse export all`: one row a student, and a column a unit."""
 
-from collections import Counter
 from pathlib import Path
 
 from evalcourse.course.folder import Course
@@ -32,7 +31,7 @@ def _former_units(course: Course) -> list[str]:
 
 
 def export_term(course: Course, out: Path) -> Exported:
-    roster, done = Roster.read(course.root), Exported(0, Counter(), [])
+    roster, done = Roster.read(course.root), Exported()
     done.warnings = [
         f"{unit} has work but is no longer in source/, so it is not counted. Put it back under "
         "that name to count it."

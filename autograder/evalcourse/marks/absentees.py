@@ -12,7 +12,7 @@ def absentees(
     """While any work is anonymous, nobody is known to be missing."""
     if any(each.match.anonymous for each in present):
         return []
-    index, submitted = matcher.index, course.root / course.layout.submitted_directory
+    index, submitted = matcher.index, course.directory("submitted")
     accounted = {p.id for each in present for p in each.match.people + each.match.candidates}
     absent = [Standing.without_work(p) for p in index.people.values() if p.id not in accounted]
     for each in absent:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, tzinfo
 
 from evalcourse.course.blueprint import Blueprint, Slot
-from evalcourse.display import figure, print_table, printable
+from evalcourse.display import figure, one_line, print_table, say
 from evalcourse.grading.result import Check
 from evalcourse.marks.changes import in_words
 from evalcourse.marks.history import (
@@ -25,14 +25,10 @@ from evalcourse.marks.standing import HELD, Standing, Status
 GRADER = "the grader"
 
 
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
 def _said_by(check: Check) -> str:
     """Tables do not fit a line. The feedback page has them."""
     evidence = "" if "\n" in check.message and check.advice else check.message
-    return _one_line(f"The check said: {evidence} {check.advice}")
+    return one_line(f"The check said: {evidence} {check.advice}")
 
 
 def _who(event: Decision | Credited) -> str:
@@ -125,7 +121,7 @@ class _Account:
             return [cell, "to mark", "", "", ""]
         if ground:
             automatic = "" if mark.auto is None else f"The grader gave {figure(mark.auto)}."
-            why[:0] = [ground.reason and f"“{_one_line(ground.reason)}”", automatic]
+            why[:0] = [ground.reason and f"“{one_line(ground.reason)}”", automatic]
         by, event = (_who(ground), ground) if ground else (GRADER, self.first_gave(cell))
         score = f"{figure(mark.score)} of {figure(slot.points)}"
         return [cell, score, by, self.when(event), " ".join(filter(None, why))]
@@ -136,7 +132,7 @@ class _Account:
         last = None
         for event in self.ledger.events:
             if told := _told(event, self.ledger):
-                rows.append([self.when(event), told[0], _one_line(told[1]), ""])
+                rows.append([self.when(event), told[0], one_line(told[1]), ""])
             elif isinstance(event, Scored):
                 if not rows or rows[-1][3] or rows[-1][1] == "export":
                     rows.append([self.when(event), "", _why_it_moved(last, event), ""])
@@ -150,7 +146,7 @@ class _Account:
                 old = ", not shown since it is about other work" * (
                     cell in standing.ruling.outdated_comments
                 )
-                yield f"Comment on {cell} ({_who(comment)}{old}): {_one_line(comment.text)}"
+                yield f"Comment on {cell} ({_who(comment)}{old}): {one_line(comment.text)}"
         if standing.entry and (standing.late or standing.entry.penalty):
             cost = figure(standing.entry.penalty) or "nothing"
             yield f"Late, which costs {cost}. {standing.lateness}".strip()
@@ -172,18 +168,14 @@ def print_account(standing: Standing, blueprint: Blueprint, zone: tzinfo) -> Non
     who = " ".join(dict.fromkeys(filter(None, (standing.student, standing.name))))
     score = f"{figure(standing.score)} of {figure(blueprint.max_score)}"
     score = f"no score ({standing.status})" if standing.score is None else score
-    print(printable(f"{who}, {blueprint.unit}: {score}"))
-    for problem in standing.problems:
-        if not problem.startswith(HELD):
-            print(printable(f"Needs attention: {problem}."))
+    say(f"{who}, {blueprint.unit}: {score}")
+    say(*(f"Needs attention: {each}." for each in standing.problems if not each.startswith(HELD)))
     if not standing.ledger:
         return
     account = _Account(standing, standing.ledger, zone)
     if standing.entry:
         print()
-        graded = [slot for slot in blueprint.slots if slot.points is not None]
-        print_table(["cell", "mark", "by", "when", "why"], map(account.mark_row, graded))
-    for remark in account.remarks():
-        print(printable(remark))
+        print_table(["cell", "mark", "by", "when", "why"], map(account.mark_row, blueprint.graded))
+    say(*account.remarks())
     print()
     print_table([f"when ({zone})", "by", "history", "score"], account.history_rows())

@@ -26,7 +26,7 @@ LONGEST_REASON = 2000
 
 def cells_named(blueprint: Blueprint, name: str) -> list[Slot]:
     """A graded cell, or all those of an exercise."""
-    cells = {slot.grade_id: [slot] for slot in blueprint.slots if slot.points is not None}
+    cells = {slot.grade_id: [slot] for slot in blueprint.graded}
     known = blueprint.exercises | cells
     fitting = [each for each in known if each == name]
     fitting = fitting or [each for each in known if each.lower() == name.strip().lower()]

@@ -5,6 +5,7 @@ import shutil
 from hashlib import sha256
 from pathlib import Path
 
+from evalcourse.display import one_line
 from evalcourse.files import replacing
 from evalcourse.grading.annotate import inert
 from evalcourse.marks.history import Credited
@@ -49,29 +50,29 @@ def _while_held(text: str, cells: list[str], name: str) -> str:
     return f'<style>{hidden}</style>\n\n<div class="{name}">\n\n{text}\n\n</div>'
 
 
-def _one_line(text: str) -> str:
-    return inert(" ".join(text.split()))
+def _as_plain_text(text: str) -> str:
+    return inert(one_line(text))
 
 
 def _notices(standing: Standing) -> tuple[list[str], dict[str, list[str]]]:
     """Those for the top of the notebook, and those that stand above a cell."""
     if not (standing.entry and standing.ruling):
-        why = _one_line(standing.problems[0])
+        why = _as_plain_text(standing.problems[0])
         return [f"> **This needs grading again:** {why}. The marks below are out of date."], {}
     ruling, top, above = standing.ruling, [], dict[str, list[str]]()
     if ruling.holds:
-        reasons = "".join(f"\n> - `{c}`: {_one_line(why)}" for c, why in ruling.holds.items())
+        reasons = "".join(f"\n> - `{c}`: {_as_plain_text(why)}" for c, why in ruling.holds.items())
         text = f"> **Held for you.** Give each of these cells a mark.\n>{reasons}"
         top.append(_while_held(text, [*ruling.holds], "held"))
     for number, (cell, why) in enumerate(ruling.holds.items()):
-        text = f"> **Held:** {_one_line(why)}."
+        text = f"> **Held:** {_as_plain_text(why)}."
         if cell in ruling.outdated_comments.values():
             text += " Check the comment too: giving a mark here keeps it."
         above[cell] = [_while_held(text, [cell], f"held-{number}")]
     for cell, ground in ruling.grounds.items():
         if ground.reason:
             what = "Credit for everyone" if isinstance(ground, Credited) else "Adjusted"
-            above.setdefault(cell, []).append(f"> **{what}:** {_one_line(ground.reason)}")
+            above.setdefault(cell, []).append(f"> **{what}:** {_as_plain_text(ground.reason)}")
     return top, above
 
 

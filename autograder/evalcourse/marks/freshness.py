@@ -33,8 +33,7 @@ class Freshness:
         self.master = master_digest(course, blueprint.unit)
 
     def notebook(self, step: str, student: str) -> Path:
-        folder = self.course.folder(step, self.blueprint.unit, student)
-        return folder / f"{self.blueprint.notebook}.ipynb"
+        return self.course.notebook(step, self.blueprint, student)
 
     def is_current(self, student: str, record: Record | None) -> bool:
         submitted, graded = (self.notebook(step, student) for step in ("submitted", "autograded"))

@@ -14,7 +14,7 @@ from nbgrader import api
 from nbgrader.api import Comment, Grade, Student, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import bindparam, insert, select, update
 
-from evalcourse.course.blueprint import Blueprint
+from evalcourse.course.blueprint import Blueprint, Slot
 from evalcourse.grading.result import Result
 
 FEW = 500  # submissions that a query may name; a database takes only so many parameters
@@ -65,6 +65,17 @@ class Entry:
     @property
     def total(self) -> float:
         return sum(mark.score or 0 for mark in self.marks.values())
+
+    @property
+    def after_penalty(self) -> float:
+        return max(0.0, self.total - (self.penalty or 0))
+
+    def earned(self, cells: Iterable[Slot]) -> float | None:
+        """None while any of these cells is unmarked or held."""
+        marks = [self.marks[slot.grade_id] for slot in cells]
+        if any(mark.waiting or mark.score is None for mark in marks):
+            return None
+        return sum(mark.score or 0 for mark in marks)
 
 
 class UnitBook:
@@ -171,12 +182,9 @@ class UnitBook:
             mark.auto = result.scores.get(name)
             if new:
                 mark.waiting = name in result.holds or mark.auto is None
-            put(
-                Grade,
-                cell,
-                auto_score=mark.auto,
-                **{"needs_manual_grade": mark.waiting} if new else {},
-            )
+                put(Grade, cell, auto_score=mark.auto, needs_manual_grade=mark.waiting)
+            else:
+                put(Grade, cell, auto_score=mark.auto)
         for name, cell in self.commented.items():
             put(Comment, cell, auto_comment="No response." if name in result.blank else None)
 

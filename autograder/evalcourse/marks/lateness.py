@@ -67,7 +67,7 @@ class Lateness:
     def __init__(self, course: Course, blueprint: Blueprint, book: UnitBook) -> None:
         self.book, self.max_score = book, blueprint.max_score
         # It tells a date that was copied from course.toml from one that was set in formgrader.
-        self.note = course.root / course.layout.autograded_directory / f".{blueprint.unit}.due"
+        self.note = course.unit_note(blueprint.unit, "due")
         self.configured = course.settings.due.get(blueprint.unit)
         self.due = self.configured or self._formgraders_date()
         self.policy, self.zone = course.settings.late, course.settings.zone

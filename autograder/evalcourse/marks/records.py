@@ -74,9 +74,14 @@ class Record:
         write_atomically(folder / RECORD, json.dumps(vars(self), default=vars))
 
 
-def submission_digest(folder: Path) -> str:
+def submitted_files(folder: Path) -> dict[str, Path]:
+    """By name, without the records that we or the exchange keep among them."""
     paths = [path for path in files_in(folder) if path.name not in (ORIGIN, *RECEIPTS)]
-    return digest_of({path.relative_to(folder).as_posix(): path for path in paths})
+    return {path.relative_to(folder).as_posix(): path for path in paths}
+
+
+def submission_digest(folder: Path) -> str:
+    return digest_of(submitted_files(folder))
 
 
 def timestamp_in(folder: Path) -> datetime | None:

@@ -20,7 +20,6 @@ class Rulings:
         self.course, self.blueprint, self.registered = course, blueprint, registered
         self.history = History(course.history, blueprint.unit)
         self.credits = self.history.credits()
-        self.tests = [slot for slot in blueprint.slots if slot.is_test]
 
     @cached_property
     def solution(self) -> Soundness:
@@ -45,7 +44,7 @@ class Rulings:
 
     def _doubts(self, entry: Entry, record: Record | None, current: bool) -> dict[str, str]:
         doubts = dict(record.holds) if record else {}
-        for test in self.tests if current else ():
+        for test in self.blueprint.tests if current else ():
             lost = (entry.marks[test.grade_id].auto or 0) < (test.points or 0)
             if lost and test.grade_id in self.solution.failed:
                 doubts[test.grade_id] = self.solution.doubt
@@ -65,7 +64,7 @@ class Rulings:
         if last and (last.submission, last.marks, last.points) == (submission, marks, points):
             return
         work = {}
-        path = self.course.folder("autograded", unit, student) / f"{self.blueprint.notebook}.ipynb"
+        path = self.course.notebook("autograded", self.blueprint, student)
         if path.is_file() and (current or submission == submission_digest(folder)):
             in_doubt = set(record.holds if record else ())
             work = describe_work(path.read_bytes(), folder, self.blueprint, in_doubt)

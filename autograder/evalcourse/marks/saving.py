@@ -55,8 +55,7 @@ def save(course: Course, blueprint: Blueprint, everyone: list[Standing]) -> None
             each.stored = each.ruling.entry
             each.ledger.add_if_new(seen_in(each.stored))
             each.ledger.keep()
-            folder = course.folder("autograded", blueprint.unit, each.student)
-            write_notices(folder / f"{blueprint.notebook}.ipynb", each)
+            write_notices(course.notebook("autograded", blueprint, each.student), each)
 
 
 def saved_standings(

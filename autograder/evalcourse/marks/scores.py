@@ -98,7 +98,7 @@ def _note_score(standing: Standing) -> None:
         entry = standing.entry or standing.ruling.entry
         scored = Scored(
             status=standing.status,
-            score=round(max(0.0, entry.total - (entry.penalty or 0)), 9),
+            score=round(entry.after_penalty, 9),
             out_of=sum(standing.ledger.grading.points.values()),
             penalty=entry.penalty,
             held=[*dict.fromkeys(standing.ruling.holds.values())],

@@ -46,7 +46,7 @@ def soundness(
 ) -> Soundness:
     """The result is kept. A grading run, which brings its pool, tries a bad one again."""
     found = Soundness(f"{master_digest(course, blueprint.unit)} {version('evalcourse')}")
-    path = course.root / course.layout.autograded_directory / f".{blueprint.unit}.solution"
+    path = course.unit_note(blueprint.unit, "solution")
     with suppress(OSError, ValueError, TypeError):
         kept = Soundness(**json.loads(path.read_bytes()))
         if kept.master == found.master and not (force or (pool and kept.failed)):
@@ -54,7 +54,7 @@ def soundness(
     work = submission_of(blueprint, solutions_in(course.master(blueprint.unit)))
     with nullcontext(pool) if pool else Pool(course.secrets(), 1) as grader:
         ((_, solved),) = grader.grade_all({0: work}, blueprint, max(timeout, DEFAULT_TIMEOUT))
-    tests = [slot for slot in blueprint.slots if slot.is_test and slot.points]
+    tests = [slot for slot in blueprint.tests if slot.points]
     found.failure = solved.failure
     found.failed = [t.grade_id for t in tests if solved.scores.get(t.grade_id) != t.points]
     write_atomically(path, json.dumps(asdict(found)))

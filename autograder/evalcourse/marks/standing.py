@@ -64,8 +64,12 @@ class Standing:
         return self.status not in without_files or self.sender is not None
 
     @property
+    def comments(self) -> list[str]:
+        return [*self.entry.comments.values()] if self.entry else []
+
+    @property
     def so_far(self) -> float | None:
-        return max(0.0, self.entry.total - (self.entry.penalty or 0)) if self.entry else None
+        return self.entry.after_penalty if self.entry else None
 
     @property
     def score(self) -> float | None:

@@ -14,9 +14,9 @@ from evalcourse.course.digests import digest_of
 from evalcourse.course.folder import Course
 from evalcourse.course.settings import in_utc
 from evalcourse.errors import CourseError
-from evalcourse.files import files_in, write_atomically
+from evalcourse.files import write_atomically
 from evalcourse.marks.matching import Matcher, accounts_in
-from evalcourse.marks.records import ORIGIN, RECEIPTS
+from evalcourse.marks.records import submitted_files
 from evalcourse.marks.roster import Attempt, Line, Roster, Timing
 
 TIMED_FILES = ".timed-files.json"  # in submitted/STUDENT/UNIT/; the grader passes over hidden names
@@ -24,8 +24,7 @@ FURTHEST_ZONE = timedelta(hours=14)
 
 
 def digests_in(folder: Path) -> dict[str, str]:
-    paths = [path for path in files_in(folder) if path.name not in (ORIGIN, *RECEIPTS)]
-    return {path.relative_to(folder).as_posix(): digest_of({"": path})[:16] for path in paths}
+    return {name: digest_of({"": path})[:16] for name, path in submitted_files(folder).items()}
 
 
 def differing(before: dict[str, str], after: dict[str, str]) -> list[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nbgrader.converters import GenerateFeedback
 
-from evalcourse.course.blueprint import Blueprint
+from evalcourse.course.blueprint import Blueprint, Slot
 from evalcourse.course.conversion import Conversion
 from evalcourse.course.folder import Course
 from evalcourse.files import write_atomically
@@ -102,9 +102,9 @@ def _same_fault(check: Check, earlier: Check) -> bool:
     )
 
 
-def reasons_for(task: Task, standing: Standing) -> list[tuple[str, Work]]:
+def reasons_for(cells: list[Slot], standing: Standing) -> list[tuple[str, Work]]:
     grounds = standing.ruling.grounds if standing.ruling else {}
-    given = [grounds[slot.grade_id] for slot in task.graded if slot.grade_id in grounds]
+    given = [grounds[slot.grade_id] for slot in cells if slot.grade_id in grounds]
     found = dict.fromkeys(
         (isinstance(each, Credited), each.reason) for each in given if each.reason
     )
@@ -123,12 +123,13 @@ def _exercises(
     exercises = []
     for task in tasks:
         own, comment = work.get(task.name, []), entry.comments.get(task.name)
-        exercise = Exercise(task, task.earned(entry), own, [], Work(comment) if comment else None)
+        earned = entry.earned(task.graded)
+        exercise = Exercise(task, earned, own, [], Work(comment) if comment else None)
         # What the grader made of held work may be unfair, so none of it is shown.
         exercise.held = any(slot.grade_id in standing.holds for slot in task.graded)
         if not exercise.held:
             exercise.parts = _parts(task, entry, checks, own)
-            exercise.reasons = reasons_for(task, standing)
+            exercise.reasons = reasons_for(task.graded, standing)
         exercises.append(exercise)
     return exercises
 
@@ -159,9 +160,8 @@ def write_feedback(
             sections=[section for section in lesson.sections if section in to_reread],
             solutions=solutions,
         )
-        folder = course.folder("feedback", unit, standing.student)
-        pages.append(folder / f"{blueprint.notebook}.html")
-        write_atomically(pages[-1], page)
-        copy_receipts(course.folder("submitted", unit, standing.student), folder)
+        pages.append(path := course.feedback_page(blueprint, standing.student))
+        write_atomically(path, page)
+        copy_receipts(course.folder("submitted", unit, standing.student), path.parent)
         conversion.after(unit, standing.student)
     return pages

@@ -14,9 +14,8 @@ from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.course.lessons import anchor, read_lesson
 from evalcourse.display import figure
-from evalcourse.marks.gradebook import Entry
+from evalcourse.files import QUESTIONS
 from evalcourse.pages.markup import MATHS_CSS, to_html
-from evalcourse.questions.bank import QUESTIONS
 from nlpeval.checks.keys.unit_files import key_of_unit
 from nlpeval.notebook.cells import is_code, text_of
 from nlpeval.notebook.pieces import Slot
@@ -62,13 +61,6 @@ class Task:
     @property
     def points(self) -> float:
         return sum(slot.points or 0 for slot in self.graded)
-
-    def earned(self, entry: Entry) -> float | None:
-        """None until all of it is marked, and none of it is held."""
-        marks = [entry.marks[slot.grade_id] for slot in self.graded]
-        if any(mark.waiting or mark.score is None for mark in marks):
-            return None
-        return sum(mark.score or 0 for mark in marks)
 
 
 def title_of(blueprint: Blueprint) -> str:

@@ -52,7 +52,7 @@ def _pass_rates(tasks: list[Task], entries: list[Entry]) -> Canvas:
         canvas.rect(290 + 120 * place, 7, 14, 14, colour, radius=2)
         canvas.text(310 + 120 * place, 14, label, "muted", size=14)
     for row, task in enumerate(tasks):
-        totals = [total for entry in entries if (total := task.earned(entry)) is not None]
+        totals = [total for entry in entries if (total := entry.earned(task.graded)) is not None]
         passed, y = sum(total >= task.points for total in totals), 48 + 32 * row
         counts = [passed, sum(total > 0 for total in totals), len(totals)]
         for count, colour in reversed(list(zip(counts, shades.values(), strict=True))):
@@ -69,7 +69,7 @@ def _pass_rates(tasks: list[Task], entries: list[Entry]) -> Canvas:
 def _concerns(standing: Standing, tasks: list[Task]) -> list[str]:
     if not (entry := standing.entry):
         return standing.problems or ["handed nothing in"]
-    earned = {task.name: task.earned(entry) for task in tasks}
+    earned = {task.name: entry.earned(task.graded) for task in tasks}
     marked = sum(task.points for task in tasks if earned[task.name] is not None)
     total = sum(filter(None, earned.values()))
     if total >= marked / 2:

@@ -81,8 +81,7 @@ def work_of(
     course: Course, blueprint: Blueprint, standing: Standing
 ) -> tuple[dict[str, list[Work]], dict[str, Check] | None]:
     """The work by exercise, and the failed checks. Those are None if plain nbgrader graded it."""
-    folder = course.folder("autograded", blueprint.unit, standing.student)
-    path = folder / f"{blueprint.notebook}.ipynb"
+    path = course.notebook("autograded", blueprint, standing.student)
     content = path.read_bytes() if path.is_file() else b""
     ours = is_our_graders(content, standing.record)
     return _work_by_task(content, blueprint, ours), standing.record.checks if ours else None

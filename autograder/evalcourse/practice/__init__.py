@@ -1,6 +1,5 @@
 """Practice: each unit's public variants, as a script for the page that static/ draws."""
 
-import base64
 import json
 from collections.abc import Sequence
 
@@ -48,8 +47,7 @@ def for_page(variant: Variant) -> dict[str, object]:
         "solution": html(variant.solution),
     }
     if variant.picture:
-        svg = base64.b64encode(variant.picture.svg.encode()).decode()
-        data["picture"] = {"src": f"data:image/svg+xml;base64,{svg}", "alt": variant.picture.alt}
+        data["picture"] = {"src": variant.picture.address, "alt": variant.picture.alt}
     if variant.kind is Kind.NUMBER:
         data |= {"answer": variant.answer, "places": variant.places, "tolerance": variant.tolerance}
         data["mistakes"] = [

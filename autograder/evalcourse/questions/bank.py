@@ -1,16 +1,14 @@
 """Read a course's questions from autograder/questions/."""
 
 import ast
-import sys
-import traceback
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from types import ModuleType
 
+from evalcourse.authors_code import run_file
 from evalcourse.catalogue import file_of
-from evalcourse.course.folder import Course
+from evalcourse.course.folder import Course, number_of
 from evalcourse.errors import CourseError
 from evalcourse.files import QUESTIONS
 from evalcourse.questions.variant import About
@@ -24,17 +22,9 @@ class Question:
     path: Path
 
 
-def located(error: BaseException, path: Path) -> str:
-    """An error in a question file, with the last of that file's lines that it passed through."""
-    frames = traceback.extract_tb(error.__traceback__)
-    line = {frame.filename: frame.lineno for frame in frames}.get(str(path))
-    place = f"{QUESTIONS}/{path.name}, line {line or getattr(error, 'lineno', None) or 1}"
-    return f"{place}: {type(error).__name__}: {getattr(error, 'msg', error)}"
-
-
 def _question(name: str, template: Template, unit: str, path: Path) -> Question:
     about = About(
-        id=f"{unit.partition('-')[0]}-{name.replace('_', '-')}",
+        id=f"{number_of(unit)}-{name.replace('_', '-')}",
         unit=unit,
         objective=template.objective,
         section=template.section,
@@ -61,15 +51,11 @@ def _refuse_repeated_names(path: Path, source: bytes) -> None:
 @cache
 def _read(unit: str, path: Path, source: bytes) -> list[Question]:
     """The source is an argument so that an edited file is read again."""
-    module = sys.modules[f"questions:{path}"] = ModuleType(f"questions:{path}")
-    try:
-        exec(compile(source, path, "exec"), vars(module))
-    except (Exception, SystemExit) as error:  # it is the instructor's Python
-        raise CourseError(located(error, path)) from None
+    names = run_file(path, source, QUESTIONS)
     _refuse_repeated_names(path, source)
     return [
         _question(name, each, unit, path)
-        for name, each in vars(module).items()
+        for name, each in names.items()
         if isinstance(each, Template)
     ]
 

@@ -8,14 +8,17 @@ from functools import cache
 from math import isfinite
 from random import Random
 
+from evalcourse.authors_code import located
 from evalcourse.errors import CourseError
-from evalcourse.questions.bank import Question, located
+from evalcourse.files import QUESTIONS
+from evalcourse.questions.bank import Question
 from evalcourse.questions.variant import Kind, Variant
 from evalcourse.questions.writing import Redraw, too_close
 
 PRACTICE_VARIANTS = 30
 MOST_REDRAWS = 500
 MOST_REPEATS = 300
+SAFE_SEED = 12  # characters; a shorter seed could be guessed
 
 
 def flaws(variant: Variant) -> list[str]:
@@ -56,7 +59,8 @@ def draw(question: Question, seed: int | str) -> Variant:
         try:
             variant = unchecked_draw(question, rng)
         except Exception as error:  # it is the instructor's Python
-            raise CourseError(f"{name} cannot be drawn. {located(error, question.path)}") from None
+            cause = located(error, question.path, QUESTIONS)
+            raise CourseError(f"{name} cannot be drawn. {cause}") from None
         if not (found := flaws(variant)):
             return variant
     raise CourseError(f"{name} cannot be drawn: {found[0]}.")

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from random import Random
 from xml.etree import ElementTree
 
-from evalcourse.catalogue import belongs_to, files_of
+from evalcourse.authors_code import located
+from evalcourse.catalogue import files_of_no_unit
 from evalcourse.course.folder import Course
 from evalcourse.course.lessons import headings_of, objectives_of
 from evalcourse.errors import CourseError
 from evalcourse.files import QUESTIONS
-from evalcourse.questions.bank import Question, load, located
+from evalcourse.questions.bank import Question, load
 from evalcourse.questions.drawing import PRACTICE_VARIANTS, flaws, unchecked_draw
 from evalcourse.questions.markup import unsupported
 from evalcourse.questions.variant import Kind, Skill, Variant
@@ -72,7 +73,7 @@ def faults_of(question: Question, draws: int = DRAWS) -> list[str]:
         try:
             variant = unchecked_draw(question, rng)
         except Exception as error:  # it is the instructor's Python
-            return [located(error, question.path)]
+            return [located(error, question.path, QUESTIONS)]
         found.update(flaws(variant))
         variants.append(variant)
     faults = [f"{flaw}, in {count} of {draws} draws" for flaw, count in found.items()]
@@ -122,6 +123,5 @@ def stray_question_files(course: Course) -> list[str]:
     return [
         f"{QUESTIONS}/{path.name} is named after no unit, so its questions are never set. "
         "The file for 03-f1 is unit03_f1.py."
-        for path in files_of(course.root / QUESTIONS)
-        if not any(belongs_to(path, unit) for unit in course.units())
+        for path in files_of_no_unit(course.root / QUESTIONS, course.units())
     ]

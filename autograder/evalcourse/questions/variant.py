@@ -1,5 +1,6 @@
 """One draw of a question, as plain data. Papers, pages and quizzes are made from this alone."""
 
+from base64 import b64encode
 from dataclasses import asdict, dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
@@ -35,6 +36,11 @@ class About:
 class Picture:
     svg: str
     alt: str  # holds all that is needed to answer without seeing it
+
+    @property
+    def address(self) -> str:
+        """For an <img> that needs no file."""
+        return f"data:image/svg+xml;base64,{b64encode(self.svg.encode()).decode()}"
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,13 @@ from pathlib import Path
 
 from evalcourse.errors import CourseError
 from evalcourse.questions.bank import Question
-from evalcourse.questions.drawing import unseen_variants
+from evalcourse.questions.drawing import SAFE_SEED, unseen_variants
 from evalcourse.questions.variant import Kind
 from evalcourse.quizzes import canvas, moodle
 from evalcourse.quizzes.content import Pool, Quiz
 from nlpeval.text import counted
 
 MOST_VARIANTS = 200
-SAFE_SEED = 12  # characters
 
 
 @dataclass(frozen=True)

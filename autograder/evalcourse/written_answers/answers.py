@@ -25,12 +25,11 @@ class Answer:
 
 def answers_of(course: Course, blueprint: Blueprint, student: str) -> dict[str, Answer]:
     """By exercise, from the notebook as it was graded."""
-    path = course.folder("autograded", blueprint.unit, student) / f"{blueprint.notebook}.ipynb"
     slots = {slot.grade_id: slot for slot in blueprint.slots if slot.is_answer}
     given = {text for slot in blueprint.slots for text in (slot.text, slot.visible)}
     answers: dict[str, Answer] = {}
     latest, own = Answer(), list[str]()
-    for cell in stored_cells(path):
+    for cell in stored_cells(course.notebook("autograded", blueprint, student)):
         text = INLINE.sub(PICTURE, text_of(cell)).replace(JOINER, "").strip()
         tags = cell.get("metadata", {}).get("tags", [])
         if slot := slots.get(grade_id(cell)):

@@ -50,18 +50,17 @@ class _Clerk:
         }
         self.done = Entered()
         # What each sheet last gave. It tells a marker's own correction from someone else's mark.
-        self.path = course.root / course.layout.autograded_directory / f".{blueprint.unit}.marks"
+        self.path = course.unit_note(blueprint.unit, "marks")
         self.given: dict[str, dict[str, str | float]] = {}
         with suppress(OSError, ValueError):
             self.given = json.loads(self.path.read_bytes())
 
     def enter(self, filled: list[Filled], everyone: list[Standing]) -> None:
-        slots = [slot for slot in self.blueprint.slots if slot.points is not None]
         cells = {
             cell_key(each.stored, slot.grade_id): (each, slot)
             for each in everyone
             if each.stored
-            for slot in slots
+            for slot in self.blueprint.graded
         }
         by_key: dict[str, list[Filled]] = defaultdict(list)
         for row in filled:
