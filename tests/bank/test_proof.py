@@ -171,9 +171,7 @@ def test_upgrade_renews_questions_of_a_unit_in_use_unless_they_were_edited(scrat
 def test_the_tutorial_word_for_word(scratch, capsys, monkeypatch):
     # Proving the master takes seconds, and has its own tests.
     monkeypatch.setattr(verify, "verify", lambda *_: verify.Proof(1, 0, 0, []))
-    page = (
-        (ROOT / "docs/author/writing-questions.md").read_text("utf-8").partition("## Reference")[0]
-    )
+    page = (ROOT / "docs/author/writing-questions.md").read_text("utf-8")
     before, path = len(load(scratch.root, [OTHER_UNIT])), scratch.root / FILE
     for prose, language, block in re.findall(r"(?s)(.*?)```(\w+)\n(.*?)```", page):
         if language == "sh":

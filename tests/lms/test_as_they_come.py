@@ -89,7 +89,8 @@ def test_canvas_costs_the_same_however_late_so_the_docs_advise_its_own_policy(of
     lms.attempts[UNIT] = [Attempt(ANA, work, LATE), Attempt(BO, work, LATE.replace(month=3))]
     collect(office, lms.files(UNIT))
     assert office.scores() == {"1001": "8", "1002": "8"}
-    assert "use Canvas's own late policy" in (ROOT / "docs/reference/lms.md").read_text("utf-8")
+    checklist = (ROOT / "docs/instructor/checklists.md").read_text("utf-8")
+    assert "use Canvas's own late policy" in checklist
 
 
 def test_a_group_with_an_ampersand_and_students_in_no_group(office):

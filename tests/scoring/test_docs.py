@@ -7,12 +7,12 @@ import pytest
 from nlpeval import corpora, data, plots, scoring
 from nlpeval.data import prompted
 
-DOCS = Path(__file__).parents[2] / "docs/reference"
+PAGE = (Path(__file__).parents[2] / "docs/reference/scoring.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("module", [scoring, plots, data, prompted, corpora])
 def test_one_page_lists_every_public_function(module):
-    listed = set(re.findall(r"(\w+)\(", (DOCS / "nlpeval.md").read_text("utf-8")))
+    listed = set(re.findall(r"(\w+)\(", PAGE))
     public = {
         name
         for name, function in inspect.getmembers(module, inspect.isfunction)
@@ -24,7 +24,7 @@ def test_one_page_lists_every_public_function(module):
 
 def test_the_guides_example_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    [example] = re.findall(r"(?s)```python\n(.*?)```", (DOCS / "scoring.md").read_text("utf-8"))
+    [example] = re.findall(r"(?s)```python\n(.*?)```", PAGE)
     exec(example, {})
     assert "macro avg,0.5,0.5,0.5,4" in (tmp_path / "scores.csv").read_text()
     assert (tmp_path / "confusions.pdf").read_bytes().startswith(b"%PDF")
