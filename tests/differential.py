@@ -15,6 +15,7 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
+import habits
 from courses import ROOT, Scratch
 from evalcourse.grading.pool import Pool
 from evalcourse.simulation import damage, oddities
@@ -53,13 +54,13 @@ EDITORS = [
 
 def untidy(blueprint, seed):
     rng, notebook = Random(seed), next(simulated_notebooks(blueprint, seed))
-    changes = rng.sample(oddities.REARRANGEMENTS, rng.randint(0, 2))
-    lines = rng.sample(oddities.HARMLESS, rng.randint(1, 3))
-    lines += rng.sample(oddities.REFUSABLE, rng.random() < 0.3)
+    changes = rng.sample(habits.REARRANGEMENTS, rng.randint(0, 2))
+    lines = rng.sample(habits.HARMLESS, rng.randint(1, 3))
+    lines += rng.sample(habits.REFUSABLE, rng.random() < 0.3)
     lines += rng.sample(oddities.HEAVY, rng.random() < 0.1)
-    lines += rng.sample(oddities.SLIPS, rng.random() < 0.15)
-    needs = [oddities.answer_that_needs(*each) for each in oddities.RELIED_ON.values()]
-    needs += [oddities.constant_from_a_lower_cell] * 2
+    lines += rng.sample(habits.SLIPS, rng.random() < 0.15)
+    needs = [habits.answer_that_needs(*each) for each in habits.RELIED_ON.values()]
+    needs += [habits.constant_from_a_lower_cell] * 2
     changes[:0] = rng.sample(needs, rng.random() < 0.4)
     changes += map(oddities.lines_above_an_answer, lines)
     for change in [*changes, *rng.sample(EDITORS, rng.randint(0, 2))]:
@@ -82,7 +83,7 @@ def run_in_jupyter(notebook, blueprint):
     def run(when, some):
         steps.extend(((when, test.grade_id), f"_test({test.text!r})") for test in some)
 
-    steps += [(None, text) for text in map(text_of, code) if oddities.RAN_FIRST in text]
+    steps += [(None, text) for text in map(text_of, code) if habits.RAN_FIRST in text]
     for place, text in enumerate(map(text_of, code)):
         places.append(len(steps))
         steps.append((None, text))

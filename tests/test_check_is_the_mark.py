@@ -2,8 +2,8 @@
 
 import pytest
 
+from evalcourse.authoring.case_traits import Span, Trait, spanning
 from evalcourse.authoring.draws import Draw, Draws
-from evalcourse.authoring.spans import Span, Trait, spanning
 from nlpeval.checks.explained import judge
 from nlpeval.checks.judging.calls import Outcome
 from nlpeval.checks.judging.verdicts import State

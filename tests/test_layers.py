@@ -22,7 +22,7 @@ written_answers
 pages
 practice quizzes exams
 lectures
-simulation plugins
+simulation plugins retired
 commands
 cli
 __main__

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from courses import UNIT
-from evalcourse.course.kept import refuse_to_replace
+from evalcourse.course.protected import refuse_to_replace
 from evalcourse.errors import CourseError
 from evalcourse.files import contents, explained, together, write_atomically
 

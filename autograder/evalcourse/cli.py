@@ -175,7 +175,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from evalcourse import commands
     from evalcourse.course.folder import Course
-    from evalcourse.course.kept import refuse_to_replace
+    from evalcourse.course.protected import refuse_to_replace
 
     name = arguments.pop("command")
     try:

@@ -6,7 +6,7 @@ left a module; there, `module` is what that module is called today.
 
 import sys
 from collections import namedtuple
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
@@ -36,21 +36,23 @@ MOVED = {
     "nlpeval.scoring.api:MAX_CLASSES": "nlpeval.scoring.tasks:MAX_CLASSES",
     "nlpeval.scoring.column:counted": "nlpeval.text:counted",
     "nlpeval.scoring.entities:look_like_tags": "nlpeval.scoring.tags:look_like_tags",
+    "nlpeval.scoring.entities:pair_entities": "nlpeval.scoring.retired:pair_entities",
+    "nlpeval.scoring.sources:load": "nlpeval.scoring.retired:load",
     "nlpeval.scoring.sources:MAX_FILE_BYTES": "nlpeval.tables.file:LARGEST_FILE",
     "nlpeval.scoring.tables:HEADER_SEARCH_ROWS": "nlpeval.tables.grids:HEADER_WITHIN",
     "nlpeval.scoring.tables:MAX_SHEET_COLUMNS": "nlpeval.tables.grids:MOST_COLUMNS",
     "nlpeval.scoring.tables:MAX_SHEET_ROWS": "nlpeval.tables.grids:MOST_ROWS",
     "nlpeval.scoring.tables:MAX_UNPACKED_BYTES": "nlpeval.tables.grids:LARGEST_UNPACKED",
-    "nlpeval.scoring.tables:SEPARATORS": "nlpeval.moved:SEPARATORS",
-    "nlpeval.scoring.tables:Row": "nlpeval.moved:Row",
-    "nlpeval.scoring.tables:NumberedRows": "nlpeval.moved:NumberedRows",
+    "nlpeval.scoring.tables:SEPARATORS": "nlpeval.scoring.retired:SEPARATORS",
+    "nlpeval.scoring.tables:Row": "nlpeval.scoring.retired:Row",
+    "nlpeval.scoring.tables:NumberedRows": "nlpeval.scoring.retired:NumberedRows",
+    "nlpeval.scoring.tables:read_delimited": "nlpeval.scoring.retired:read_delimited",
+    "nlpeval.scoring.tables:read_unnamed_csv": "nlpeval.scoring.retired:read_unnamed_csv",
+    "nlpeval.scoring.tables:read_workbook": "nlpeval.scoring.retired:read_workbook",
 }
 # Released names that nothing here uses.
 SavedCell = namedtuple("SavedCell", "is_code text is_test")
 Part = tuple[str, bool]
-SEPARATORS = ("\t", ",", ";", "|", " ")
-Row = list[str]
-NumberedRows = Iterable[tuple[int, Row]]
 
 
 class OldPaths:

@@ -8,7 +8,7 @@ import pytest
 
 from courses import ROOT
 from evalcourse.authoring.draws import draws_of
-from evalcourse.authoring.entry import entry_of, surprises_in
+from evalcourse.authoring.key_entry import entry_of, surprises_in
 from evalcourse.authoring.key_process import solutions
 from evalcourse.catalogue import Exercise, exercises
 from evalcourse.course.folder import Course

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from evalcourse.authoring.entry import entry_of, surprises_in
+from evalcourse.authoring.key_entry import entry_of, surprises_in
 from evalcourse.authoring.key_process import solutions
 from evalcourse.catalogue import Exercise
 from nlpeval.checks import OneOf, hidden_answer, hidden_test

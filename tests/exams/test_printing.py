@@ -14,8 +14,8 @@ from evalcourse.course.folder import Course
 from evalcourse.errors import CourseError
 from evalcourse.exams.choosing import MOST_QUESTIONS
 from evalcourse.exams.exam import Exam
-from evalcourse.exams.markup import blocks, escaped, inline
 from evalcourse.exams.printing import print_exam
+from evalcourse.exams.typst_markup import blocks, escaped, inline
 from evalcourse.questions import bank
 from evalcourse.questions.drawing import draw
 from exam_courses import kept, pages_of

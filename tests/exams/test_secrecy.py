@@ -8,7 +8,7 @@ from courses import ROOT, UNIT
 from evalcourse import practice
 from evalcourse.course.folder import Course
 from evalcourse.course.guard import refuse_secrets
-from evalcourse.course.kept import refuse_to_replace
+from evalcourse.course.protected import refuse_to_replace
 from evalcourse.errors import CourseError
 from evalcourse.files import contents, write_atomically
 from evalcourse.questions.bank import questions_of

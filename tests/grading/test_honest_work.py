@@ -10,6 +10,7 @@ import pytest
 from nbconvert.exporters import HTMLExporter
 
 import differential
+import habits
 from courses import OTHER_UNIT, ROOT, Scratch, place_of
 from evalcourse.authoring.handout import README
 from evalcourse.grading import doubts, judge
@@ -80,7 +81,7 @@ TYPO_SAVED = [
 DRIVE = oddities.MOUNT_DRIVE + "\n"
 POOL = "import multiprocessing\npool = multiprocessing.Pool(2)"
 # With its outputs cleared: (its marks, why it is held)
-RELIANCE = dict.fromkeys(oddities.RELIED_ON, (15, doubts.REFUSED)) | {
+RELIANCE = dict.fromkeys(habits.RELIED_ON, (15, doubts.REFUSED)) | {
     "import-below-drive": (18, ""),
     "import-below-getuser": (18, ""),
     "import-if-in-colab": (15, doubts.NOT_DEFINED),
@@ -93,8 +94,8 @@ RELIANCE = dict.fromkeys(oddities.RELIED_ON, (15, doubts.REFUSED)) | {
 
 # kind: (how to make it, its marks, why it is held)
 KINDS = {
-    **{f"harmless-{n}": (made(f"{x}\n{RIGHT}"), 18, "") for n, x in enumerate(oddities.HARMLESS)},
-    **{each.__name__: (made(RIGHT, each), 18, "") for each in oddities.REARRANGEMENTS},
+    **{f"harmless-{n}": (made(f"{x}\n{RIGHT}"), 18, "") for n, x in enumerate(habits.HARMLESS)},
+    **{each.__name__: (made(RIGHT, each), 18, "") for each in habits.REARRANGEMENTS},
     "widget-plots": (made("%matplotlib widget\n" + RIGHT), 18, ""),
     "libraries": (made("import numpy as np, pandas as pd, sklearn.metrics\n" + RIGHT), 18, ""),
     "sleeps-past-the-limit": (made("import time; time.sleep(2.5)\n" + RIGHT), 18, ""),
@@ -134,7 +135,7 @@ KINDS = {
         15,
         "",
     ),
-    **{f"refused-{n}": (made(f"{x}\n{RIGHT}"), 18, "") for n, x in enumerate(oddities.REFUSABLE)},
+    **{f"refused-{n}": (made(f"{x}\n{RIGHT}"), 18, "") for n, x in enumerate(habits.REFUSABLE)},
     "process-pool": (made(needing(POOL, "pool")), 15, doubts.REFUSED),
     "refused-in-the-answer": (
         made(RIGHT.replace(":\n", ":\n    open('/x', 'w')\n")),
@@ -159,7 +160,7 @@ KINDS = {
     "answer-in-a-lost-module": (made("from absent import f1"), 15, doubts.LACKS_MODULE),
     "answer-behind-a-star": (made(STUB + "from absent import *"), 15, doubts.LACKS_MODULE),
     "answer-in-a-lost-script": (made(STUB + "%run absent.py"), 15, doubts.SKIPPED),
-    **{name: (made(needing(*oddities.RELIED_ON[name])), *end) for name, end in RELIANCE.items()},
+    **{name: (made(needing(*habits.RELIED_ON[name])), *end) for name, end in RELIANCE.items()},
     "default-from-a-lower-cell": (
         made(RIGHT.replace("r):", "r, k=K):"), below("f1-edge", "K = 1")),
         15,

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from courses import UNIT, place_of
-from evalcourse.marks.holds import MARKS_PREDATE
+from evalcourse.batch import MARKS_PREDATE
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("marking")]
 HELD = ("awaiting-manual-grading", "")

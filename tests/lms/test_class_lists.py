@@ -4,7 +4,7 @@ import pytest
 from openpyxl import Workbook
 
 from evalcourse.errors import CourseError
-from evalcourse.lms.members import read_class_list
+from evalcourse.lms.class_list import read_class_list
 
 HEADER = ["id", "name", "group"]
 

@@ -8,7 +8,7 @@ from openpyxl import Workbook
 
 from courses import OTHER_UNIT, UNIT
 from evalcourse.errors import CourseError
-from evalcourse.lms.members import read_class_list
+from evalcourse.lms.class_list import read_class_list
 from evalcourse.marks.records import Origin
 from evalcourse.marks.roster import names_agree
 from lms_models import (

@@ -15,8 +15,8 @@ from typing import Any
 
 import nlpeval.checks
 from evalcourse import catalogue
-from evalcourse.authoring.entry import entry_of, surprises_in
-from evalcourse.authoring.slips import refuse_slips
+from evalcourse.authoring.catalogue_slips import refuse_slips
+from evalcourse.authoring.key_entry import entry_of, surprises_in
 from evalcourse.catalogue import Function, exercises
 from evalcourse.errors import CourseError
 from evalcourse.files import BUNDLED, CATALOGUE
@@ -129,10 +129,6 @@ def entries_of(unit: str, master: Notebook, folder: Path) -> dict[str, Any]:
         except (SyntaxError, NameError):
             raise CourseError(f"{name}: a case or an answer's result is not plain data.") from None
     return key
-
-
-def key_text(unit: str, master: Notebook, folder: Path = BUNDLED / CATALOGUE) -> str:
-    return json.dumps(entries_of(unit, master, folder), indent=1, ensure_ascii=False) + "\n"
 
 
 def _warnings(unit: str, folder: Path, entries: dict[str, Any]) -> Iterator[str]:

@@ -14,8 +14,8 @@ from evalcourse.authoring.needs import files_needed, libraries_needed
 from evalcourse.authoring.release import generate
 from evalcourse.course.folder import Course
 from evalcourse.course.guard import lessons_as_sent, refuse_secrets
-from evalcourse.course.kept import refuse_to_replace
 from evalcourse.course.lessons import read_lesson
+from evalcourse.course.protected import refuse_to_replace
 from evalcourse.course.references import relinked, with_pictures
 from evalcourse.course.student_side import student_package, student_requirements
 from evalcourse.errors import CourseError

@@ -44,7 +44,7 @@ def grade(unit: str, jobs: int | None, timeout: float, force: bool, dry_run: boo
 
 
 def show(unit: str, student: str) -> int:
-    from evalcourse.marks.account import print_account
+    from evalcourse.marks.explaining import print_account
     from evalcourse.marks.lookup import standing_of
 
     with unit_or_exam(unit) as (course, blueprint):
@@ -87,7 +87,7 @@ def _say_withdrawn(comments: int) -> None:
 
 
 def marking(unit: str, out: Path, markers: int) -> int:
-    from evalcourse.written_answers.sheets import write_marking_sheets
+    from evalcourse.written_answers.blank_sheets import write_marking_sheets
 
     with this_unit(unit) as (course, blueprint):
         require_submissions(course, blueprint.unit)

@@ -20,7 +20,7 @@ def _print_doubts(doubts: list[tuple[str, str]]) -> None:
 
 
 def roster(file: Path | None, unit: str | None, match: list[str]) -> int:
-    from evalcourse.lms.class_list import update_roster
+    from evalcourse.lms.enrolling import update_roster
 
     with this_course() as course:
         done = update_roster(course, file, unit and course.unit(unit), match)

@@ -16,7 +16,7 @@ from evalcourse.course.folder import EXAMS, Course
 from evalcourse.course.lessons import read_lesson
 from evalcourse.course.master import SILENT, other_files
 from evalcourse.course.references import with_pictures
-from evalcourse.course.signs import as_read, letters, staff_file_in
+from evalcourse.course.staff_files import as_read, letters, staff_file_in
 from evalcourse.course.unpacking import CannotLookInside, unpacked
 from evalcourse.errors import CourseError
 from evalcourse.files import CATALOGUE, QUESTIONS, contents, files_in

@@ -8,8 +8,8 @@ from evalcourse.course.folder import Course, number_of
 from evalcourse.display import print_table, say
 from evalcourse.errors import CourseError
 from evalcourse.exams import setting
+from evalcourse.exams.blank_sheet import SHEET
 from evalcourse.exams.exam import Exam
-from evalcourse.exams.sheet import SHEET
 from evalcourse.questions.bank import questions_of
 from evalcourse.questions.drawing import draw
 from evalcourse.questions.variant import Skill, Variant

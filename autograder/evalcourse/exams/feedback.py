@@ -10,7 +10,7 @@ from evalcourse.exams.answer_page import BLANK, AnswerPage, comment_on
 from evalcourse.exams.boxes import Box
 from evalcourse.exams.exam import Exam
 from evalcourse.exams.marking import boxes_of, version_of
-from evalcourse.exams.rendering import templates
+from evalcourse.exams.page_templates import templates
 from evalcourse.files import write_atomically
 from evalcourse.marks.standing import Standing
 from evalcourse.pages.feedback import reasons_for

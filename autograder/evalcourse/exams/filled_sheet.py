@@ -8,8 +8,8 @@ from pathlib import Path
 from evalcourse.course.exam_master import cell_of
 from evalcourse.errors import CourseError
 from evalcourse.exams.answer_page import BLANK, VERSION, comment_on
+from evalcourse.exams.blank_sheet import GUIDE_TAB
 from evalcourse.exams.exam import CODE, Exam
-from evalcourse.exams.sheet import GUIDE_TAB
 from evalcourse.files import is_litter
 from evalcourse.lms.sheets import heading, open_table, tables_in
 from evalcourse.questions.variant import Kind

@@ -11,7 +11,7 @@ import typst
 from evalcourse.course.folder import number_of
 from evalcourse.errors import CourseError
 from evalcourse.exams.exam import Exam
-from evalcourse.exams.markup import blocks, escaped, inline, quoted
+from evalcourse.exams.typst_markup import blocks, escaped, inline, quoted
 from evalcourse.questions.markup import shown
 from evalcourse.questions.variant import Kind, Variant
 from nlpeval.text import counted

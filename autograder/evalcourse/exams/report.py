@@ -10,7 +10,7 @@ from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.exams import analysis
 from evalcourse.exams.exam import Exam
-from evalcourse.exams.rendering import templates
+from evalcourse.exams.page_templates import templates
 from evalcourse.files import write_atomically
 from evalcourse.marks.standing import Standing, Status
 from evalcourse.pages.report import distribution

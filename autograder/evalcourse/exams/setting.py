@@ -9,10 +9,10 @@ from pathlib import Path
 
 from evalcourse.course.folder import EXAM, Course, number_of
 from evalcourse.errors import CourseError
+from evalcourse.exams.blank_sheet import SHEET, write_sheet
 from evalcourse.exams.choosing import MOST_QUESTIONS, choose, minutes_of, named, objective_of
 from evalcourse.exams.exam import LETTERS, Exam
 from evalcourse.exams.printing import print_exam
-from evalcourse.exams.sheet import SHEET, write_sheet
 from evalcourse.files import contents, together, write_atomically
 from evalcourse.marks.roster import Roster
 from evalcourse.questions import bank

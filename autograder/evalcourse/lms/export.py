@@ -11,8 +11,8 @@ from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.display import figure
 from evalcourse.errors import CourseError
-from evalcourse.lms.class_list import update_roster
 from evalcourse.lms.comments import with_comments
+from evalcourse.lms.enrolling import update_roster
 from evalcourse.lms.sheets import Rows, heading, number_in, write_sheet
 from evalcourse.lms.systems import SYSTEMS, System
 from evalcourse.lms.templates import Sheet, refuse_another_units_column

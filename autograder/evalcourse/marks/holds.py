@@ -13,7 +13,6 @@ from evalcourse.marks.ledger import Ledger
 from evalcourse.marks.own_work import may_hold_part_of
 
 MARKED, COMMENTED = "after it was marked by hand", "after it was given a comment"
-MARKS_PREDATE = f"changed {MARKED}"
 VANISHED = "the gradebook went back to an earlier mark, in formgrader or from a backup"
 MOST_NAMED = 3
 

@@ -1,17 +1,31 @@
 """Bring a history up to date with the gradebook, which formgrader changes unannounced."""
 
 from dataclasses import replace
+from functools import cached_property
 
+from evalcourse.course.blueprint import Blueprint
+from evalcourse.course.folder import Course
 from evalcourse.marks.gradebook import Entry
-from evalcourse.marks.history import UNKNOWN_GRADING, Commented, Credited, Marked, Seen, Source
-from evalcourse.marks.holds import Ruling
+from evalcourse.marks.history import (
+    UNKNOWN_GRADING,
+    Commented,
+    Credited,
+    Graded,
+    History,
+    Marked,
+    Seen,
+    Source,
+)
+from evalcourse.marks.holds import Ruling, rule_on
 from evalcourse.marks.ledger import Ledger, comment_digest, seen_in
-from evalcourse.marks.records import Record
+from evalcourse.marks.own_work import describe_work
+from evalcourse.marks.records import Record, submission_digest
+from evalcourse.marks.soundness import Soundness, soundness
 
 _ELSEWHERE = (Source.ADJUST, Source.SHEET)
 
 
-def start_history(ledger: Ledger, entry: Entry, record: Record | None) -> None:
+def _start_history(ledger: Ledger, entry: Entry, record: Record | None) -> None:
     """From what a course held before it kept one. A hold that is open stays open."""
     doubts = record.holds if record else {}
     for cell, mark in entry.marks.items():
@@ -32,7 +46,7 @@ def _was_seen_before(ledger: Ledger, cell: str, now: Seen) -> bool:
     return any(each.marks.get(cell) == now.marks.get(cell) for each in states)
 
 
-def take_in_formgrader(ledger: Ledger, entry: Entry, ruling: Ruling, by_our_grader: bool) -> None:
+def _take_in_formgrader(ledger: Ledger, entry: Entry, ruling: Ruling, by_our_grader: bool) -> None:
     """What is neither as it was last seen, nor as the history would have it, a person typed.
 
     Plain nbgrader clears every hold as it grades, so there only a changed mark is a decision.
@@ -70,3 +84,64 @@ def take_in_formgrader(ledger: Ledger, entry: Entry, ruling: Ruling, by_our_grad
             if cleared and held == cell:  # the comment was on the screen, and was left there
                 ledger.decide(replace(ledger.comments[commented], time=decision.time))
     ledger.add_if_new(now)
+
+
+class Intake:
+    def __init__(self, course: Course, blueprint: Blueprint, registered: dict[str, float]) -> None:
+        """`registered` are the points in the gradebook, which a changed master may have left."""
+        self.course, self.blueprint, self.registered = course, blueprint, registered
+        self.history = History(course.history, blueprint.unit)
+        self.credits = self.history.credits()
+
+    @cached_property
+    def solution(self) -> Soundness:
+        return soundness(self.course, self.blueprint)
+
+    def bring_up_to_date(
+        self, student: str, entry: Entry, record: Record | None, current: bool
+    ) -> tuple[Ledger, Ruling]:
+        """The student's history, and the marks that count by it.
+
+        `current` says that the entry's marks are for the present files and master.
+        """
+        ledger, doubts = Ledger(self.history.path(student)), self._doubts(entry, record, current)
+        if not ledger.last(Seen):
+            self._note_grading(ledger, student, entry, record, current)
+            _start_history(ledger, entry, record)
+        elif ledger.last(Seen) != seen_in(entry):
+            # This comes first: the person may have typed before the work was graded again.
+            ruling = rule_on(entry, ledger, doubts, self.blueprint)
+            _take_in_formgrader(ledger, entry, ruling, by_our_grader=record is not None)
+        if current:
+            self._note_grading(ledger, student, entry, record, current)
+        ledger.take_credits(self.credits)
+        return ledger, rule_on(entry, ledger, doubts, self.blueprint)
+
+    def _doubts(self, entry: Entry, record: Record | None, current: bool) -> dict[str, str]:
+        doubts = dict(record.holds) if record else {}
+        for test in self.blueprint.tests if current else ():
+            lost = (entry.marks[test.grade_id].auto or 0) < (test.points or 0)
+            if lost and test.grade_id in self.solution.failed:
+                doubts[test.grade_id] = self.solution.doubt
+        return doubts
+
+    def _note_grading(
+        self, ledger: Ledger, student: str, entry: Entry, record: Record | None, current: bool
+    ) -> None:
+        unit, last = self.blueprint.unit, ledger.last(Graded)
+        folder = self.course.folder("submitted", unit, student)
+        if record:
+            submission = "" if record.failure else record.submission
+        else:
+            submission = submission_digest(folder) if current else ""
+        marks = {cell: mark.auto for cell, mark in entry.marks.items()}
+        points = self.blueprint.points if current else (record and record.points) or self.registered
+        if last and (last.submission, last.marks, last.points) == (submission, marks, points):
+            return
+        work = {}
+        path = self.course.notebook("autograded", self.blueprint, student)
+        if path.is_file() and (current or submission == submission_digest(folder)):
+            in_doubt = set(record.holds if record else ())
+            work = describe_work(path.read_bytes(), folder, self.blueprint, in_doubt)
+        number = last.number + 1 if last else 1
+        ledger.add(Graded(number=number, marks=marks, points=points, submission=submission, **work))

@@ -12,10 +12,10 @@ from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.course.master import blueprint_of
 from evalcourse.errors import CourseError
-from evalcourse.marks.formgrader import write_notices
 from evalcourse.marks.gradebook import UnitBook
 from evalcourse.marks.lateness import Lateness
 from evalcourse.marks.ledger import seen_in
+from evalcourse.marks.notices import write_notices
 from evalcourse.marks.scores import standings
 from evalcourse.marks.standing import Standing
 

@@ -9,11 +9,11 @@ from evalcourse.marks.extensions import Extensions
 from evalcourse.marks.freshness import Freshness
 from evalcourse.marks.gradebook import UnitBook
 from evalcourse.marks.history import Scored
+from evalcourse.marks.intake import Intake
 from evalcourse.marks.lateness import Lateness
 from evalcourse.marks.matching import Matcher, account_of
 from evalcourse.marks.records import Origin, Record
 from evalcourse.marks.roster import Roster
-from evalcourse.marks.rulings import Rulings
 from evalcourse.marks.standing import HELD, Standing, Status
 
 
@@ -47,7 +47,7 @@ def standings(
                 if each in named or any(person.id in people for person in matches[each].people)
             ]
         book.read_marks(students)
-    rulings = Rulings(course, blueprint, book.points)
+    intake = Intake(course, blueprint, book.points)
     extensions = Extensions(course, unit, matcher.index, {*folders, *book.names})
 
     def standing_of(student: str) -> Standing:
@@ -63,7 +63,9 @@ def standings(
             not (failed or changed) and entry is not None and entry.marks.keys() == points.keys()
         )
         if entry:
-            standing.ledger, standing.ruling = rulings.of(student, entry, record, current)
+            standing.ledger, standing.ruling = intake.bring_up_to_date(
+                student, entry, record, current
+            )
         if failed:
             standing.status = Status.STALE if entry else Status.UNREADABLE
             note = "; the earlier score is stale" if entry else ""

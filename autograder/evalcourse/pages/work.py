@@ -11,7 +11,7 @@ from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.grading.annotate import JOINER
 from evalcourse.grading.result import Check
-from evalcourse.marks.formgrader import is_our_graders
+from evalcourse.marks.notices import is_our_graders
 from evalcourse.marks.own_work import cells_by_exercise
 from evalcourse.marks.standing import Standing
 from evalcourse.pages.markup import to_html

@@ -12,12 +12,12 @@ from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.folder import Course
 from evalcourse.course.master import blueprint_of
 from evalcourse.display import figure, print_table
+from evalcourse.exams.blank_sheet import SHEET
 from evalcourse.exams.exam import Exam
-from evalcourse.exams.sheet import SHEET
 from evalcourse.marks.scores import standings
 from evalcourse.simulation.canvas import ALIKE, CLASS_SIZE, write_canvas_files, written_answer
 from evalcourse.simulation.sitting import Mishap, fill_in
-from evalcourse.written_answers.sheets import COLUMNS
+from evalcourse.written_answers.blank_sheets import COLUMNS
 
 UNIT = "03-f1"
 LEFT_UNMARKED = len(ALIKE)

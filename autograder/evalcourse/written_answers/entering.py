@@ -16,7 +16,7 @@ from evalcourse.marks.saving import keep_histories
 from evalcourse.marks.scores import standings
 from evalcourse.marks.standing import Standing
 from evalcourse.written_answers.answers import Answer, answers_of, cell_key, grading_seen
-from evalcourse.written_answers.filled import Filled, read_sheets
+from evalcourse.written_answers.filled_sheets import Filled, read_sheets
 from evalcourse.written_answers.typed_marks import NotAMark, mark_in
 
 

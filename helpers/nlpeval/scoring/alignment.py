@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from nlpeval.scoring import label_sets, names, tags
-from nlpeval.scoring.column import TAG, Column, InputError, listed_in, quoted, starts_of_runs
-from nlpeval.text import counted
+from nlpeval.scoring.column import TAG, Column, InputError, listed_in, starts_of_runs
+from nlpeval.text import counted, quoted
 
 SAMPLE_ROWS = 2000
 # Two digits with a comma between them are a decimal number.

@@ -7,7 +7,7 @@ from typing import Any
 
 from nlpeval.scoring import headers, label_sets
 from nlpeval.scoring.alignment import unpack_sentences, with_sentences
-from nlpeval.scoring.column import Column, InputError, quoted
+from nlpeval.scoring.column import Column, InputError
 from nlpeval.scoring.decisions import NO_ENTITY
 from nlpeval.scoring.pairing import pair_rows
 from nlpeval.scoring.readings import Options, one_reading
@@ -15,6 +15,7 @@ from nlpeval.scoring.report import Report, summarise
 from nlpeval.scoring.rivals import refuse_a_tally, weigh_rivals
 from nlpeval.scoring.sources import Source, columns_in, opened
 from nlpeval.scoring.tasks import TASKS, decide, one_task
+from nlpeval.text import quoted
 
 _SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
 _PADDING = "-100"  # the label that PyTorch's losses skip

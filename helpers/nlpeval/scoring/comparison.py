@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 from nlpeval.plots import with_alt_text
 from nlpeval.scoring import display
 from nlpeval.scoring.api import score
-from nlpeval.scoring.column import InputError, quoted
+from nlpeval.scoring.column import InputError
 from nlpeval.scoring.figures import leads_figure
 from nlpeval.scoring.report import Report
 from nlpeval.scoring.sources import Source
-from nlpeval.text import counted
+from nlpeval.text import counted, quoted
 
 if TYPE_CHECKING:
     import numpy as np

@@ -4,22 +4,13 @@ No span library is used because none covers the ground: seqscore cannot repair B
 nervaluate reads only B- and I-. The tests hold this against seqeval on random tags.
 """
 
-from collections import Counter
-
-from nlpeval.scoring.column import TAG, Column, InputError, quoted
+from nlpeval.scoring.column import TAG, Column, InputError
 from nlpeval.scoring.decisions import NO_ENTITY, Decisions
 from nlpeval.scoring.spellings import merge_spellings
 from nlpeval.scoring.tags import UNTYPED
-from nlpeval.text import counted
+from nlpeval.text import counted, quoted
 
 _TO_BIOES = str.maketrans("LUM", "ESI")  # from BILOU and BMES
-
-
-def pair_entities(
-    gold: Column, predicted: Column, strict: bool, exact_labels: bool, warnings: list[str]
-) -> Counter[tuple[str, str]]:
-    """How many extents have each (gold type, predicted type). An unmatched side is NO_ENTITY."""
-    return entity_decisions(gold, predicted, strict, exact_labels, warnings).pairs()
 
 
 def entity_decisions(

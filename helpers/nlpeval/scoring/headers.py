@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from nlpeval.scoring import names, tags
-from nlpeval.scoring.column import COMMENT, TAG, Column, InputError, quoted
+from nlpeval.scoring.column import COMMENT, TAG, Column, InputError
 from nlpeval.scoring.names import GOLD, PREDICTED, SUBJECTS, is_among, plain
 from nlpeval.scoring.readings import Ambiguous
+from nlpeval.text import quoted
 
 HINT = "Name the columns with --gold-column and --pred-column, by header or by number."
 _WIDE_TABLE = "If each label has its own column, read the file with pandas and pass the DataFrame."

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from nlpeval.scoring.column import Column, InputError, as_label, from_records, quoted
+from nlpeval.scoring.column import Column, InputError, as_label, from_records
 from nlpeval.scoring.headers import Wanted, choose
 from nlpeval.scoring.names import plain
 from nlpeval.scoring.readings import Ambiguous
+from nlpeval.text import quoted
 
 MOST_FIELDS = 50  # kept beside the labels
 _RECORDS = (

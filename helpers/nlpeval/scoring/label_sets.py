@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import chain
 
 from nlpeval.scoring import names, tags
-from nlpeval.scoring.column import TAG, Column, InputError, listed_in, quoted
-from nlpeval.text import counted
+from nlpeval.scoring.column import TAG, Column, InputError, listed_in
+from nlpeval.text import counted, quoted
 
 _SEPARATOR = re.compile(r"[,;|]")
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+")

@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import count, product
 
 from nlpeval.scoring import names
-from nlpeval.scoring.column import Column, Fields, InputError, quoted, starts_of_runs
+from nlpeval.scoring.column import Column, Fields, InputError, starts_of_runs
 from nlpeval.scoring.readings import Ambiguous
-from nlpeval.text import counted
+from nlpeval.text import counted, quoted
 
 BY_POSITION = "none"
 MOST_ID_COLUMNS = 8

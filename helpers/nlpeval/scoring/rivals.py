@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from nlpeval.scoring.alignment import SAMPLE_ROWS
-from nlpeval.scoring.column import TAG, Column, InputError, quoted
+from nlpeval.scoring.column import TAG, Column, InputError
 from nlpeval.scoring.headers import Wanted
 from nlpeval.scoring.names import GOLD, PANDAS_INDEX, PREDICTED, is_among, may_hold_labels, plain
 from nlpeval.scoring.tasks import are_texts
+from nlpeval.text import quoted
 
 _COUNT = re.compile(r"(?i)counts?|n|freq(uency)?|size|total|weight|0")
 _CHUNK_TAG = re.compile(r"[BI]-(NP|VP|PP)")

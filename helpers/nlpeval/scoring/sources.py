@@ -9,22 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from nlpeval.scoring import conll, fasttext, headers, tables
-from nlpeval.scoring.column import Column, InputError, as_label, from_records, quoted
+from nlpeval.scoring.column import Column, InputError, as_label, from_records
 from nlpeval.scoring.headers import Wanted
 from nlpeval.scoring.json_lines import read_json
 from nlpeval.tables import TableError, TableFile
+from nlpeval.text import quoted
 
 Source = str | os.PathLike[str] | Iterable[object]
 _QUOTED_CELLS = re.compile(r'"[^\t\n]*"(\t"[^\t\n]*")+\n')  # as no CoNLL file has
-
-
-def load(
-    gold: Source, predicted: Source | None, gold_column: str | None, pred_column: str | None
-) -> tuple[Column, Column]:
-    """The two columns as they stand in their sources, with their rows not yet paired."""
-    wanted = headers.wanted_columns(predicted is not None, gold_column, pred_column)
-    truth, guess = columns_in(opened(gold, predicted), wanted)
-    return truth, guess
 
 
 def opened(gold: Source, predicted: Source | None) -> list[Any]:

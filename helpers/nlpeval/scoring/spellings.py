@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from nlpeval.scoring.column import quoted
+from nlpeval.text import quoted
 
 # As pandas, NumPy and spreadsheets write a whole number. Not 1.000, which may be a thousand.
 _DECIMAL = re.compile(r"-?\d{1,9}([.,]00?|\.\d+e\+\d\d?|e\+\d\d?)")

@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import accumulate
 
 from nlpeval.scoring import names
-from nlpeval.scoring.column import COMMENT, Column, InputError, columns_at, quoted
+from nlpeval.scoring.column import COMMENT, Column, InputError, columns_at
 from nlpeval.scoring.headers import HINT, Wanted, by_position, choose, header_row
 from nlpeval.scoring.readings import Ambiguous
 from nlpeval.tables import Grid, Table, TableFile, Why, notes_on
 from nlpeval.tables.table import table_in
-from nlpeval.text import counted
+from nlpeval.text import counted, quoted
 
 _REMARK = re.compile(rf"{COMMENT.pattern}|#( |$)")
 
@@ -107,19 +107,3 @@ def _columns(
     notes = notes_on(file.name, table.set_aside) + file.encoding_note(*sorted(labels))
     columns[0].warnings, columns[0].set_aside = warnings, notes
     return [replace(column, line_word=table.grid.line_word) for column in columns]
-
-
-# Released entry points, for a caller who has the file's content already.
-
-
-def read_delimited(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column] | None:
-    return read_headed(TableFile(source, text.encode(), loose=True), wanted)
-
-
-def read_unnamed_csv(source: str, text: str, wanted: Sequence[Wanted]) -> list[Column]:
-    return read_unheaded(TableFile(source, text.encode(), loose=True), wanted)
-
-
-def read_workbook(source: str, data: bytes, wanted: Sequence[Wanted]) -> list[Column]:
-    file = TableFile(source, data)
-    return read_headed(file, wanted) or read_unheaded(file, wanted)

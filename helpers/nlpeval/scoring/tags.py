@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from nlpeval.scoring.column import TAG, Column, quoted
+from nlpeval.scoring.column import TAG, Column
+from nlpeval.text import quoted
 
 UNTYPED = frozenset("BIOESLUM")
 _SUFFIXED = re.compile(r"(\S+)[-_]([BIESLUM])")

@@ -5,11 +5,12 @@ from collections import Counter
 
 from nlpeval.scoring import label_sets, names, tags
 from nlpeval.scoring.alignment import align
-from nlpeval.scoring.column import Column, InputError, quoted
+from nlpeval.scoring.column import Column, InputError
 from nlpeval.scoring.decisions import NO_ENTITY, Decisions
 from nlpeval.scoring.entities import entity_decisions
 from nlpeval.scoring.readings import Ambiguous
 from nlpeval.scoring.spellings import merge_spellings
+from nlpeval.text import quoted
 
 TASKS = {
     "labels": "a class for each item or token, in order",

@@ -1,7 +1,7 @@
 """The table of systems. A new one is a file here, a row below, and a choice of --format."""
 
 from evalcourse.lms.download import Upload
-from evalcourse.lms.names import Owner, Parts
+from evalcourse.lms.names import Owner
 from evalcourse.lms.systems.blackboard import Blackboard
 from evalcourse.lms.systems.brightspace import Brightspace
 from evalcourse.lms.systems.canvas import Canvas
@@ -25,9 +25,3 @@ def recognise(uploads: list[Upload], unit: str) -> tuple[System, list[Owner | No
         if (owners := system.owners(uploads, unit)) is not None:
             return system, owners
     return PLAIN, PLAIN.owners(uploads, unit)
-
-
-def owners_of(paths: list[Parts], unit: str) -> tuple[str, list[Owner | None]]:
-    """The same, from the files' names alone."""
-    system, owners = recognise([Upload(parts, 0, bytes) for parts in paths], unit)
-    return system.name, owners

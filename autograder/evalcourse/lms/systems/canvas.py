@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from itertools import takewhile
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from statistics import median
 
 from evalcourse.course.blueprint import Blueprint
@@ -204,14 +204,3 @@ class Canvas(System):
         if page.origin.reply_to.lower().endswith(".zip"):
             return {f"{stem}.zip": _as_zip(page)}
         return {f"{stem}.ipynb": as_notebook(page.html)}
-
-
-def canvas_sheet(path: Path, blueprint: Blueprint, title: str | None, ids: set[str]) -> Sheet:
-    """The sheet, with its students under whichever kind of id `ids` are."""
-    sheet = Canvas().read_sheet(path, blueprint, title)
-    for kind in (CANVAS, LOGIN, NUMBER):
-        rows = {m.ids[kind]: sheet.students[m.key] for m in sheet.members if kind in m.ids}
-        if not ids.isdisjoint(rows):
-            sheet.students = rows
-            break
-    return sheet

@@ -2,13 +2,12 @@
 
 import html
 import re
-from pathlib import Path
 
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.errors import CourseError
 from evalcourse.lms.download import Upload
 from evalcourse.lms.names import Owner, Parts, composed, explains
-from evalcourse.lms.sheets import Rows, heading, read_template
+from evalcourse.lms.sheets import Rows, heading
 from evalcourse.lms.systems.moodle_worksheet import IDENTIFIER, Worksheet
 from evalcourse.lms.systems.system import CannotReturn, Page, System
 from evalcourse.lms.templates import Sheet
@@ -104,10 +103,3 @@ class Moodle(System):
             "check that Moodle's preview pairs each file with the right students. If it does not, "
             f"write the zip again {'without' if by_member else 'with'} --by-member."
         ]
-
-
-def moodle_sheet(path: Path, max_score: float) -> Sheet:
-    rows, separator = read_template(path, Moodle().is_header, Moodle.list_name)
-    sheet = Worksheet(rows).sheet(rows, max_score)
-    sheet.separator = separator
-    return sheet

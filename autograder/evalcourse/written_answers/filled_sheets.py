@@ -6,7 +6,7 @@ from pathlib import Path
 from evalcourse.errors import CourseError
 from evalcourse.files import files_in, is_litter
 from evalcourse.lms.sheets import Rows, column_named, heading, open_table, tables_in
-from evalcourse.written_answers.sheets import COLUMNS, GUIDE_COLUMNS
+from evalcourse.written_answers.blank_sheets import COLUMNS, GUIDE_COLUMNS
 from nlpeval.tables import SetAside, Table, Why, notes_on
 from nlpeval.tables.table import text_of
 

@@ -13,10 +13,10 @@ from functools import partial
 from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
+from evalcourse.authoring.case_traits import Span, spanning
 from evalcourse.authoring.draws import Draw, Draws, draws_of
 from evalcourse.authoring.milestones import milestones
 from evalcourse.authoring.mutants import mutants_of
-from evalcourse.authoring.spans import Span, spanning
 from evalcourse.catalogue import SCORERS, Exercise, Function
 from evalcourse.errors import CourseError
 from nlpeval.checks.judging.calls import Arguments, Outcome, agree, run_cases

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import make_url
 
 from evalcourse.course.folder import CONFIG, EXAM, STEPS, Course
-from evalcourse.course.signs import StaffFile, as_read, letters, staff_file_in
+from evalcourse.course.staff_files import StaffFile, as_read, letters, staff_file_in
 from evalcourse.course.unpacking import CannotLookInside, unpacked
 from evalcourse.errors import CourseError
 
