@@ -100,9 +100,8 @@ def test_sheets_appear_whole_or_not_at_all(office, monkeypatch, fault):
 def test_the_guide_asks_only_for_marks_that_the_sheet_accepts(marking):
     [rule] = load_workbook(marking.root / SHEET)["Marks"].data_validations.dataValidation
     assert (rule.type, rule.formula1, rule.formula2) == ("decimal", "0", "E2")
-    guide = (
-        (ROOT / "docs/reference/sheets.md").read_text("utf-8").partition("## Reading them back")[0]
-    )
+    page = (ROOT / "docs/reference/grading.md").read_text("utf-8")
+    guide = page[page.index("## Markers' sheets") : page.index("### Reading them back")]
     examples = re.findall(r"`(\d[^`]*)`", guide)
     assert examples and all(re.fullmatch(r"\d+([.,]\d+)?", each) for each in examples)
 

@@ -48,7 +48,8 @@ def test_upgrade_still_tells_edits_from_what_was_given(scratch, tmp_path, monkey
         master["cells"][place_of(master, "written")]["metadata"]["nbgrader"]["points"] = 3
 
     scratch.edit_master(change)
-    assert scratch.run("init", tmp_path / "next", "--from", scratch.root) == 0
+    assert scratch.run("init", tmp_path / "next", "--from", ".") == 0
+    assert f"from {scratch.root.resolve()}." in capsys.readouterr().out
     new = Scratch(tmp_path / "next")
     later = [
         file._replace(content=file.content + b"\n# later\n") if file.name.endswith(".py") else file

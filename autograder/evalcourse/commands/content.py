@@ -24,7 +24,8 @@ def init(folder: Path, old: Path | None = None) -> int:
     if earlier.root != old.resolve():
         raise CourseError(f"The configuration in {old} names another course's folder.")
     course = scaffold.init_from(folder, earlier)
-    print(f"Made a course of {counted(len(course.units()), 'unit')} in {folder}, from {old}.")
+    units = counted(len(course.units()), "unit")
+    print(f"Made a course of {units} in {folder}, from {earlier.root}.")
     status = _release(course, check=False, remake_keys=False)
     say(*next_year.notices(earlier, course))
     print("Set this year's due dates in its course.toml.")
