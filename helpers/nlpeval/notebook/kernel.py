@@ -1,5 +1,6 @@
 """Run cells in a fresh Jupyter kernel, and keep what each printed or raised."""
 
+import logging
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ def _until_it_dies(sources: list[str], folder: Path, seconds: int) -> list[Ran]:
         resources={"metadata": {"path": str(folder)}},
         on_cell_executed=note,
     )
-    client.log.disabled = True
+    client.log = logging.Logger("silent", logging.CRITICAL)  # its own is shared with nbgrader
     try:
         client.execute()
     except (DeadKernelError, CellTimeoutError):
