@@ -13,6 +13,7 @@ import time
 from itertools import islice
 from pathlib import Path
 from random import Random
+from statistics import median
 
 import psutil
 
@@ -99,6 +100,19 @@ def race(name: str, ours: Course, stock: Course, command: tuple[str, ...], peer:
     return seconds / size
 
 
+def race_on_a_late_file(ours: Course, stock: Course, command: tuple[str, ...]) -> None:
+    """Both have graded their class. Here nbgrader's start-up counts, as ours does."""
+    our_times, their_times = [], []
+    for student in stock.students(UNIT)[:5]:
+        for course in (ours, stock):
+            work, late = (course.folder("submitted", UNIT, each + student) for each in ("", "late"))
+            shutil.copytree(work, late)
+        our_times.append(timed(ours, *command)[0])
+        their_times.append(timed(stock, "nbgrader", "autograde", UNIT)[0])
+    mine, theirs = median(our_times), median(their_times)
+    print(f"one late file: {mine:.2f} s; nbgrader {theirs:.2f} s; {theirs / mine:.1f} times faster")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=200)
@@ -112,6 +126,7 @@ def main() -> None:
         stock = class_of(options.sample, template, Path(scratch, "stock"))
         each = race("grade, tidy class", ours, stock, grade, "autograde")
         race("feedback", ours, stock, ("evalcourse", "feedback", UNIT), "generate_feedback")
+        race_on_a_late_file(ours, stock, grade)
         # Plain nbgrader stops at damage, or skips the cells, so it gets the same work undamaged.
         ours = class_of(options.size, template, Path(scratch, "real"), heavy=True, damaged=True)
         stock = class_of(options.sample, template, Path(scratch, "real-stock"), heavy=True)

@@ -11,7 +11,7 @@ import nlpeval
 
 # The lowest first. Parts on one line do not import each other.
 LAYERS = """
-errors moved
+errors moved start_up
 display files authors_code
 course sandbox catalogue
 grading questions

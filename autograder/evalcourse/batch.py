@@ -181,7 +181,7 @@ class Run:
 def grade_and_save(
     course: Course,
     blueprint: Blueprint,
-    jobs: int | None,
+    pool: Pool,
     timeout: float,
     force: bool,
     only: Callable[[str], bool] | None = None,
@@ -189,14 +189,13 @@ def grade_and_save(
     """All that `evalcourse grade` and formgrader's Autograde button do."""
     course.settings  # noqa: B018  (a typo in course.toml should not wait for the end)
     chosen = [*filter(only, course.students(blueprint.unit))] if only else None
-    with Pool(course.secrets(), jobs) as pool:
-        renew_key(course, blueprint)
-        solution = soundness(course, blueprint, pool, timeout, force)
-        # What people typed in formgrader is noted while the work that they saw is still there.
-        before = standings(course, blueprint, only=chosen)
-        keep_histories(before)
-        regraded, gaps = grade_unit(course, blueprint, pool, timeout, force, only), pool.gaps()
+    renew_key(course, blueprint)
+    solution = soundness(course, blueprint, pool, timeout, force)
+    # What people typed in formgrader is noted while the work that they saw is still there.
+    before = standings(course, blueprint, only=chosen)
+    keep_histories(before)
+    regraded = grade_unit(course, blueprint, pool, timeout, force, only)
     everyone = standings(course, blueprint, only=chosen) if regraded else before
     save(course, blueprint, everyone)
     unsound = solution.warning(blueprint.unit) if solution.failed else ""
-    return Run(everyone, regraded, changes_between(before, everyone), unsound, gaps)
+    return Run(everyone, regraded, changes_between(before, everyone), unsound, pool.gaps())

@@ -8,10 +8,12 @@ import tempfile
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from evalcourse.errors import CourseError
 from evalcourse.files import explained
-from evalcourse.grading.pool import DEFAULT_TIMEOUT
+from evalcourse.grading.pool import DEFAULT_TIMEOUT, Pool
+from evalcourse.start_up import hurry
 from nlpeval.checks.keys.unit_files import NoKey
 
 FOR_EXAMS_TOO = ("grade", "show", "marks", "feedback", "export", "report")
@@ -167,21 +169,28 @@ def demo(out: Path | None) -> int:
     return demo.demo(out or Path(tempfile.mkdtemp(prefix="evalcourse-demo-")), main)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    arguments = vars(_parser().parse_args(argv))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # names may be in any script
-    # jsonschema imports this if it can, which takes seconds, for formats that notebooks never use.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+def _run(name: str, arguments: dict[str, Any]) -> int:
     from evalcourse import commands
     from evalcourse.course.folder import Course
     from evalcourse.course.protected import refuse_to_replace
 
+    if name != "demo" and (out := arguments.get("out") or arguments.get("zip")):
+        refuse_to_replace(Course.at(Path.cwd()), out)
+    return int((demo if name == "demo" else getattr(commands, name))(**arguments))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = vars(_parser().parse_args(argv))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names may be in any script
+    if argv is None:
+        hurry()
     name = arguments.pop("command")
     try:
-        if name != "demo" and (out := arguments.get("out") or arguments.get("zip")):
-            refuse_to_replace(Course.at(Path.cwd()), out)
-        return int((demo if name == "demo" else getattr(commands, name))(**arguments))
+        if name != "grade":
+            return _run(name, arguments)
+        with Pool(None, arguments.pop("jobs")) as pool:  # it warms up while nbgrader is imported
+            return _run(name, arguments | {"pool": pool})
     except (CourseError, NoKey) as error:
         print(f"error: {error}", file=sys.stderr)
     except OSError as error:

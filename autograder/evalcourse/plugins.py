@@ -18,9 +18,8 @@ from evalcourse.course.conversion import Conversion, warnings_to
 from evalcourse.course.folder import Course
 from evalcourse.course.master import blueprint_of
 from evalcourse.errors import CourseError
-from evalcourse.grading.pool import DEFAULT_TIMEOUT, default_jobs
+from evalcourse.grading.pool import DEFAULT_TIMEOUT, Pool
 from evalcourse.marks.saving import noted_standings
-from evalcourse.pages.feedback import write_feedback
 
 UNKNOWN_NBGRADER = (
     "This version of nbgrader does not let the course take over. "
@@ -71,11 +70,12 @@ class CourseGrading(_Takeover):
         timeout = self.config.Execute.get("timeout") or self.config.ExecutePreprocessor.get(
             "timeout"
         )
-        jobs = min(default_jobs(), len(self.converter.assignments))
         with warnings_to(log):
             renew_key(course, blueprint)
         seconds = timeout if timeout and timeout > 0 else DEFAULT_TIMEOUT
-        run = grade_and_save(course, blueprint, jobs, seconds, self.converter.force, self.wanted)
+        with Pool(course.secrets()) as pool:
+            force = self.converter.force
+            run = grade_and_save(course, blueprint, pool, seconds, force, self.wanted)
         asked = run.everyone
         for gap in run.gaps:
             log.warning("Not enforced on this system: %s.", gap)
@@ -97,6 +97,8 @@ class CourseGrading(_Takeover):
 
 class CourseFeedback(_Takeover):
     def convert(self, course: Course, blueprint: Blueprint) -> None:
+        from evalcourse.pages.feedback import write_feedback  # grading imports this file too
+
         wanted = [*filter(self.wanted, course.students(blueprint.unit))]
         asked = noted_standings(course, blueprint, wanted)
         changed = [each.student for each in asked if each.needs_grading]

@@ -2,7 +2,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from evalcourse import batch
+from evalcourse import cli
 from evalcourse.grading.pool import Pool
 from tiny import ROUNDS_DOWN, make_tiny
 
@@ -16,7 +16,8 @@ def one_pool():
 @pytest.fixture(autouse=True)
 def started_once(one_pool, monkeypatch):
     """Starting the grader costs more than all else that these tests do."""
-    monkeypatch.setattr(batch, "Pool", lambda *_: nullcontext(one_pool))
+    monkeypatch.setattr(cli, "Pool", lambda *_: nullcontext(one_pool))
+    monkeypatch.setattr(one_pool, "hide", lambda _: None)
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,7 @@ from evalcourse.commands.shared import require_submissions, this_course, this_un
 from evalcourse.course.conversion import Conversion
 from evalcourse.course.master import blueprint_of
 from evalcourse.display import print_table, say
+from evalcourse.grading.pool import Pool
 from evalcourse.marks.changes import print_changes
 from evalcourse.marks.saving import keep_histories, noted_standings, saved_standings
 from evalcourse.marks.standing import Status
@@ -16,19 +17,21 @@ from evalcourse.marks.summary import print_grading_summary
 from nlpeval.text import counted
 
 
-def grade(unit: str, jobs: int | None, timeout: float, force: bool, dry_run: bool = False) -> int:
+def grade(unit: str, pool: Pool, timeout: float, force: bool, dry_run: bool = False) -> int:
     from evalcourse.batch import grade_and_save
     from evalcourse.dry_run import rehearsal
-    from evalcourse.exams.results import mark_and_save
 
     with this_course() as real:
         unit = real.assignment(unit)
         require_submissions(real, unit)
         with rehearsal(real, unit) if dry_run else nullcontext(real) as course:
             if course.is_exam(unit):
+                from evalcourse.exams.results import mark_and_save
+
                 run = mark_and_save(course, blueprint_of(course, unit), force)
             else:
-                run = grade_and_save(course, blueprint_of(course, unit), jobs, timeout, force)
+                pool.hide(course.secrets())
+                run = grade_and_save(course, blueprint_of(course, unit), pool, timeout, force)
     if dry_run:
         print(
             f"A dry run: nothing was written. It would change {counted(len(run.changes), 'score')}."

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -136,6 +137,9 @@ class Launcher:
         self.scratch = scratch
         self.last: subprocess.Popen[bytes] | None = None
 
+    def confine(self, hidden: list[str], user: int | None) -> None:
+        """This system cannot."""
+
     def gaps(self) -> list[str]:
         return [limits.FILES_OPEN, limits.CALLS_OPEN, limits.SIZES_OPEN]
 
@@ -192,35 +196,45 @@ class Launcher:
 
 
 class ForkingLauncher(Launcher):
-    """Confined forks of a warm interpreter, on Linux. Students cannot read the `hidden` paths."""
+    """Confined forks of a warm interpreter, on Linux. It warms up while it waits for `confine`."""
 
-    def __init__(self, scratch: str, hidden: list[str], user: int | None = None) -> None:
+    def __init__(self, scratch: str) -> None:
         super().__init__(scratch)
-        self.hidden, self.user = hidden, user
-        self.servers: dict[bool, socket.socket] = {}
-        self._server(heavy=False)
+        self.light = self._new_server()
+
+    def confine(self, hidden: list[str], user: int | None) -> None:
+        """Students cannot read the `hidden` paths."""
+        self.settings = json.dumps([hidden, user]).encode()
+        self._confined(self.light)
 
     def gaps(self) -> list[str]:
         return self._gaps
 
-    def _server(self, heavy: bool) -> socket.socket:
+    @cached_property
+    def heavy(self) -> socket.socket:
         """A fork costs by the size of its parent, so big libraries get a parent of their own."""
-        if heavy not in self.servers:
-            ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-            with theirs:
-                self._spawn(
-                    "forking", json.dumps([self.hidden, self.user]), stdin=theirs, cwd=self.scratch
-                )
-            ours.settimeout(START_TIMEOUT)
-            greeting = json.loads(ours.recv(65536) or b'"Its process stopped; see above."')
-            if isinstance(greeting, str):
-                raise NotStarted(greeting)
-            self._gaps: list[str] = greeting
-            self.servers[heavy] = ours
-        return self.servers[heavy]
+        return self._confined(self._new_server())
+
+    def _new_server(self) -> socket.socket:
+        ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        with theirs:
+            self._spawn("forking", stdin=theirs, cwd=self.scratch)
+        ours.settimeout(START_TIMEOUT)
+        return ours
+
+    def _confined(self, server: socket.socket) -> socket.socket:
+        reply = b""
+        with suppress(ConnectionError):
+            server.send(self.settings)
+            reply = server.recv(65536)
+        greeting = json.loads(reply or b'"Its process stopped; see above."')
+        if isinstance(greeting, str):
+            raise NotStarted(greeting)
+        self._gaps: list[str] = greeting
+        return server
 
     def _start_in(self, folder: str, libraries: list[str]) -> Child:
-        server = self._server(heavy=bool(set(libraries) - {LIBRARIES["numpy"]}))
+        server = self.heavy if set(libraries) - {LIBRARIES["numpy"]} else self.light
         ours, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(server, [json.dumps([folder, libraries]).encode()], [theirs.fileno()])

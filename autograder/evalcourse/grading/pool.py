@@ -13,6 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+import psutil
+
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.errors import CourseError
 from evalcourse.grading.launch import ONE_THREAD, python_command
@@ -20,6 +22,7 @@ from evalcourse.grading.result import Result
 from nlpeval.notebook.reading import Submission
 
 DEFAULT_TIMEOUT = 10.0
+WORTH_A_WORKER = 8  # submissions, which take about as long to grade as a worker takes to start
 Name = TypeVar("Name")
 
 
@@ -28,7 +31,7 @@ def default_jobs() -> int:
 
 
 class _Worker:
-    def __init__(self, settings: tuple[str, list[str], bool, int | None]) -> None:
+    def __init__(self, scratch: str, confined: bool) -> None:
         self.process = subprocess.Popen(
             python_command("evalcourse.grading.worker"),
             stdin=subprocess.PIPE,
@@ -38,9 +41,9 @@ class _Worker:
         )
         self.blueprint: Blueprint | None = None
         self._gaps: list[str] | CourseError | None = None
-        self._send(settings)
+        self.send((scratch, confined))
 
-    def _send(self, message: Any) -> None:
+    def send(self, message: Any) -> None:
         assert self.process.stdin
         pickle.dump(message, self.process.stdin)
         self.process.stdin.flush()
@@ -63,11 +66,16 @@ class _Worker:
         self.gaps()
         if self.blueprint is not blueprint:
             self.blueprint = blueprint
-            self._send(blueprint)
-        self._send((work, timeout))
+            self.send(blueprint)
+        self.send((work, timeout))
         return self._receive()
 
     def stop(self) -> None:
+        with suppress(psutil.Error):  # one that is still warming up would outlive its folder
+            worker = psutil.Process(self.process.pid)
+            worker.suspend()
+            for server in worker.children():
+                server.kill()
         self.process.kill()
         self.process.wait()
         for pipe in (self.process.stdin, self.process.stdout):
@@ -77,27 +85,38 @@ class _Worker:
 
 
 class Pool:
-    """Workers warm up in the background from the moment this is made.
+    """One worker warms up in the background from the moment this is made, and others as needed.
 
     Student code cannot read the `hidden` paths, even where they lie among Python's libraries.
     Where the system cannot enforce that, and this is root, student code runs as `user`.
+    With None for `hidden`, nothing can be graded until they are given to `hide`.
     """
 
     def __init__(
         self,
-        hidden: Iterable[Path],
+        hidden: Iterable[Path] | None,
         jobs: int | None = None,
         confined: bool = sys.platform == "linux",
         user: int | None = None,
     ) -> None:
         self.scratch = tempfile.mkdtemp(prefix="evalcourse-")
-        self.settings = (self.scratch, [str(path) for path in hidden], confined, user)
-        self.workers = [_Worker(self.settings) for _ in range(jobs or default_jobs())]
+        self.jobs, self.confined, self.user = jobs or default_jobs(), confined, user
+        self.workers = [_Worker(self.scratch, confined)]
         self.idle: queue.SimpleQueue[int] = queue.SimpleQueue()
-        for number in range(len(self.workers)):
-            self.idle.put(number)
-        self.threads = ThreadPoolExecutor(len(self.workers))
+        self.threads = ThreadPoolExecutor(self.jobs)
         self.closed = False
+        if hidden is not None:
+            self.hide(hidden)
+
+    def hide(self, hidden: Iterable[Path]) -> None:
+        self.confinement = [str(path) for path in hidden], self.user
+        self.workers[0].send(self.confinement)
+        self.idle.put(0)
+
+    def _new_worker(self) -> _Worker:
+        worker = _Worker(self.scratch, self.confined)
+        worker.send(self.confinement)
+        return worker
 
     def gaps(self) -> list[str]:
         """What this system does not enforce."""
@@ -110,10 +129,16 @@ class Pool:
         except (EOFError, OSError, pickle.UnpicklingError):
             if not self.closed:
                 self.workers[number].stop()
-                self.workers[number] = _Worker(self.settings)
+                self.workers[number] = self._new_worker()
             return Result(failure="the grader's process died on this submission")
         finally:
             self.idle.put(number)
+
+    def expect(self, submissions: int) -> None:
+        """Start as many workers as they are worth."""
+        while len(self.workers) < min(self.jobs, 1 + submissions // WORTH_A_WORKER):
+            self.workers.append(self._new_worker())
+            self.idle.put(len(self.workers) - 1)
 
     def grade_all(
         self,
@@ -122,6 +147,7 @@ class Pool:
         timeout: float = DEFAULT_TIMEOUT,
     ) -> Iterator[tuple[Name, Result]]:
         """Results in the order that they finish."""
+        self.expect(len(works))
         names = {
             self.threads.submit(self._grade, work, blueprint, timeout): name
             for name, work in works.items()

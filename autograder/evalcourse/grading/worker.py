@@ -40,9 +40,10 @@ def serve() -> None:
         pickle.dump(value, replies)
         replies.flush()
 
-    scratch, hidden, confined, user = pickle.load(requests)
+    scratch, confined = pickle.load(requests)
+    launcher = ForkingLauncher(scratch) if confined else Launcher(scratch)
     try:
-        launcher = ForkingLauncher(scratch, hidden, user) if confined else Launcher(scratch)
+        launcher.confine(*pickle.load(requests))
     except NotStarted as cause:
         reply(CourseError(f"The grader cannot start on this system. {cause}"))
         return

@@ -1,6 +1,6 @@
 """Starts students' processes. It is a fresh interpreter, so no master is ever in its memory.
 
-forking SETTINGS    load the libraries once, then fork a confined process for each request
+forking             load the libraries once, then fork a confined process for each request
 single PORT TOKEN   be one unconfined process, for systems other than Linux
 """
 
@@ -24,17 +24,19 @@ def _enter(folder: str) -> None:
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = folder
 
 
-def fork_on_request(secrets: list[str], user: int | None) -> None:
+def fork_on_request() -> None:
     control = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     try:
         from evalcourse.sandbox.confine import Confinement
 
         shell = prepare()
-        confinement = Confinement(secrets, user)
+        confinement = Confinement(*json.loads(control.recv(65536)))
         confinement.try_out()
     except Exception as error:
-        control.send(json.dumps(f"{type(error).__name__}: {error}").encode())
+        with suppress(OSError):
+            control.send(json.dumps(f"{type(error).__name__}: {error}").encode())
+            control.recv(65536)  # to leave with settings unread would lose that message
         os._exit(1)
     control.send(json.dumps(confinement.gaps).encode())
     child = 0
@@ -78,6 +80,6 @@ if __name__ == "__main__":
     mode, *arguments = sys.argv[1:]
     del sys.argv[1:]
     if mode == "forking":
-        fork_on_request(*json.loads(arguments[0]))
+        fork_on_request()
     else:
         serve_once(*arguments)

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict, deque, namedtuple
 from collections.abc import Callable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from importlib import import_module
 from typing import Any
 
@@ -17,6 +17,13 @@ from nlpeval.checks.values import SCALARS, Compound, Other
 HEADER = struct.Struct("!I")
 LARGEST_MESSAGE = 8 * 2**20
 
+
+@lru_cache(64)
+def _record_class(*fields: str) -> Any:
+    """Making one takes a hundred times as long as reading a value."""
+    return namedtuple("Record", fields, rename=True)
+
+
 _BUILDERS: dict[str, Callable[[Any], Any]] = {
     "tuple": tuple,
     "set": set,
@@ -25,7 +32,7 @@ _BUILDERS: dict[str, Callable[[Any], Any]] = {
     "dict": dict,
     "counter": lambda pairs: Counter(dict(pairs)),
     "defaultdict": lambda parts: defaultdict(lambda: parts[0], parts[1]),
-    "namedtuple": lambda parts: namedtuple("Record", parts[0], rename=True)(*parts[1]),
+    "namedtuple": lambda parts: _record_class(*parts[0])(*parts[1]),
     "bytes": bytes.fromhex,
     "range": lambda parts: range(*parts),
     "complex": lambda parts: complex(*parts),
