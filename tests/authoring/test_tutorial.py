@@ -104,7 +104,7 @@ def keep_one_unit(course):
         "autograder/questions",
     ):
         for path in (course / folder).iterdir():
-            if not path.name.removeprefix("unit").startswith("01"):
+            if not path.name.removeprefix("unit").startswith(("01", "20")):
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
