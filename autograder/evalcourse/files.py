@@ -29,7 +29,7 @@ def is_litter(name: str) -> bool:
 
 
 def files_in(folder: Path, most: float = MOST_FILES) -> list[Path]:
-    """Real files only: a link could point at the master. It stops once it has over `most`."""
+    """Links are skipped, as one could point at the master. Stops after over `most` files."""
     found: list[Path] = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not is_litter(name)]
@@ -52,8 +52,8 @@ def package_files(package: ModuleType) -> dict[str, bytes]:
 
 
 @contextmanager
-def _blaming(output: Path, scratch: Path) -> Iterator[None]:
-    """An error names the user's output. A failed write has no path, or that of our scratch copy."""
+def _naming_in_errors(output: Path, scratch: Path) -> Iterator[None]:
+    """Make an OSError name the user's output, where it names our scratch copy or nothing."""
     try:
         yield
     except OSError as error:
@@ -68,7 +68,7 @@ def replacing(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:
-        with _blaming(path, partial):
+        with _naming_in_errors(path, partial):
             yield partial
             partial.replace(path)
     finally:
@@ -88,7 +88,7 @@ def together(folder: Path) -> Iterator[Path]:
     work = folder.with_name(f".{folder.name}.partial") if is_new else folder / ".partial"
     shutil.rmtree(work, ignore_errors=True)  # left by a run that was killed
     try:
-        with _blaming(folder, work):
+        with _naming_in_errors(folder, work):
             (work / "new").mkdir(parents=True)
             yield work / "new"
             if is_new:
@@ -117,7 +117,7 @@ def _move_in(new: Path, folder: Path, old: Path) -> None:
 
 
 def explained(error: OSError) -> str:
-    """With a path, which the system leaves out when a disk fills up in the middle of a write."""
+    """The error with a path. The system gives none when a disk fills up during a write."""
     place = error.filename
     if not place and error.errno in (errno.ENOSPC, errno.EDQUOT):
         with suppress(OSError):

@@ -72,20 +72,22 @@ def _size(draw: Draw) -> int:
     return size_of(draw.case)
 
 
-def _within(draw: Draw) -> float:
+def _tolerance(draw: Draw) -> float:
     return draw.want.value.within if isinstance(draw.want.value, OneOf) else 0
 
 
-def _roughly(outcome: Outcome, within: float) -> Outcome:
-    """Another way of drawing would give another estimate, of a mistake as of the right result."""
+def _with_tolerance(outcome: Outcome, within: float) -> Outcome:
+    """An estimate depends on how it is sampled, so any number this near to it counts."""
     estimated = within and is_number(outcome.value)
     return Outcome(OneOf([outcome.value], within=within)) if estimated else outcome
 
 
-def _solved(given: Iterable[Arguments], solution: Function, within: float) -> list[Draw]:
+def _with_solutions_results(
+    given: Iterable[Arguments], solution: Function, within: float
+) -> list[Draw]:
     cases = [plain(tuple(case)) for case in given]
     pairs = zip(cases, run_cases(solution, cases, []), strict=True)
-    return [Draw(case, _roughly(want, within), (-1, 0)) for case, want in pairs]
+    return [Draw(case, _with_tolerance(want, within), (-1, 0)) for case, want in pairs]
 
 
 class _Part:
@@ -100,12 +102,12 @@ class _Part:
         self.kinds = len({draw.kind for draw in spare})
         self.spare = list(_of_each_kind(spare))
         # Another seed can stray into an edge case, which must not cost the main case's marks.
-        self.sound = [f for f in answers if _passes(f, [*self.checked, *self.hidden])]
+        self.passing_answers = [f for f in answers if _passes(f, [*self.checked, *self.hidden])]
         self.judged: dict[str, bool] = {}
 
     def _is_fair(self, draw: Draw) -> bool:
         if draw.text not in self.judged:
-            functions = [self.solution, *self.sound]
+            functions = [self.solution, *self.passing_answers]
             self.judged[draw.text] = all(_passes(function, [draw]) for function in functions)
         return self.judged[draw.text]
 
@@ -114,7 +116,7 @@ class _Part:
             self.spare.remove(draw)
             into.append(draw)
 
-    def catch(self, function: Function) -> None:
+    def add_case_against(self, function: Function) -> None:
         """If the hidden test fails this and the check does not, add the smallest case that does."""
         if _passes(function, self.checked) and not _passes(function, self.hidden):
             failing = (d for d in sorted(self.spare, key=_size) if not _passes(function, [d]))
@@ -131,9 +133,9 @@ class _Part:
         self.spare = [draw for draw in self.spare if draw.text not in checked]
 
 
-def _any_right(draw: Draw, outcomes: Iterable[Outcome]) -> Outcome:
+def _accepted_outcome(draw: Draw, outcomes: Iterable[Outcome]) -> Outcome:
     """One outcome for those of the solution and its alternatives, and for a hidden test's OneOf."""
-    if _within(draw):
+    if _tolerance(draw):
         return draw.want
     first, *others = outcomes
     if isinstance(draw.want.value, OneOf):
@@ -184,11 +186,11 @@ def _parts(exercise: Exercise, master: Notebook, namespace: dict[str, Any]) -> l
     mutants = [each.function for source in sources for each in _mutants(name, source, namespace)]
     parts = []
     for edge, given in enumerate((exercise.cases, exercise.edge_cases)):
-        solved = _solved(given, solution, 0 if edge else exercise.within)
+        solved = _with_solutions_results(given, solution, 0 if edge else exercise.within)
         part = _Part(solved, draws[edge], solution, [] if slow else wrong + right)
         part.take(max(part.kinds, 1 if slow else CHECKED[edge]), part.checked)
         for function in wrong + mutants if part.hidden else []:
-            part.catch(function)
+            part.add_case_against(function)
         part.span(draws[edge], list(inspect.signature(solution).parameters))
         part.take((FURTHER_IF_SLOW if slow else FURTHER)[edge], part.further)
         parts.append(part)
@@ -237,11 +239,12 @@ def entry_of(
 
     def results(function: Function) -> list[str]:
         pairs = zip(run_cases(function, cases, []), main + edges, strict=True)
-        return [text(_roughly(outcome, _within(draw))) for outcome, draw in pairs]
+        return [text(_with_tolerance(outcome, _tolerance(draw))) for outcome, draw in pairs]
 
     right = [run_cases(function, cases, []) for function in (solution, *exercise.alternatives)]
     expected = [
-        text(_any_right(draw, each)) for draw, *each in zip(main + edges, *right, strict=True)
+        text(_accepted_outcome(draw, each))
+        for draw, *each in zip(main + edges, *right, strict=True)
     ]
     sources = [] if _is_slow(exercise, solution) or not parameters else _sources(exercise, master)
     return {

@@ -79,7 +79,7 @@ def _passes(
     return all(bare_verdict(key, function, edge).state is State.RIGHT for edge in parts)
 
 
-def _no_entry(unit: str, name: str, folder: Path) -> str:
+def _why_no_entry(unit: str, name: str, folder: Path) -> str:
     if not folder.is_dir():
         return (
             f"{name} is not as it was first published, and this folder has no {CATALOGUE}/ to "
@@ -98,7 +98,7 @@ def _no_entry(unit: str, name: str, folder: Path) -> str:
 
 
 def _frozen_entry(name: str, solution: Function) -> dict[str, Any] | None:
-    """The first release's folders had no catalogue. Their checks last as long as they are true."""
+    """A 0.1 folder has no catalogue. Reuse the 0.1 key while the solution passes it."""
     entry = next((key.exercises[name] for key in frozen_keys() if name in key.exercises), None)
     return entry if entry and _passes(name, entry, solution) else None
 
@@ -120,7 +120,7 @@ def entries_of(unit: str, master: Notebook, folder: Path) -> dict[str, Any]:
             raise CourseError(f'The master calls check("{name}"), but defines no such function.')
         if name not in known:
             if not (entry := _frozen_entry(name, functions[name])):
-                raise CourseError(_no_entry(unit, name, folder))
+                raise CourseError(_why_no_entry(unit, name, folder))
             key[name] = entry | {"points": worth}
             continue
         key[name] = entry_of(known[name], master, functions, worth)
@@ -137,7 +137,7 @@ def _warnings(unit: str, folder: Path, entries: dict[str, Any]) -> Iterator[str]
     as_first_published = not catalogued and any(key.unit == unit for key in frozen_keys())
     if frozen and folder.is_dir() and not as_first_published:
         yield (
-            f"{_no_entry(unit, frozen[0], folder)} Until then, these keep the checks that they "
+            f"{_why_no_entry(unit, frozen[0], folder)} Until then, these keep the checks that they "
             f"were first published with: {', '.join(frozen)}."
         )
     for each in catalogued:

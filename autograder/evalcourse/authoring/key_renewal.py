@@ -53,7 +53,7 @@ def _digest(*parts: Any) -> str:
     return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:24]
 
 
-def _content(path: Path) -> str:
+def _file_digest(path: Path) -> str:
     """The same on a system that rewrites line endings."""
     return sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
@@ -69,17 +69,17 @@ def _data_files(course: Course, unit: str) -> dict[str, Path]:
 def _inputs(course: Course, blueprint: Blueprint) -> str:
     """A digest of what the instructor wrote, and of nothing that Python or a library computes."""
     catalogue = file_of(blueprint.unit, course.catalogue)
-    files = {name: _content(path) for name, path in _data_files(course, blueprint.unit).items()}
+    files = {name: _file_digest(path) for name, path in _data_files(course, blueprint.unit).items()}
     return _digest(
         [FORMAT, blueprint.unit, blueprint.notebook],
         [text_of(cell) for cell in course.master(blueprint.unit)["cells"]],
         [_released(slot)["cell"] | {"id": ""} for slot in blueprint.slots],
-        catalogue and _content(catalogue),
+        catalogue and _file_digest(catalogue),
         files,
     )
 
 
-def _strays(course: Course, unit: str) -> list[Path]:
+def _keys_of_old_names(course: Course, unit: str) -> list[Path]:
     """The keys that a unit had under other names, before it was renamed or copied."""
     own = key_path(course, unit)
     return [path for path in own.parent.glob(f"*{SUFFIX}") if path != own]
@@ -92,7 +92,7 @@ def is_fresh(course: Course, blueprint: Blueprint) -> bool:
     except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return False
     unchanged = made_from == _digest(_inputs(course, blueprint), key)
-    return unchanged and not _strays(course, blueprint.unit)
+    return unchanged and not _keys_of_old_names(course, blueprint.unit)
 
 
 def _runnable(master: Notebook, blueprint: Blueprint) -> Notebook:
@@ -105,7 +105,7 @@ def _runnable(master: Notebook, blueprint: Blueprint) -> Notebook:
     return {"cells": cells}
 
 
-def _worked_out(course: Course, blueprint: Blueprint, stored: Any = None) -> dict[str, Any]:
+def _run_key_process(course: Course, blueprint: Blueprint, stored: Any = None) -> dict[str, Any]:
     """A process of its own runs the instructor's code, in the unit's folder, with a fixed seed.
 
     It makes the key's entries, or else it tries the `stored` ones.
@@ -135,7 +135,7 @@ def _worked_out(course: Course, blueprint: Blueprint, stored: Any = None) -> dic
 
 
 def _entries(course: Course, blueprint: Blueprint) -> dict[str, Any]:
-    reply = _worked_out(course, blueprint)
+    reply = _run_key_process(course, blueprint)
     for warning in reply["warnings"]:
         print(f"warning: {blueprint.unit}: {warning}", file=sys.stderr)
     return dict(reply["entries"])
@@ -144,7 +144,7 @@ def _entries(course: Course, blueprint: Blueprint) -> dict[str, Any]:
 def surprises(course: Course, blueprint: Blueprint) -> list[str]:
     """Each mutant or catalogued answer that passes a visible check and fails its hidden test."""
     stored = json.loads(key_path(course, blueprint.unit).read_bytes())["exercises"]
-    return list(_worked_out(course, blueprint, stored)["surprises"])
+    return list(_run_key_process(course, blueprint, stored)["surprises"])
 
 
 def new_key(course: Course, blueprint: Blueprint) -> str:
@@ -171,8 +171,8 @@ def renew_key(course: Course, blueprint: Blueprint, always: bool = False) -> Non
         text, path = new_key(course, blueprint), key_path(course, blueprint.unit)
         if not path.is_file() or path.read_bytes() != text.encode(errors="replace"):
             write_atomically(path, text)
-        for stray in _strays(course, blueprint.unit):
-            stray.unlink()
+        for old in _keys_of_old_names(course, blueprint.unit):
+            old.unlink()
     blueprint.files = other_files(course, blueprint.unit)
 
 

@@ -18,7 +18,7 @@ MOST_MILESTONES = 16
 FEWEST_VALUES = 3
 
 
-class _Noting(ast.NodeTransformer):
+class _RecordValues(ast.NodeTransformer):
     def __init__(self) -> None:
         self.count = 0
 
@@ -47,7 +47,7 @@ def _series(
 
     names = namespace | {"_note_": note}
     with suppress(Exception):  # the code then has no milestones
-        tree = ast.fix_missing_locations(_Noting().visit(ast.parse(source)))
+        tree = ast.fix_missing_locations(_RecordValues().visit(ast.parse(source)))
         exec(compile(tree, "<answer>", "exec"), names)
         for place, case in enumerate(cases):  # noqa: B007
             run_cases(names[name], [case], [])
@@ -65,17 +65,19 @@ def milestones(
 ) -> list[str]:
     """Each is a list with a value for each case. `main` has the results of the first cases."""
 
-    def likeness(series: list[Any]) -> str:
+    def rounded_series(series: list[Any]) -> str:
         return written([float(v) if is_number(v) else None for v in series[: len(main)]], 8)
 
     results = [dict(leaves(outcome.value)) for outcome in main]
     seen = {
-        likeness([each.get(path) for each in results]) for first in results[:1] for path in first
+        rounded_series([each.get(path) for each in results])
+        for first in results[:1]
+        for path in first
     }
     found = []
     for series in (each for source in sources for each in _series(source, name, namespace, cases)):
         varied = len(set(series[: len(main)]) - {None}) >= FEWEST_VALUES
-        if varied and likeness(series) not in seen:
-            seen.add(likeness(series))
+        if varied and rounded_series(series) not in seen:
+            seen.add(rounded_series(series))
             found.append(written(series, 10))
     return found[:MOST_MILESTONES]

@@ -33,7 +33,7 @@ class PartlyReleased(CourseError):
         self.stale = stale
 
 
-def _way_out(course: Course, unit: str) -> str:
+def _how_to_restore_cells(course: Course, unit: str) -> str:
     """nbgrader fixes a unit's cells and its notebook's name once somebody has been graded."""
     with course.gradebook() as book:
         notebooks = book.find_assignment(unit).notebooks
@@ -87,7 +87,7 @@ def _converted(course: Course, unit: str, register: bool) -> dict[str, bytes]:
             if "there are submissions associated" in str(cause):
                 raise CourseError(
                     f"{unit} already has grades, so its graded and locked cells are fixed. "
-                    + _way_out(course, unit)
+                    + _how_to_restore_cells(course, unit)
                 ) from None
             raise CourseError(f"nbgrader cannot release {unit}: {cause}") from None
         return contents(Path(scratch, unit))

@@ -13,7 +13,7 @@ from evalcourse.files import BUNDLED, CATALOGUE, QUESTIONS, write_atomically
 from nlpeval.checks.keys.unit_files import SUFFIX
 
 
-def _filled(folder: Path, files: dict[str, bytes], origin: Path) -> Course:
+def _new_course(folder: Path, files: dict[str, bytes], origin: Path) -> Course:
     """`origin` is the course that the files come from."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise CourseError(f"{folder} already exists and is not empty. Name a new folder.")
@@ -38,7 +38,7 @@ def init(folder: Path, units: list[str] | None = None) -> Course:
     chosen = {f.name: f.content for f in files if not (units and f.unit) or f.unit in units}
     written = [file for file in files if not file.name.endswith(SUFFIX)]
     record = record_of({file.name: file.fingerprint for file in written})
-    course = _filled(folder, chosen | {RECORD: record}, BUNDLED)
+    course = _new_course(folder, chosen | {RECORD: record}, BUNDLED)
     release(course, remake_keys=False)
     return course
 
@@ -47,4 +47,4 @@ def init_from(folder: Path, old: Course) -> Course:
     """Next year's folder, which the caller releases."""
     if folder.resolve().is_relative_to(old.root):
         raise CourseError(f"{folder} lies inside the old course. Name a folder beside it.")
-    return _filled(folder, files_to_carry(old), old.root)
+    return _new_course(folder, files_to_carry(old), old.root)

@@ -27,7 +27,7 @@ class Fate(Enum):
     TAKEN = "Not added, since a unit of yours has the same number"
 
 
-def _place(course: Course, file: File) -> Path:
+def _path_in(course: Course, file: File) -> Path:
     if file.name.startswith("source/"):
         return course.folder("source", file.unit) / file.name.split("/", 2)[2]
     if file.name.startswith((CATALOGUE, QUESTIONS)) and file.unit:
@@ -39,7 +39,7 @@ def _is_master(file: File) -> bool:
     return file.name.startswith("source/") and file.name.endswith(".ipynb")
 
 
-def _holds(path: Path, file: File) -> str:
+def _fingerprint_on_disk(path: Path, file: File) -> str:
     return fingerprint(file.name, path.read_bytes()) if path.is_file() else ""
 
 
@@ -60,7 +60,7 @@ def _barred_units(
         unit = master.unit
         if master.name not in given:
             rivals = [each for each in present if number_of(each) == number_of(unit)]
-            ours = _holds(_place(course, master), master) == master.fingerprint
+            ours = _fingerprint_on_disk(_path_in(course, master), master) == master.fingerprint
             if rivals and not ours:
                 barred[unit] = Fate.TAKEN
         elif unit not in present:
@@ -71,18 +71,21 @@ def _barred_units(
 
 
 def _fate(path: Path, file: File, given: dict[str, str], barred: Fate | None) -> Fate:
-    holds, bears_on_marks = _holds(path, file), not file.name.startswith(("notebooks/", QUESTIONS))
-    if holds == file.fingerprint:
+    on_disk, bears_on_marks = (
+        _fingerprint_on_disk(path, file),
+        not file.name.startswith(("notebooks/", QUESTIONS)),
+    )
+    if on_disk == file.fingerprint:
         return Fate.CURRENT
     if barred is Fate.TAKEN:
         return barred
-    if not holds and (file.name in given or barred is Fate.REMOVED):
+    if not on_disk and (file.name in given or barred is Fate.REMOVED):
         return Fate.REMOVED
-    if path.is_symlink() or (holds and holds != given.get(file.name)):
+    if path.is_symlink() or (on_disk and on_disk != given.get(file.name)):
         return Fate.EDITED
     if barred is Fate.IN_USE and bears_on_marks:
         return barred
-    return Fate.REPLACED if holds else Fate.ADDED
+    return Fate.REPLACED if on_disk else Fate.ADDED
 
 
 def _write(course: Course, path: Path, file: File) -> None:
@@ -103,7 +106,7 @@ def upgrade(course: Course, include_graded: bool = False) -> dict[Fate, list[str
     barred = _barred_units(course, files, given, include_graded)
     fates: dict[Fate, list[str]] = defaultdict(list)
     for file in files:
-        path = _place(course, file)
+        path = _path_in(course, file)
         fate = _fate(path, file, given, barred.get(file.unit))
         # A lesson's saved pictures can be new while its cells are not.
         new_pictures = fate is Fate.CURRENT and file.name.startswith("notebooks/")

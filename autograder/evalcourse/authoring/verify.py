@@ -59,7 +59,7 @@ def _blanks_score_nothing(result: Result, _tests: list[Slot]) -> Iterator[str]:
             yield f"{name}: an untouched notebook earns marks, so the test does not test the answer"
 
 
-def _place(answer: Answer) -> str:
+def _location(answer: Answer) -> str:
     code = answer.function.__code__
     return f"{Path(code.co_filename).name}, line {code.co_firstlineno}"
 
@@ -67,7 +67,7 @@ def _place(answer: Answer) -> str:
 def _right_passes(answer: Answer, result: Result, tests: list[Slot]) -> Iterator[str]:
     for test in lost(result, tests):
         yield (
-            f"{test.grade_id}: a right answer to {answer.exercise} ({_place(answer)}) loses "
+            f"{test.grade_id}: a right answer to {answer.exercise} ({_location(answer)}) loses "
             f"marks ({_cause(result, test)})"
         )
 
@@ -78,7 +78,7 @@ def _calls_check(test: Slot) -> bool:
 
 
 def _wrong_is_named(answer: Answer, cell: Slot, result: Result, tests: list[Slot]) -> Iterator[str]:
-    what = f"{answer.exercise}: {answer.mistake} ({_place(answer)})"
+    what = f"{answer.exercise}: {answer.mistake} ({_location(answer)})"
     failed = lost(result, tests)
     checked = list(filter(_calls_check, failed))
     named = {check.mistake for test in checked if (check := result.checks.get(test.grade_id))}
@@ -94,7 +94,7 @@ def _wrong_is_named(answer: Answer, cell: Slot, result: Result, tests: list[Slot
             yield f"{what} also costs {test.grade_id}, whose answer or test relies on it"
 
 
-def _with(answer: Answer, cell: Slot, solutions: dict[str, str]) -> dict[str, str]:
+def _solutions_with(answer: Answer, cell: Slot, solutions: dict[str, str]) -> dict[str, str]:
     """The solutions, but for this answer. Whatever else its cell defines is kept."""
     rest = "" if cell.names == [answer.exercise] else f"{solutions[cell.grade_id]}\n\n"
     return solutions | {cell.grade_id: rest + answer.source}
@@ -132,9 +132,11 @@ def _prove(course: Course, unit: str, pool: Pool) -> Proof:
         proof.wrong_answers += len(exercise.wrong_answers)
         proof.right_answers += len(exercise.right_answers)
         for wrong in exercise.wrong_answers:
-            trials.append((_with(wrong, cell, solutions), partial(_wrong_is_named, wrong, cell)))
+            trials.append(
+                (_solutions_with(wrong, cell, solutions), partial(_wrong_is_named, wrong, cell))
+            )
         for right in exercise.right_answers:
-            trials.append((_with(right, cell, solutions), partial(_right_passes, right)))
+            trials.append((_solutions_with(right, cell, solutions), partial(_right_passes, right)))
     works = {n: submission_of(blueprint, answers) for n, (answers, _) in enumerate(trials)}
     results = dict(pool.grade_all(works, blueprint))
     proof.faults += _solutions_score_full(solved, tests)

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from evalcourse.course.folder import EXAMS, Course
 from evalcourse.course.lessons import read_lesson
 from evalcourse.course.master import SILENT, other_files
 from evalcourse.course.references import with_pictures
-from evalcourse.course.staff_files import as_read, letters, staff_file_in
+from evalcourse.course.staff_files import letters, searchable_text, staff_file_in
 from evalcourse.course.unpacking import CannotLookInside, unpacked
 from evalcourse.errors import CourseError
 from evalcourse.files import CATALOGUE, QUESTIONS, contents, files_in
@@ -36,6 +37,14 @@ class Secret(NamedTuple):
     what: str
     lines: list[str]
     of_a_question: bool  # a practice variant with other numbers may have the same solution
+
+    def is_in(self, text: str) -> bool:
+        may_lack = (1 - ENOUGH) * sum(map(len, self.lines))
+        for line in self.lines:
+            may_lack -= 0 if line in text else len(line)
+            if may_lack < 0:
+                return False
+        return True
 
 
 def _solutions_in(stored: Any) -> Iterator[str]:
@@ -59,11 +68,11 @@ class _Guard:
         }
 
     def what_it_holds(self, content: bytes) -> str:
-        """Nothing, if students may have it."""
+        """The secret in this file, in words. Empty if students may have it."""
         for cell in filter(is_answer, stored_cells(content) if b'"cells"' in content else []):
             if not any(stub in letters(text_of(cell)) for stub in self.stubs):
                 return f"an answer to {grade_id(cell)}"
-        written = as_read(content)
+        written = searchable_text(content)
         for what, delimiters in self.regions.items():
             if all(each in written for each in delimiters):
                 return what
@@ -71,20 +80,15 @@ class _Guard:
         for secret in self.secrets:
             if secret.of_a_question and written.startswith(PRACTICE):
                 continue
-            allowed = (1 - ENOUGH) * sum(map(len, secret.lines))
-            for line in secret.lines:
-                allowed -= 0 if line in text else len(line)
-                if allowed < 0:
-                    break
-            else:
+            if secret.is_in(text):
                 return secret.what
-        if any(path.read_bytes() == content for path in self.kept.get(len(content), [])):
+        if any(path.read_bytes() == content for path in self.students_files.get(len(content), [])):
             return "a student's work or marks"
         return staff_file_in(text) or ""
 
     @cached_property
     def secrets(self) -> list[Secret]:
-        """Each without the lines that students are shown anyway."""
+        """Solutions, hidden tests, rubrics and answers, less lines that students see anyway."""
         hidden, shown = list[tuple[str, str]](), list[str]()
         worked = set[str]()
         for unit in self.course.units():
@@ -125,7 +129,7 @@ class _Guard:
         return parts, rest
 
     @cached_property
-    def kept(self) -> dict[int, list[Path]]:
+    def students_files(self) -> dict[int, list[Path]]:
         """Students' files, pages and histories by size, without the files that they were given."""
         course, found = self.course, defaultdict(list)
         released = files_in(course.folder("release", "."), most=math.inf)
@@ -145,7 +149,7 @@ def refuse_secrets(course: Course, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
         try:
             held = ((path, guard.what_it_holds(each)) for path, each in unpacked(name, content))
-            found += next(([f"{path} holds {what}"] for path, what in held if what), [])
+            found += islice((f"{path} holds {what}" for path, what in held if what), 1)
         except CannotLookInside as why:
             found.append(f"{name} cannot be checked for solutions, as {why}")
     if found:

@@ -1,6 +1,6 @@
 """Run lessons from a clean kernel, keeping outputs that read anywhere.
 
-Jupyter is imported only when a lesson runs, so that feedback pages can use `anchor` for nothing.
+Jupyter is imported only when a lesson runs, so that feedback pages get `anchor` cheaply.
 """
 
 from __future__ import annotations
@@ -94,10 +94,9 @@ def _stop_at_shown_error(cell: NotebookNode, **_: object) -> None:
     """A picture that fails to draw shows an error, yet the kernel reports success."""
     from nbclient.exceptions import CellExecutionError
 
+    is_expected = "raises-exception" in cell.metadata.get("tags", [])
     for output in cell.outputs:
-        if output.output_type == "error" and "raises-exception" not in cell.metadata.get(
-            "tags", []
-        ):
+        if output.output_type == "error" and not is_expected:
             raise CellExecutionError("", output.ename, output.evalue)
 
 

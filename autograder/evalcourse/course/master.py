@@ -22,12 +22,13 @@ from nlpeval.notebook.pieces import Slot
 
 SILENT = logging.Logger("evalcourse", logging.CRITICAL)
 _HEADING = re.compile(r"(?mi)^#+ +(.+?)(?: \((\d+(?:\.\d+)?) points?\))? *$")
+_SOLUTION_DELIMITER = re.compile(r"(?m)^.*(BEGIN|END) SOLUTION.*$")
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.AsyncFunctionDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 
 
 class _Validator(MetadataValidator):
-    """nbgrader's own checks its schema again for every cell, which is most of a command's time."""
+    """Checks the schema itself once. nbgrader's validator does so for every cell, which is slow."""
 
     schema: dict[str, object]
 
@@ -93,9 +94,7 @@ def _slots(course: Course, master: nbformat.NotebookNode) -> list[Slot]:
             slot.names = sorted({name for each in own for name in _names(each)} - {"_"})
             slot.functions = [s.name for s in own if slot.is_answer and isinstance(s, _DEFINITIONS)]
         elif slot.is_answer:
-            slot.model_answer = re.sub(
-                r"(?m)^.*(BEGIN|END) SOLUTION.*$", "", original.source
-            ).strip()
+            slot.model_answer = _SOLUTION_DELIMITER.sub("", original.source).strip()
         elif headings := _HEADING.findall(visible.source):
             title = headings[-1][0]
         if slot.is_test:

@@ -72,9 +72,8 @@ def _with_pictures(cell: Cell, folder: Path, problems: list[str]) -> Cell:
         # Markdown refuses an SVG's data address, and reads nothing up to a blank line after HTML.
         text, start, end = found.string, *found.span()
         alone = text[start - 1 : start] in "\n" and text[end : end + 1] == "\n"
-        return f'<img src="{source(target)}" alt="{escape(found["alt"])}">' + (
-            "\n" if alone else ""
-        )
+        image = f'<img src="{source(target)}" alt="{escape(found["alt"])}">'
+        return f"{image}\n" if alone else image
 
     def named(found: re.Match[str]) -> str:
         target = re.search(rf"(?mi)^\[{re.escape(found['name'])}\]: *<?([^\s>]+)", found.string)

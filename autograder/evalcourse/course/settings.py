@@ -44,8 +44,8 @@ def _section(table: Any, of: str) -> dict[str, Any]:
     return table
 
 
-def _known(table: Any, names: Iterable[str], what: str) -> dict[str, Any]:
-    """The section under the names' own spellings. A unit also goes by its number."""
+def _by_known_names(table: Any, names: Iterable[str], what: str) -> dict[str, Any]:
+    """The section, with each key respelt as one of the names. A unit may go by its number."""
 
     def plain(name: str) -> str:
         return name.lower().replace("-", "_").strip().lstrip("0")
@@ -92,7 +92,7 @@ def in_utc(time: datetime, zone: tzinfo, later: bool = True) -> datetime:
     return readings[-1 if later else 0].replace(tzinfo=None)
 
 
-def _moment(value: Any, zone: tzinfo) -> datetime:
+def _due_date(value: Any, zone: tzinfo) -> datetime:
     """A date alone means the end of that day."""
     try:
         if isinstance(value, str):
@@ -106,18 +106,20 @@ def _moment(value: Any, zone: tzinfo) -> datetime:
 
 
 def _settings(table: dict[str, Any], units: list[str]) -> Settings:
-    table = _known(table, ["timezone", "site", "due", "late", "extensions"], "setting")
-    late = _known(table.get("late", {}), [each.name for each in fields(LatePolicy)], "late setting")
-    due = _known(table.get("due", {}), units, "unit")
+    table = _by_known_names(table, ["timezone", "site", "due", "late", "extensions"], "setting")
+    late = _by_known_names(
+        table.get("late", {}), [each.name for each in fields(LatePolicy)], "late setting"
+    )
+    due = _by_known_names(table.get("due", {}), units, "unit")
     if due and "timezone" not in table:
         raise ValueError('due dates need a time zone, such as timezone = "Europe/Berlin"')
     zone = _zone(table.get("timezone", "UTC"))
     site = str(table.get("site", "")).strip().rstrip("/")
     if site and not site.startswith(("https://", "http://")):
         raise ValueError("site must start with https://")
-    extensions = _known(table.get("extensions", {}), units, "unit")
+    extensions = _by_known_names(table.get("extensions", {}), units, "unit")
     return Settings(
-        {unit: _moment(value, zone) for unit, value in due.items()},
+        {unit: _due_date(value, zone) for unit, value in due.items()},
         LatePolicy(**_numbers(late)),
         site,
         {unit: _numbers(_section(days, "students")) for unit, days in extensions.items()},

@@ -20,7 +20,7 @@ class StaffFile(StrEnum):
 
 
 # Patterns for the text as `letters` gives it. A paper has several, as its wording may be edited.
-_SIGNS = {
+_PHRASES = {
     StaffFile.GRADES: ["studentnamestatusscoremaxscore", "totalmaxtotalearnedsofar"],
     StaffFile.GRADEBOOK: ["createtablesubmittednotebook"],
     StaffFile.REPORT: [
@@ -45,11 +45,11 @@ _SIGNS = {
 
 
 def letters(text: str) -> str:
-    """The same however the text is wrapped, indented, quoted or commented out."""
+    """Only its letters and digits, so that wrapping, quoting or commenting out changes nothing."""
     return re.sub(r"[\W_]+", "", text.casefold())
 
 
-def as_read(content: bytes) -> str:
+def searchable_text(content: bytes) -> str:
     """Its text, with JSON's escapes undone. A page or a document also counts without tags."""
     text = re.sub(
         r"\\(?:u([0-9a-fA-F]{4})|\\)", lambda m: chr(int(m[1] or "20", 16)), decoded(content)
@@ -59,6 +59,9 @@ def as_read(content: bytes) -> str:
     return text
 
 
-def staff_file_in(its_letters: str) -> StaffFile | None:
-    found = (what for what, signs in _SIGNS.items() for s in signs if re.search(s, its_letters))
-    return next(found, None)
+def staff_file_in(text: str) -> StaffFile | None:
+    """`text` is as `letters` gives it."""
+    for kind, phrases in _PHRASES.items():
+        if any(re.search(phrase, text) for phrase in phrases):
+            return kind
+    return None

@@ -34,7 +34,7 @@ def _day_and_month(typed: str) -> list[int]:
 def _from_a_date(question: Variant, typed: str, top: int, bottom: int) -> Box:
     """Excel makes 3 February or 2 March of 2/3. It is read back only where nothing else fits.
 
-    A share is at most 1, which says which number was on top, unless a known mistake turns it over.
+    A share is at most 1, so the smaller number is on top, unless a known mistake inverts it.
     Excel also makes the first of a month of 3/26, so a 1 is in doubt.
     """
     is_share = question.places and question.answer is not None and 0 <= question.answer <= 1

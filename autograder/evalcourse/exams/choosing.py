@@ -67,8 +67,8 @@ def choose(
     chosen, others = [*wanted], [each for each in questions if each not in wanted]
     Random(f"choosing:{seed}").shuffle(others)
 
-    def drawbacks(question: Question) -> tuple[float, ...]:
-        """The weightiest first. Among equals, the shuffle decides."""
+    def penalties(question: Question) -> tuple[float, ...]:
+        """The most important first. Among equals, the shuffle decides."""
         paper = [*chosen, question]
         points = Counter[Skill]()
         for each in paper:
@@ -94,7 +94,7 @@ def choose(
         ]
         if not others:
             break
-        chosen.append(min(others, key=drawbacks))
+        chosen.append(min(others, key=penalties))
     if not chosen:
         shortest = min(each.about.minutes for each in questions)
         raise CourseError(f"No question fits. Allow {math.ceil(shortest)} minutes or more.")

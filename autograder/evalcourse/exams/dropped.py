@@ -44,7 +44,7 @@ def copied_sheets(
 
 
 def dropped_from(page: AnswerPage, rows: list[Row], sheets_read: set[str]) -> list[str]:
-    """The columns that nobody stands by any more. They stay so until a row gives them again."""
+    """The columns that are gone from the sheet that gave them, until a row gives them again."""
     typed, now = {column for row in rows for column in row.typed}, cells_in(rows)
     return [
         column

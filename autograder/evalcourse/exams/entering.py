@@ -38,7 +38,7 @@ class Entered:
     has_class_list: bool = True
 
 
-class _Register:
+class _KnownStudents:
     """Who may have sat the exam: the class list, or else those who have handed in homework."""
 
     def __init__(self, course: Course) -> None:
@@ -72,8 +72,8 @@ class _Register:
             raise _Refused(f"no such student is {where}{hint}")
         [person] = found
         names = " ".join([person.name, *person.other_names])
-        strange = words_of(names) and set(words_of(row.name)).isdisjoint(words_of(names))
-        if row.name and person not in by_name and (by_name or strange):
+        shares_no_word = words_of(names) and set(words_of(row.name)).isdisjoint(words_of(names))
+        if row.name and person not in by_name and (by_name or shares_no_word):
             raise _Refused(
                 f"the id is that of {described(found)}, not of {row.name}; mend or clear one"
             )
@@ -98,7 +98,7 @@ def _joined(rows: list[Row]) -> AnswerPage:
     return page
 
 
-class _Clerk:
+class _PageEntry:
     def __init__(
         self, course: Course, blueprint: Blueprint, everyone: list[Standing], overwrite: bool
     ) -> None:
@@ -130,19 +130,19 @@ class _Clerk:
         if not kept.typed and new.typed.keys() <= {VERSION}:  # as for an empty seat
             return
         if not new.typed:
-            self._withdraw(student, kept, rows)
+            self._remove_if_absent(student, kept, rows)
             return
         for row in rows:
             for cell in row.left_blank:
                 if cell not in new.typed and kept.sheets.get(cell, row.sheet) == row.sheet:
                     new.typed[cell], new.sheets[cell] = BLANK, row.sheet
                     self.done.left_blank.setdefault(student, []).append(cell)
-        if self._take_in(student, kept, new, standing):
+        if self._merge(student, kept, new, standing):
             Origin(person.name).write(folder)
             kept.write(folder, self.blueprint)
         self.done.pages += 1
 
-    def _take_in(
+    def _merge(
         self, student: str, kept: AnswerPage, new: AnswerPage, standing: Standing | None
     ) -> bool:
         """A sheet may correct itself, and any sheet may settle what was held or had no score."""
@@ -150,21 +150,25 @@ class _Clerk:
         replaced = [column for column in differing if column in kept.typed]
         holds = standing.holds if standing else {}
         in_doubt = {*holds, VERSION} if holds else set()
-        is_guarded = standing and standing.entry and not self.overwrite
+        needs_overwrite = standing and standing.entry and not self.overwrite
         for column in replaced:
-            if is_guarded and kept.sheets[column] != new.sheets[column] and column not in in_doubt:
+            if (
+                needs_overwrite
+                and kept.sheets[column] != new.sheets[column]
+                and column not in in_doubt
+            ):
                 raise _Refused(
                     f"{column} is {new.typed[column][:20]} here, but {kept.sheets[column]} gave "
                     f"{kept.typed[column][:20]}, {OVERWRITE}"
                 )
         self.done.changed += [(student, c, kept.typed[c][:40], new.typed[c][:40]) for c in replaced]
-        # Whoever gives a dropped cell again stands by it from now on.
+        # A dropped cell that is typed again belongs to its new sheet.
         for column in (each for each in new.typed if each in differing or each in kept.dropped):
             kept.typed[column], kept.sheets[column] = new.typed[column], new.sheets[column]
         return bool(differing or kept.dropped)
 
-    def _withdraw(self, student: str, kept: AnswerPage, rows: list[Row]) -> None:
-        """For answers that went into the wrong student's row."""
+    def _remove_if_absent(self, student: str, kept: AnswerPage, rows: list[Row]) -> None:
+        """Remove the page of a student who did not sit, as when answers went into the wrong row."""
         sheets = sorted(set(kept.sheets.values()))
         if not any(row.absent for row in rows):
             return
@@ -179,7 +183,7 @@ class _Clerk:
         self.done.changed.append((student, "", "an answer page", "absent"))
 
     def hold_dropped(self, rows: dict[str, list[Row]], read: set[str], copied: set[str]) -> None:
-        """Nothing is deleted on a guess, but a sheet may take back its own comment."""
+        """Hold the answers that are no longer in their sheet. A comment alone is just removed."""
         comments = set(map(comment_on, self.blueprint.points))
         for student, page in self.pages().items():
             dropped = dropped_from(page, rows.get(student, []), read | copied)
@@ -200,23 +204,23 @@ class _Clerk:
 def enter_rows(
     course: Course, blueprint: Blueprint, everyone: list[Standing], sheets: Sheets, overwrite: bool
 ) -> Entered:
-    register, clerk = _Register(course), _Clerk(course, blueprint, everyone, overwrite)
-    people, theirs, done = {}, defaultdict(list), clerk.done
-    done.has_class_list = bool(register.index.people)
+    known, entering = _KnownStudents(course), _PageEntry(course, blueprint, everyone, overwrite)
+    people, theirs, done = {}, defaultdict(list), entering.done
+    done.has_class_list = bool(known.index.people)
     for row in sheets.rows:
         try:
-            person = register.person_of(row)
+            person = known.person_of(row)
             people[person.id] = person
             theirs[person.id].append(row)
         except _Refused as why:
             if row.typed or row.absent:
                 done.refused.append((row.place, row.student or row.name, str(why)))
-    by_folder = {clerk.student(person): theirs[person.id] for person in people.values()}
-    copied = copied_sheets(clerk.pages(), by_folder, len(blueprint.points))
+    by_folder = {entering.student(person): theirs[person.id] for person in people.values()}
+    copied = copied_sheets(entering.pages(), by_folder, len(blueprint.points))
     for student, person in people.items():
         try:
-            clerk.enter(person, theirs[student])
+            entering.enter(person, theirs[student])
         except _Refused as why:
             done.refused.append((theirs[student][-1].place, student, str(why)))
-    clerk.hold_dropped(by_folder, sheets.names, copied)
+    entering.hold_dropped(by_folder, sheets.names, copied)
     return done

@@ -85,7 +85,7 @@ def _answer_page(exam: Exam, version: str, key: bool) -> Iterator[str]:
     yield "#pagebreak()" if key else "#end-of-answers()"
 
 
-def _asked(question: Variant, version: str, number: int) -> Iterator[str]:
+def _question_parts(question: Variant, version: str, number: int) -> Iterator[str]:
     """A picture stands before the closing question, as a table does."""
     setting, _, closing = question.text.rpartition("\n\n")
     if not (setting and closing.endswith("?")):
@@ -100,7 +100,7 @@ def _asked(question: Variant, version: str, number: int) -> Iterator[str]:
         yield "#choices(\n" + "".join(f"  [{inline(c.text)}],\n" for c in question.choices) + ")"
 
 
-def _worked(question: Variant) -> Iterator[str]:
+def _solution_parts(question: Variant) -> Iterator[str]:
     heading = f"Answer: {_key_of(question)}" if question.key else "A model answer"
     if question.answer is not None and question.tolerance:
         ends = (question.answer + side * question.tolerance for side in (-1, 1))
@@ -123,7 +123,10 @@ def _worked(question: Variant) -> Iterator[str]:
 def _question(question: Variant, version: str, number: int, key: bool) -> str:
     how = f"#how-to-answer({number})[{question.how_to_answer}]"
     try:
-        parts = [*_asked(question, version, number), *(_worked(question) if key else [how])]
+        parts = [
+            *_question_parts(question, version, number),
+            *(_solution_parts(question) if key else [how]),
+        ]
     except CourseError as error:
         raise CourseError(f"{question.about.id}: {error}") from None
     body = "\n\n".join(parts)

@@ -1,4 +1,4 @@
-"""Put the answer pages' marks into the gradebook, by the same road as a unit's."""
+"""Save an exam's marks with the code that saves a unit's, and print what needs attention."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -24,7 +24,7 @@ from nlpeval.text import counted
 
 
 class _Marker:
-    """Stands where a unit has its pool of graders."""
+    """Marks answer pages, behind the interface of a pool of graders."""
 
     def __init__(self, exam: Exam) -> None:
         self.exam = exam

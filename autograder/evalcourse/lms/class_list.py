@@ -42,13 +42,13 @@ def read_class_list(path: Path) -> ClassList:
         for number, row in enumerate(table.rows):
             if not (member := member_in.get(id(row))):
                 set_aside.append(
-                    SetAside(_why_nobody(table, row), table.place(number), text_of(row))
+                    SetAside(_why_no_student(table, row), table.place(number), text_of(row))
                 )
             elif member.key not in seen:
                 seen[member.key] = member, table, number
             else:
                 first, its_table, its_number = seen[member.key]
-                if its_table is table or not _completes(first, member):
+                if its_table is table or not _merge_if_consistent(first, member):
                     raise CourseError(
                         f"{path.name} has two rows for the id {member.key}: "
                         f"{its_table.place(its_number)} and {table.place(number)}."
@@ -60,7 +60,7 @@ def read_class_list(path: Path) -> ClassList:
     return ClassList(system, members, notes, any(each.may_be_data for each in set_aside))
 
 
-def _completes(first: Member, again: Member) -> bool:
+def _merge_if_consistent(first: Member, again: Member) -> bool:
     """Adds what another tab says of a student, unless the two tabs disagree."""
     pairs = [(first.name, again.name), (first.group, again.group)]
     pairs += [(value, again.ids.get(kind, "")) for kind, value in first.ids.items()]
@@ -71,7 +71,7 @@ def _completes(first: Member, again: Member) -> bool:
     return True
 
 
-def _why_nobody(table: Table, row: list[str]) -> Why:
+def _why_no_student(table: Table, row: list[str]) -> Why:
     cells = zip(map(heading, table.header), map(heading, row), strict=True)
     names = [cell for title, cell in cells if _ABOUT_A_PERSON.search(title)]
     is_named = any(map(str.isalpha, "".join(names))) and not set(names) & set(NOT_PEOPLE)
@@ -79,7 +79,7 @@ def _why_nobody(table: Table, row: list[str]) -> Why:
 
 
 def _unused_columns(table: Table, members: list[Member]) -> list[SetAside]:
-    """Those with nothing that a student was given. A worksheet's other columns hold times."""
+    """Those that gave no id, name or group. A worksheet's other columns hold times."""
     if not members or PARTICIPANT in members[0].ids:
         return []
     given = set()

@@ -70,7 +70,7 @@ class _Folders:
         self.present, self.people = dict(present), matcher.index.people
         self.of_account = {(each.kind, each.id): folder for folder, each in present.items()}
         self.of_people = {
-            _who(match): folder for folder, match in matcher.all(present).items() if match.people
+            _ids_of(match): folder for folder, match in matcher.all(present).items() if match.people
         }
 
     def choose(self, account: Account, match: Match) -> str:
@@ -79,7 +79,7 @@ class _Folders:
         own = safe_name(account.id) or "_"
         if not account.kind and own in self.present:  # STUDENT.ipynb, which came by email
             return own
-        folder = self.of_people.get(_who(match), "")
+        folder = self.of_people.get(_ids_of(match), "")
         if folder and not (account.kind and self.present[folder].kind):
             return folder
         if folder and match.group and account.kind == self.present[folder].kind == CANVAS:
@@ -98,7 +98,7 @@ class _Folders:
         return folder
 
 
-def _who(match: Match) -> frozenset[str]:
+def _ids_of(match: Match) -> frozenset[str]:
     return frozenset(person.id for person in match.people)
 
 

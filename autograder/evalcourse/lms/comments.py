@@ -9,7 +9,7 @@ from evalcourse.lms.systems import System
 _TAG = r"<[^<>]*>"
 
 
-def _plain(markup: str) -> str:
+def _text_without_spaces(markup: str) -> str:
     return "".join(html.unescape(re.sub(_TAG, "", markup)).split())
 
 
@@ -20,10 +20,13 @@ def _as_html(comment: str) -> str:
 def with_comments(cell: str, comments: list[str], system: System, earlier: list[str]) -> str:
     """Comments replace our own `earlier` ones, and follow anything else that the cell holds."""
     markup = re.sub(r"^&#(43|45|61|64);", lambda lead: chr(int(lead[1])), system.as_html(cell))
-    if _is_made_of(_plain(markup), [_plain(_as_html(each)) for each in (*comments, *earlier)]):
+    if _is_made_of(
+        _text_without_spaces(markup),
+        [_text_without_spaces(_as_html(each)) for each in (*comments, *earlier)],
+    ):
         markup = ""
     for text in filter(None, map(_as_html, comments)):
-        if _plain(text) not in _plain(markup):
+        if _text_without_spaces(text) not in _text_without_spaces(markup):
             markup = "<br>".join(filter(None, (markup, text)))
         else:  # Moodle's worksheet has it without its line breaks
             markup = markup.replace(text.replace("<br>", ""), text)
@@ -33,7 +36,7 @@ def with_comments(cell: str, comments: list[str], system: System, earlier: list[
 
 
 def _is_made_of(text: str, pieces: list[str]) -> bool:
-    """Only then is it certain that nobody added to it in the LMS."""
+    """Is the text only these pieces? Then nobody has added to it in the LMS."""
     rest = text
     for piece in sorted(pieces, key=len, reverse=True):
         rest = rest.replace(piece, "")

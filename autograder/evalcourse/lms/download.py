@@ -43,9 +43,9 @@ class Upload:
 
 
 def _is_litter(name: str) -> bool:
-    """Moodle users who have only one name often enter a full stop as the other."""
     if re.search(r"\.checks[ (\d)-]*\.json$", name):  # the unit's key, handed back
         return True
+    # Moodle users who have only one name often enter a full stop as the other.
     return is_litter(name) and not re.match(r"\. .*_assignsubmission_", name)
 
 

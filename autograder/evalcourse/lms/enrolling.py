@@ -31,9 +31,7 @@ class Outcome:
     notices: list[str] = field(default_factory=list)
     doubts: list[tuple[str, str, str, str]] = field(default_factory=list)  # unit, id, name, why
     row_doubts: list[tuple[str, str, str, str]] = field(default_factory=list)  # those of the list
-    incomplete: bool = (
-        False  # something that was set aside may be a student, or it is another class
-    )
+    incomplete: bool = False  # a student may have been set aside, or it is another class
 
 
 def _keep_existing_ids(
@@ -57,7 +55,7 @@ def _keep_existing_ids(
     roster.rename(new_ids)
 
 
-def _another_class(roster: Roster, listed: list[Person], accounts: Accounts) -> str:
+def _warning_of_another_class(roster: Roster, listed: list[Person], accounts: Accounts) -> str:
     """A warning, if a list has almost none of those whose work the course holds."""
     ids, is_theirs = {person.id for person in listed} - {""}, dict[str, bool]()
     for unit, theirs in accounts.items():
@@ -91,10 +89,8 @@ def _enrol(course: Course, roster: Roster, path: Path, unit: str | None, out: Ou
         listing.units = [unit] if unit else named if len(named) == 1 else []
         roster.add_listing(listing)
     for member, person in zip(members, enrolled.people, strict=True):
-        if member.timing.unreadable:
-            why = (
-                f"the time {member.timing.unreadable!r} cannot be read; use the file as downloaded"
-            )
+        if time := member.timing.unreadable:
+            why = f"the time {time!r} cannot be read; use the file as downloaded"
             out.doubts.append((unit or "", person.id, person.name, why))
     for person, namesakes in enrolled.namesakes:
         why = f"added as a new student, but may be {described(namesakes)}"
@@ -119,12 +115,12 @@ def _settle(roster: Roster, pair: str, accounts: Accounts, unit: str | None) -> 
     if not equals or not work:
         raise CourseError(f"Write --match as WORK=STUDENT, not {pair!r}.")
     index = Index(roster.people)
-    people, double = _people_named(index, names), index.people.get(work)
+    people, duplicate = _people_named(index, names), index.people.get(work)
     # A student whom only a worksheet's number tells from a namesake.
-    if double and len(people) == 1 and not any(map(double.id_of, LASTING)):
-        namesakes = [each for each in index.named(double.name) if each is not double]
+    if duplicate and len(people) == 1 and not any(map(duplicate.id_of, LASTING)):
+        namesakes = [each for each in index.named(duplicate.name) if each is not duplicate]
         if not unit and people[0] in namesakes:
-            roster.merge(double, people[0])
+            roster.merge(duplicate, people[0])
             return f"{work} is {described(people)}."
     units = [each for each in ([unit] if unit else accounts) if work in accounts.get(each, {})]
     if not units:
@@ -158,7 +154,7 @@ def update_roster(course: Course, path: Path | None, unit: str | None, pairs: li
     with course.gradebook() as book:
         students = {student.id: student for student in book.db.query(Student)}
         _keep_existing_ids(roster, enrolled.new, accounts, set(students))
-        if warning := _another_class(roster, enrolled.people, accounts):
+        if warning := _warning_of_another_class(roster, enrolled.people, accounts):
             out.notices.append(warning)
             out.incomplete = True
         out.notices += [_settle(roster, pair, accounts, unit) for pair in pairs]

@@ -202,7 +202,7 @@ def export(
     return done
 
 
-def _keep_worksheet(course: Course, blueprint: Blueprint, template: Path, sheet: Sheet) -> str:
+def _store_worksheet(course: Course, blueprint: Blueprint, template: Path, sheet: Sheet) -> str:
     """Its times are stored as `roster` stores them, so that every output has the same scores."""
     unit, roster = blueprint.unit, Roster.read(course.root)
     before = standings(course, blueprint, roster)
@@ -232,7 +232,7 @@ def export_unit(
     notice = ""
     if template and kind in SYSTEMS and SYSTEMS[kind].id_kind == PARTICIPANT:
         sheet = SYSTEMS[kind].read_sheet(template, blueprint, column)
-        notice = _keep_worksheet(course, blueprint, template, sheet)
+        notice = _store_worksheet(course, blueprint, template, sheet)
     roster = Roster.read(course.root)
     everyone = standings(course, blueprint, roster)
     done = export(

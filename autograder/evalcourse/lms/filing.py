@@ -25,6 +25,11 @@ def _put(path: Path, content: bytes) -> None:
     path.write_bytes(content)
 
 
+def _keep_a_copy(path: Path, folder: Path) -> None:
+    content = path.read_bytes()
+    _put(folder / EARLIER / f"{digest(content)}-{path.name}", content)
+
+
 def _newest(notebooks: list[Notebook]) -> Notebook:
     return max(notebooks, key=lambda each: (each.fit != Fit.OTHER, each.owner.version))
 
@@ -78,13 +83,12 @@ class Filer:
     def _keep_timed_files(
         self, student: str, before: dict[str, str], is_latest: bool, is_new_upload: bool
     ) -> None:
-        """What was said of the earlier files, by an LMS or in timestamp.txt, is not of new ones."""
+        """A time from an LMS or timestamp.txt applies to the files that it came with, only."""
         folder = self.course.folder("submitted", self.unit, student)
         after, timed = digests_in(folder), TimedFiles.read(folder)
         was_stamped = (folder / TIMESTAMP).is_file()
         if was_stamped and after != before:
-            stamp = (folder / TIMESTAMP).read_bytes()
-            _put(folder / EARLIER / f"{digest(stamp)}-{TIMESTAMP}", stamp)
+            _keep_a_copy(folder / TIMESTAMP, folder)
             (folder / TIMESTAMP).unlink()
         has_account = bool(account_of(self.course, self.unit, student, Origin.read(folder)).kind)
         if not (timed or has_account or was_stamped):
@@ -94,7 +98,7 @@ class Filer:
         if is_latest and not by_email:
             waiting = timed.newer
             # The same download again says nothing of a file that was mended since, or emailed.
-            timed.collect(after if after != before or is_new_upload else timed.files)
+            timed.take_download(after if after != before or is_new_upload else timed.files)
             if waiting and len(timed.times) > 1:
                 why = "the worksheet has a later time for the same files; is this download older?"
                 self.collected.warnings.append((student, why))
@@ -154,7 +158,7 @@ class Filer:
         in_place: bool,
         seen: set[str],
     ) -> None:
-        """Nothing is said of a notebook that a newer one has replaced, or of the lesson."""
+        """Set the other notebooks aside. Report each, unless it is superseded or the lesson."""
         present = {digest(path.read_bytes()) for path in files_in(folder)}
         for each in [each for each in notebooks if each.tag not in present]:
             if each.tag not in seen:
@@ -180,21 +184,15 @@ class Filer:
         seen: set[str],
     ) -> set[str]:
         """A helper or an answer in another file goes beside the notebook. Returns what was new."""
+        leave_out, paths = self.collected.leave_out, [each.path for each in others]
         if current and current[0].fit == Fit.OTHER and not in_place:
-            self.collected.leave_out(
-                [each.path for each in others], "it came with another unit's notebook"
-            )
+            leave_out(paths, "it came with another unit's notebook")
             return set()
         if not current and not any(folder.glob("*.ipynb")):
-            paths = [each.path for each in others]
-            self.collected.leave_out(
-                paths, "no notebook came with it; it is in the student's folder"
-            )
+            leave_out(paths, "no notebook came with it; it is in the student's folder")
         others = sorted(others, key=lambda each: each.owner.version)
         too_many = [each.path for each in others[:-MOST_OTHER_FILES]]
-        self.collected.leave_out(
-            too_many, f"only {MOST_OTHER_FILES} other files of a student are placed"
-        )
+        leave_out(too_many, f"only {MOST_OTHER_FILES} other files of a student are placed")
         added = set()
         for each in others[-MOST_OTHER_FILES:]:
             path = folder.joinpath(*_name_beside(each.name, current[0].place if current else ()))
@@ -205,10 +203,7 @@ class Filer:
                 if path.is_file() and 0 < each.owner.version < known and not in_place:
                     path = folder / EARLIER / f"{tag}-{path.name}"
                 elif path.is_file():
-                    _put(
-                        folder / EARLIER / f"{digest(path.read_bytes())}-{path.name}",
-                        path.read_bytes(),
-                    )
+                    _keep_a_copy(path, folder)
                 _put(path, each.content)
                 added.add(tag)
             except OSError as error:

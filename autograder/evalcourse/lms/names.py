@@ -47,7 +47,7 @@ def is_work(parts: Parts) -> bool:
     )
 
 
-def explains(owners: list[Owner | None], paths: list[Parts]) -> bool:
-    """Does this reading of the names find an owner for at least half of the work?"""
+def most_work_has_an_owner(owners: list[Owner | None], paths: list[Parts]) -> bool:
+    """If so, the download is from the system whose rules found these owners."""
     of_work = [owner for owner, parts in zip(owners, paths, strict=True) if is_work(parts)]
     return any(of_work or owners) and of_work.count(None) <= len(of_work) / 2

@@ -48,7 +48,7 @@ def id_in(cell: str) -> str:
 
 
 def spare_id_in(cell: str) -> str:
-    """An id that no import goes by, so one that a spreadsheet has rounded is passed over."""
+    """Like `id_in`, for an id that no import needs: a rounded one is empty, and no error."""
     try:
         return id_in(cell)
     except CourseError:
@@ -113,6 +113,10 @@ def column_named(header: list[str], *names: str) -> int | None:
     """The column with the first of these headings that is there."""
     headings = [heading(cell) for cell in header]
     return next((headings.index(heading(n)) for n in names if heading(n) in headings), None)
+
+
+def columns_matching(pattern: re.Pattern[str], header: list[str]) -> dict[int, re.Match[str]]:
+    return {n: found for n, cell in enumerate(header) if (found := pattern.fullmatch(cell.strip()))}
 
 
 def write_rows(path: Path, rows: Rows, separator: str = ",", quote_all: bool = False) -> None:

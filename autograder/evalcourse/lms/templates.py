@@ -39,6 +39,10 @@ class Sheet:
             raise CourseError(f"The template has two rows for the id {student}.")
         self.students[student] = row, maximum
 
+    def add_row(self, student: str, row: list[str], maximum: float) -> None:
+        self.rows.append(row)
+        self.add(student, row, maximum)
+
     def add_members(self, members: Iterable[tuple[Member, list[str]]], maximum: float) -> None:
         for member, row in members:
             self.add(member.key, row, maximum)

@@ -59,9 +59,9 @@ def checked_reason(reason: str) -> str:
 
 
 def give_mark(standing: Standing, decision: Marked) -> int:
-    """A mark given away from formgrader, where the comment beside it is not in view.
+    """Give a mark from a sheet or with `adjust`. Returns how many comments that withdraws.
 
-    So a comment that was about other work is withdrawn. Returns how many were.
+    Unlike formgrader, neither shows the cell's comment, so one about earlier work must not return.
     """
     assert standing.ledger and standing.ruling
     standing.ledger.decide(decision)
@@ -75,7 +75,7 @@ def give_mark(standing: Standing, decision: Marked) -> int:
     return len(withdrawn)
 
 
-def _shared_out(amount: float, present: list[float], points: list[float]) -> list[float]:
+def _spread_over_cells(amount: float, present: list[float], points: list[float]) -> list[float]:
     """Marks that add up to the amount. The first cells are raised first, the last lowered first."""
     marks = [min(mark, most) for mark, most in zip(present, points, strict=True)]
     places = range(len(marks))
@@ -84,7 +84,7 @@ def _shared_out(amount: float, present: list[float], points: list[float]) -> lis
     return marks
 
 
-def _undone(standing: Standing, blank: Marked) -> None:
+def _undo(standing: Standing, blank: Marked) -> None:
     """Extra credit stays. A written answer has no automatic mark, and gets its marker's back."""
     assert standing.ledger and standing.entry
     earlier = [
@@ -121,10 +121,10 @@ def adjust_student(standing: Standing, cells: list[Slot], to: str, reason: str) 
                 "undo. Credit for everyone is undone with --everyone."
             )
         for blank in theirs:
-            _undone(standing, blank)
+            _undo(standing, blank)
         return 0
     present, points = [mark.base or 0 for mark in marks], [slot.points or 0 for slot in cells]
-    shares = _shared_out(_amount(to, cells), present, points)
+    shares = _spread_over_cells(_amount(to, cells), present, points)
     return sum(
         give_mark(standing, replace(blank, mark=share, overrules_credit=True))
         for blank, share in zip(blanks, shares, strict=True)
@@ -137,12 +137,12 @@ def credit_everyone(
     files, names = History(course.history, blueprint.unit), [slot.grade_id for slot in cells]
     credits = files.credits()
     if to == AUTO:
-        standing = [each for each in in_force(credits) if not set(each.cells).isdisjoint(names)]
-        if not standing:
+        current = [each for each in in_force(credits) if not set(each.cells).isdisjoint(names)]
+        if not current:
             raise CourseError(
                 "There is no credit for everyone on that, so there is nothing to undo."
             )
-        if wider := next((each for each in standing if not set(each.cells) <= set(names)), None):
+        if wider := next((each for each in current if not set(each.cells) <= set(names)), None):
             exercise = blueprint.exercise_of(wider.cells[0])
             raise CourseError(f"That credit was given for all of {exercise}. Name that to undo it.")
     mark = None if to in (FULL, AUTO) else _amount(to, cells)

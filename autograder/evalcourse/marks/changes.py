@@ -26,7 +26,7 @@ class Change:
 
     @property
     def direction(self) -> int:
-        """0 also where there is no score to compare, or the new one is not to be trusted yet."""
+        """1 if it rose and -1 if it fell. 0 also if a score is missing, held or stale."""
         before, after = self.before, self.after
         if not (before and after) or after.held or after.status == Status.STALE:
             return 0
@@ -40,12 +40,8 @@ class Change:
 
     def row(self) -> tuple[str, str, str, str]:
         before, after = (in_words(e) if e else "no score" for e in (self.before, self.after))
-        return (
-            self.standing.student,
-            self.standing.name,
-            before.removesuffix(", out of date"),
-            after,
-        )
+        before = before.removesuffix(", out of date")
+        return self.standing.student, self.standing.name, before, after
 
 
 def changes_between(before: list[Standing], after: list[Standing]) -> list[Change]:
@@ -79,7 +75,7 @@ def note_export(everyone: list[Standing], file: str) -> list[Change]:
             if any(latest.get(who) != exported for who in people):
                 each.ledger.add(exported)
     for ledger in ledgers:
-        ledger.keep()
+        ledger.save()
     return changes
 
 

@@ -25,13 +25,13 @@ from evalcourse.marks.standing import HELD, Standing, Status
 GRADER = "the grader"
 
 
-def _said_by(check: Check) -> str:
+def _check_in_words(check: Check) -> str:
     """Tables do not fit a line. The feedback page has them."""
     evidence = "" if "\n" in check.message and check.advice else check.message
     return one_line(f"The check said: {evidence} {check.advice}")
 
 
-def _who(event: Decision | Credited) -> str:
+def _author(event: Decision | Credited) -> str:
     if isinstance(event, Credited):
         return f"{event.by or 'adjust'}, for everyone"
     if event.source == Source.EARLIER:
@@ -39,7 +39,7 @@ def _who(event: Decision | Credited) -> str:
     return f"{event.by}, with adjust" if event.source == Source.ADJUST else event.by or "formgrader"
 
 
-def _regrading(then: Graded | None, now: Graded) -> str:
+def _grading_in_words(then: Graded | None, now: Graded) -> str:
     if not then:
         return "graded the work"
     moved = [
@@ -56,25 +56,25 @@ def _regrading(then: Graded | None, now: Graded) -> str:
     return f"graded {work}: {', '.join(moved) or 'the same automatic marks'}"
 
 
-def _told(event: Event, ledger: Ledger) -> tuple[str, str] | None:
-    """Who did what. None for an event that only keeps the books."""
+def _who_and_what(event: Event, ledger: Ledger) -> tuple[str, str] | None:
+    """None for an event that the history table does not list."""
     match event:
         case Graded():
-            return GRADER, _regrading(ledger.gradings.get(event.number - 1), event)
+            return GRADER, _grading_in_words(ledger.gradings.get(event.number - 1), event)
         case Marked():
             did = "hold cleared" if event.clears_hold else "left to the grader"
             did = did if event.mark is None else f"set to {figure(event.mark)}"
             did += f", with {figure(event.extra)} extra" if event.extra else ""
             if event.vanished:
                 return "", f"{event.cell}: {VANISHED}"
-            return _who(event), f"{event.cell} {did}{event.reason and ': '}{event.reason}"
+            return _author(event), f"{event.cell} {did}{event.reason and ': '}{event.reason}"
         case Commented():
             did = f"comment: {event.text}" if event.text else "comment withdrawn"
-            return _who(event), f"{event.cell} {did}"
+            return _author(event), f"{event.cell} {did}"
         case Credited():
             given = "full marks" if event.mark is None else f"at least {figure(event.mark)}"
             did = "credit taken back" if event.undoes else given
-            return _who(event), f"{', '.join(event.cells)} {did}: {event.reason}"
+            return _author(event), f"{', '.join(event.cells)} {did}: {event.reason}"
         case Exported():
             return "export", f"{figure(event.score)} of {figure(event.out_of)} to {event.file}"
     return None
@@ -85,20 +85,20 @@ def _score_in_words(scored: Scored) -> str:
     return in_words(scored) + late
 
 
-class _Account:
+class _Explanation:
     def __init__(self, standing: Standing, ledger: Ledger, zone: tzinfo) -> None:
         self.standing, self.ledger, self.zone = standing, ledger, zone
 
     def when(self, event: Event) -> str:
         return f"{datetime.fromisoformat(event.time).astimezone(self.zone):%Y-%m-%d %H:%M}"
 
-    def first_gave(self, cell: str) -> Graded:
+    def grading_that_set(self, cell: str) -> Graded:
         """The grading since which the automatic mark has been what it is."""
         found = self.ledger.grading
         while earlier := self.ledger.gradings.get(found.number - 1):
-            if (earlier.marks.get(cell), earlier.submission) != (
-                found.marks[cell],
-                found.submission,
+            if (
+                earlier.submission != found.submission
+                or earlier.marks.get(cell) != found.marks[cell]
             ):
                 break
             found = earlier
@@ -109,7 +109,7 @@ class _Account:
         assert standing.entry and standing.ruling
         mark, ground = standing.entry.marks[cell], standing.ruling.grounds.get(cell)
         check = standing.record.checks.get(cell)
-        why = [_said_by(check)] if check else []
+        why = [_check_in_words(check)] if check else []
         if not check and slot.is_test and (mark.auto or 0) < (slot.points or 0):
             why = ["The hidden test did not pass."]
         elif mark.auto == 0 and not slot.is_test and not check:
@@ -122,7 +122,7 @@ class _Account:
         if ground:
             automatic = "" if mark.auto is None else f"The grader gave {figure(mark.auto)}."
             why[:0] = [ground.reason and f"“{one_line(ground.reason)}”", automatic]
-        by, event = (_who(ground), ground) if ground else (GRADER, self.first_gave(cell))
+        by, event = (_author(ground), ground) if ground else (GRADER, self.grading_that_set(cell))
         score = f"{figure(mark.score)} of {figure(slot.points)}"
         return [cell, score, by, self.when(event), " ".join(filter(None, why))]
 
@@ -131,11 +131,11 @@ class _Account:
         rows: list[list[str]] = []
         last = None
         for event in self.ledger.events:
-            if told := _told(event, self.ledger):
+            if told := _who_and_what(event, self.ledger):
                 rows.append([self.when(event), told[0], one_line(told[1]), ""])
             elif isinstance(event, Scored):
                 if not rows or rows[-1][3] or rows[-1][1] == "export":
-                    rows.append([self.when(event), "", _why_it_moved(last, event), ""])
+                    rows.append([self.when(event), "", _why_the_score_moved(last, event), ""])
                 rows[-1][3], last = _score_in_words(event), event
         return rows
 
@@ -143,10 +143,9 @@ class _Account:
         standing = self.standing
         for cell, comment in self.ledger.comments.items():
             if comment.text and standing.ruling:
-                old = ", not shown since it is about other work" * (
-                    cell in standing.ruling.outdated_comments
-                )
-                yield f"Comment on {cell} ({_who(comment)}{old}): {one_line(comment.text)}"
+                is_outdated = cell in standing.ruling.outdated_comments
+                old = ", not shown since it is about other work" if is_outdated else ""
+                yield f"Comment on {cell} ({_author(comment)}{old}): {one_line(comment.text)}"
         if standing.entry and (standing.late or standing.entry.penalty):
             cost = figure(standing.entry.penalty) or "nothing"
             yield f"Late, which costs {cost}. {standing.lateness}".strip()
@@ -154,7 +153,7 @@ class _Account:
             yield f"Repaired: {repair}."
 
 
-def _why_it_moved(before: Scored | None, after: Scored) -> str:
+def _why_the_score_moved(before: Scored | None, after: Scored) -> str:
     if after.status == Status.STALE:
         return "the work or the master changed"
     if after.held:
@@ -172,10 +171,12 @@ def print_account(standing: Standing, blueprint: Blueprint, zone: tzinfo) -> Non
     say(*(f"Needs attention: {each}." for each in standing.problems if not each.startswith(HELD)))
     if not standing.ledger:
         return
-    account = _Account(standing, standing.ledger, zone)
+    explanation = _Explanation(standing, standing.ledger, zone)
     if standing.entry:
         print()
-        print_table(["cell", "mark", "by", "when", "why"], map(account.mark_row, blueprint.graded))
-    say(*account.remarks())
+        print_table(
+            ["cell", "mark", "by", "when", "why"], map(explanation.mark_row, blueprint.graded)
+        )
+    say(*explanation.remarks())
     print()
-    print_table([f"when ({zone})", "by", "history", "score"], account.history_rows())
+    print_table([f"when ({zone})", "by", "history", "score"], explanation.history_rows())

@@ -20,7 +20,7 @@ class Extensions:
 
     def __init__(self, course: Course, unit: str, index: Index, known: Collection[str]) -> None:
         self.days: dict[str, float] = {}
-        self.strays: list[str] = []
+        self.unknown_ids: list[str] = []
         for name, days in course.settings.extensions.get(unit, {}).items():
             people = index.known_as(name)
             if len(people) > 1 and name not in known:
@@ -36,7 +36,7 @@ class Extensions:
                     f"no such id. The nearest is {_nearest_person(name, index)}."
                 )
             if not ids:
-                self.strays.append(name)
+                self.unknown_ids.append(name)
 
     def of(self, standing: Standing) -> float | None:
         """One member's extension is the whole group's."""
@@ -46,7 +46,7 @@ class Extensions:
     def remark_on(self, everyone: list[Standing]) -> None:
         """With no class list, an unknown id may be a student who has yet to hand anything in."""
         late = {each.student: each for each in everyone if each.late}
-        for name in self.strays if late else []:
+        for name in self.unknown_ids if late else []:
             late[_nearest(name, late)].remark(
                 f"it is late, and course.toml has an extension for the unknown id {name!r}"
             )

@@ -39,20 +39,20 @@ class Freshness:
         submitted, graded = (self.notebook(step, student) for step in ("submitted", "autograded"))
         if not record:  # plain nbgrader graded it, or autograded/ has been deleted
             same_answers = _answers(_cells_in(graded)) <= _answers(_cells_in(submitted))
-            return same_answers and self._met_this_master(graded)
+            return same_answers and self._was_graded_with_this_master(graded)
         if record.submission != submission_digest(submitted.parent) or not record.master:
             return False
         if record.master.startswith(BY_CONTENT):
             return record.master == self.master
-        return bool(record.failure) or self._met_this_master(graded)
+        return bool(record.failure) or self._was_graded_with_this_master(graded)
 
     def why_stale(self, student: str, record: Record | None) -> str:
         folder = self.notebook("submitted", student).parent
         same_work = record and record.master and record.submission == submission_digest(folder)
         return MASTER_CHANGED if same_work and record and record.master != self.master else CHANGED
 
-    def _met_this_master(self, graded: Path) -> bool:
-        """Without a digest of the master's content, its traces in autograded/ tell."""
+    def _was_graded_with_this_master(self, graded: Path) -> bool:
+        """For a record with no digest of the master: compare the copies in autograded/."""
         files = self.blueprint.files.items()
         copies = {graded.parent / n: Path(path) for n, path in files if not n.endswith(SUFFIX)}
         if any(c.is_file() and c.read_bytes() != path.read_bytes() for c, path in copies.items()):

@@ -52,7 +52,7 @@ def _changed_work(then: Graded, now: Graded, exercise: str, tested: bool) -> lis
 
 
 def what_changed(ledger: Ledger, decision: Decision, cells: list[str], blueprint: Blueprint) -> str:
-    """Since the decision on these cells of one exercise was made. Empty if it still counts."""
+    """What has changed in these cells of one exercise since the decision. Empty if nothing."""
     then, now = ledger.gradings.get(decision.grading), ledger.grading
     if then is None:
         return "the work may have changed"
@@ -95,7 +95,7 @@ def _apply_mark(
 
 
 def _apply_credit(ruling: Ruling, credit: Credited, ledger: Ledger) -> None:
-    """It raises the first cells first. Less than full marks settles no hold."""
+    """Raise the cells, first to last, to the credit. Only full credit settles a hold."""
     points = {cell: ledger.grading.points.get(cell) for cell in credit.cells}
     if None in points.values():
         return
@@ -125,9 +125,8 @@ def rule_on(entry: Entry, ledger: Ledger, doubts: dict[str, str], blueprint: Blu
         _apply_credit(ruling, credit, ledger)
     ruling.entry.comments = {cell: each.text for cell, each in ledger.comments.items() if each.text}
     for cell in ruling.entry.comments:
-        graded = [
-            slot.grade_id for slot in blueprint.exercises.get(blueprint.exercise_of(cell), [])
-        ]
+        slots = blueprint.exercises.get(blueprint.exercise_of(cell), [])
+        graded = [slot.grade_id for slot in slots]
         if graded and (changed := what_changed(ledger, ledger.comments[cell], graded, blueprint)):
             held = next((each for each in graded if each in ruling.holds), graded[0])
             ruling.outdated_comments[cell] = held

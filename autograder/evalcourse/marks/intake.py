@@ -26,7 +26,7 @@ _ELSEWHERE = (Source.ADJUST, Source.SHEET)
 
 
 def _start_history(ledger: Ledger, entry: Entry, record: Record | None) -> None:
-    """From what a course held before it kept one. A hold that is open stays open."""
+    """Begin with the marks and comments already in the gradebook. An open hold stays open."""
     doubts = record.holds if record else {}
     for cell, mark in entry.marks.items():
         found = Marked(cell=cell, source=Source.EARLIER, mark=mark.manual, extra=mark.extra)
@@ -47,7 +47,7 @@ def _was_seen_before(ledger: Ledger, cell: str, now: Seen) -> bool:
 
 
 def _take_in_formgrader(ledger: Ledger, entry: Entry, ruling: Ruling, by_our_grader: bool) -> None:
-    """What is neither as it was last seen, nor as the history would have it, a person typed.
+    """A value is a person's if it differs from both the last one seen and the history's own.
 
     Plain nbgrader clears every hold as it grades, so there only a changed mark is a decision.
     """

@@ -46,18 +46,18 @@ class Evidence(NamedTuple):
 
 
 def _unknown(why: str, remedy: str = "") -> Evidence:
-    """Anything from on time to a year late."""
+    """Evidence that allows anything from on time to a year late."""
     remedies = ", or ".join(filter(None, (remedy, SET_BY_HAND)))
     return Evidence([Reading(), Reading(365 * DAY)], f"{why}; {remedies}")
 
 
-def _span(seconds: float) -> str:
+def _duration(seconds: float) -> str:
     hours, minutes = divmod(math.ceil(seconds / 60), 60)
     amounts = {"day": hours // 24, "hour": hours % 24, "minute": minutes}
     return " ".join(counted(amount, unit) for unit, amount in amounts.items() if amount)
 
 
-def _shown(timing: Timing) -> str:
+def _time_in_words(timing: Timing) -> str:
     return timing.time[:16].replace("T", " ") or timing.unreadable
 
 
@@ -96,7 +96,7 @@ class Lateness:
         timed = TimedFiles.read(folder)
         if any(line.participant for line in standing.match.lines):
             timed = timed or TimedFiles(digests_in(folder))
-            timed.hear(standing.match.lines, self.zone)
+            timed.take_worksheet_rows(standing.match.lines, self.zone)
         readings, doubt = self._evidence(standing, folder, timed, by_hand)
 
         if days is None:
@@ -107,14 +107,14 @@ class Lateness:
         standing.late, entry.timestamp = bool(lateness[0]), by_hand or readings[0].time
         entry.penalty = penalties[0] if standing.late else None
         if readings[0].source:
-            how_late = f"{_span(lateness[0])} late" if standing.late else "On time"
-            extension = f", after an extension of {_span(days * DAY)}" if days else ""
+            how_late = f"{_duration(lateness[0])} late" if standing.late else "On time"
+            extension = f", after an extension of {_duration(days * DAY)}" if days else ""
             standing.lateness = f"{how_late}{extension}, by {readings[0].source}."
 
         if latest_timing(standing.match.lines).attempt == Attempt.DRAFT:
             standing.remark("Moodle has it as a draft that was not submitted")
         if timed and timed.newer:
-            standing.remark(f"Moodle has newer work, of {_shown(timed.newer)}; collect it")
+            standing.remark(f"Moodle has newer work, of {_time_in_words(timed.newer)}; collect it")
             standing.status = standing.status if by_hand else Status.AWAITING
         elif len({each or 0 for each in penalties}) > 1:
             needs_date = "" if self.due else ", with a due date in course.toml"
@@ -173,7 +173,7 @@ class Lateness:
                 return _unknown(f"the date {timing.unreadable or unreadable_due!r} cannot be read")
             else:
                 readings.append(Reading(time=time))
-        times = " and ".join(map(_shown, timed.times))
+        times = " and ".join(map(_time_in_words, timed.times))
         return Evidence(readings, f"Moodle has given {times} for the same files; {SET_BY_HAND}")
 
     def _reading(self, time: datetime, due: datetime, source: str) -> Reading:

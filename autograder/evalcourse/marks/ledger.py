@@ -24,7 +24,7 @@ def seen_in(entry: Entry) -> Seen:
 
 
 class Ledger:
-    """Events that are added stay in memory until `keep`."""
+    """Events that are added stay in memory until `save`."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -36,7 +36,7 @@ class Ledger:
         self.overruled: dict[str, int] = {}  # cell -> the last credit that a decision on it beats
         for event in history.read(path):
             self.add(event)
-        self.kept = len(self.events)
+        self.saved = len(self.events)
 
     def add(self, event: Event) -> None:
         self.events.append(event)
@@ -76,6 +76,6 @@ class Ledger:
             if not latest or credit.number > latest.number:
                 self.add(credit)
 
-    def keep(self) -> None:
-        history.append(self.path, self.events[self.kept :])
-        self.kept = len(self.events)
+    def save(self) -> None:
+        history.append(self.path, self.events[self.saved :])
+        self.saved = len(self.events)

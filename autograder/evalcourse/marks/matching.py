@@ -54,7 +54,7 @@ class Match:
 def account_of(course: Course, unit: str, student: str, origin: Origin) -> Account:
     if origin.account:
         return Account(origin.account, origin.name, origin.kind)
-    # Earlier versions did not record the kind, but left these signs of it.
+    # Version 0.1 did not record the kind, so it is inferred.
     if (course.folder("submitted", unit, student).parent / ONE_UNIT_ID).exists() and origin.name:
         return Account(student, "" if origin.name == "Participant" else origin.name, PARTICIPANT)
     return Account(student, origin.name, CANVAS if origin.version and student.isdecimal() else "")
@@ -108,11 +108,11 @@ class Matcher:
                 folders_of[person.id].append(folder)
         for student, folders in folders_of.items():
             settled = [folder for folder in folders if matches[folder].settled]
-            rightful = settled if len(settled) == 1 else []
-            for folder in [each for each in folders if len(folders) > 1 and each not in rightful]:
+            confirmed = settled if len(settled) == 1 else []
+            for folder in [each for each in folders if len(folders) > 1 and each not in confirmed]:
                 match, person = matches[folder], self.index.people[student]
                 match.people.remove(person)
-                if not (rightful and match.people):
+                if not (confirmed and match.people):
                     match.candidates.append(person)
                     match.doubt = f"{described([person])} has work in {' and '.join(folders)}"
         for folder, match in matches.items():
@@ -206,7 +206,7 @@ class Matcher:
         return ""
 
 
-def _fits(roster: Roster, listing: Listing, unit: str, accounts: list[Account]) -> bool:
+def _listing_fits(roster: Roster, listing: Listing, unit: str, accounts: list[Account]) -> bool:
     matcher = Matcher(roster, unit, listing)
     if not listing.is_worksheet:
         return any(matcher.one(account).group for account in accounts)
@@ -224,7 +224,8 @@ def assign_listings(roster: Roster, accounts: dict[str, list[Account]]) -> list[
         unit: [
             listing
             for listing in roster.listings
-            if not (listing.is_worksheet and listing.units) and _fits(roster, listing, unit, theirs)
+            if not (listing.is_worksheet and listing.units)
+            and _listing_fits(roster, listing, unit, theirs)
         ]
         for unit, theirs in accounts.items()
         if theirs and not roster.listing(unit)

@@ -15,16 +15,16 @@ from nlpeval.notebook.cells import Cell, grade_id, text_of
 from nlpeval.notebook.reading import Unreadable, load
 
 _TAGS = ["grader-only", "notice"]
-_FORMAT_2 = "> **Held"  # how a notice began before it had a tag of its own
+_UNTAGGED_NOTICE = "> **Held"  # how version 0.2 began a notice
 
 
 def _is_notice(cell: Cell) -> bool:
     tags = cell.get("metadata", {}).get("tags")
-    return tags == _TAGS or (tags == _TAGS[:1] and text_of(cell).startswith(_FORMAT_2))
+    return tags == _TAGS or (tags == _TAGS[:1] and text_of(cell).startswith(_UNTAGGED_NOTICE))
 
 
-def _bare(content: bytes) -> bytes:
-    if b'"notice"' not in content and _FORMAT_2.encode() not in content:
+def _without_notices(content: bytes) -> bytes:
+    if b'"notice"' not in content and _UNTAGGED_NOTICE.encode() not in content:
         return content
     notebook = load(content)
     cells = [cell for cell in notebook["cells"] if not _is_notice(cell)]
@@ -32,9 +32,10 @@ def _bare(content: bytes) -> bytes:
 
 
 def is_our_graders(content: bytes, record: Record) -> bool:
-    """Plain nbgrader lets code see the hidden tests, and then print them or write a record."""
+    """Did our grader write this notebook? Under plain nbgrader, code can print hidden tests."""
     try:
-        return any(sha256(c).hexdigest() == record.notebook for c in (content, _bare(content)))
+        versions = (content, _without_notices(content))
+        return any(sha256(each).hexdigest() == record.notebook for each in versions)
     except (Unreadable, KeyError, TypeError, AttributeError):
         return False
 
@@ -43,7 +44,7 @@ def _notice(name: str, text: str) -> Cell:
     return {"cell_type": "markdown", "id": name, "metadata": {"tags": _TAGS}, "source": text}
 
 
-def _while_held(text: str, cells: list[str], name: str) -> str:
+def _shown_while_held(text: str, cells: list[str], name: str) -> str:
     """Formgrader gives a waiting cell's box a class, so the notice goes as the mark is given."""
     boxes = ", ".join(f'[id="{cell}"].needs_manual_grade' for cell in cells)
     hidden = f"body:not(:has({boxes})) .{name} {{ display: none }}"
@@ -63,12 +64,12 @@ def _notices(standing: Standing) -> tuple[list[str], dict[str, list[str]]]:
     if ruling.holds:
         reasons = "".join(f"\n> - `{c}`: {_as_plain_text(why)}" for c, why in ruling.holds.items())
         text = f"> **Held for you.** Give each of these cells a mark.\n>{reasons}"
-        top.append(_while_held(text, [*ruling.holds], "held"))
+        top.append(_shown_while_held(text, [*ruling.holds], "held"))
     for number, (cell, why) in enumerate(ruling.holds.items()):
         text = f"> **Held:** {_as_plain_text(why)}."
         if cell in ruling.outdated_comments.values():
             text += " Check the comment too: giving a mark here keeps it."
-        above[cell] = [_while_held(text, [cell], f"held-{number}")]
+        above[cell] = [_shown_while_held(text, [cell], f"held-{number}")]
     for cell, ground in ruling.grounds.items():
         if ground.reason:
             what = "Credit for everyone" if isinstance(ground, Credited) else "Adjusted"
@@ -81,12 +82,15 @@ def write_notices(path: Path, standing: Standing) -> None:
     content = path.read_bytes() if path.is_file() else b""
     top, above = _notices(standing)
     record = standing.record
-    if not is_our_graders(content, record) or not (top or above or _bare(content) != content):
+    if not is_our_graders(content, record):
         return
-    if record.notebook != (digest := sha256(_bare(content)).hexdigest()):
-        record.notebook = digest  # format 2 took it with the notices in
+    bare = _without_notices(content)
+    if not (top or above) and bare == content:
+        return
+    if record.notebook != (digest := sha256(bare).hexdigest()):
+        record.notebook = digest  # version 0.2 included the notices in it
         record.write(path.parent)
-    notebook = load(_bare(content))
+    notebook = load(bare)
     cells = [_notice("notice", "\n\n".join(top))] if top else []
     for number, cell in enumerate(notebook["cells"]):
         if texts := above.get(grade_id(cell)):

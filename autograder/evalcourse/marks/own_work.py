@@ -17,15 +17,15 @@ from nlpeval.notebook.reading import stored_cells
 _DOCUMENTS = (".doc", ".docx", ".jpeg", ".jpg", ".md", ".odt", ".pages", ".pdf", ".png", ".rtf")
 
 
-def _owners(blueprint: Blueprint) -> list[str]:
-    """The exercise of each cell of the master. The next one begins with its question's text."""
+def _exercise_of_each_slot(blueprint: Blueprint) -> list[str]:
+    """Code stays with the exercise above it, and text starts the question of the one below."""
     slots = blueprint.slots
     graded = [slot.is_answer or slot.points is not None for slot in slots]
     owners: list[str] = []
     for place, slot in enumerate(slots):
         below = (each.exercise for n, each in enumerate(slots) if n >= place and graded[n])
-        goes_on = owners and slot.is_code and not graded[place]
-        owners.append(owners[-1] if goes_on else next(below, slot.exercise))
+        continues_the_last = owners and slot.is_code and not graded[place]
+        owners.append(owners[-1] if continues_the_last else next(below, slot.exercise))
     return owners
 
 
@@ -39,7 +39,7 @@ def cells_by_exercise(cells: list[Cell], blueprint: Blueprint) -> dict[str, list
 
     Where a cell of the master's shows their figure, a cell with no text stands for it.
     """
-    slots, owners = blueprint.slots, _owners(blueprint)
+    slots, owners = blueprint.slots, _exercise_of_each_slot(blueprint)
     by_id = {slot.grade_id: place for place, slot in enumerate(slots) if slot.grade_id}
     by_text: dict[str, list[int]] = {}
     for place, slot in enumerate(slots):

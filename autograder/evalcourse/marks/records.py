@@ -16,8 +16,8 @@ from evalcourse.grading.result import Check
 ORIGIN, RECORD, TIMESTAMP = "lms.json", "grading.json", "timestamp.txt"
 # nbgrader's exchange needs these beside the feedback in order to return it.
 RECEIPTS = (TIMESTAMP, "submission_secret.txt")
-# Format 1 kept this among a record's problems, where nobody could clear it.
-_NOW_A_HOLD = "changed after it was marked by hand"
+# Version 0.1 stored this among a record's problems. The history decides it instead.
+_OLD_PROBLEM = "changed after it was marked by hand"
 
 
 @dataclass
@@ -65,7 +65,7 @@ class Record:
     def read(cls, folder: Path) -> Self | None:
         try:
             data = json.loads((folder / RECORD).read_bytes())
-            data["problems"] = [p for p in data["problems"] if not p.startswith(_NOW_A_HOLD)]
+            data["problems"] = [p for p in data["problems"] if not p.startswith(_OLD_PROBLEM)]
             return cls(**data | {"checks": {k: Check(**v) for k, v in data["checks"].items()}})
         except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
             return None

@@ -297,16 +297,16 @@ def _by_id(index: Index, ids: dict[str, str], name: str) -> list[Person]:
     if found or PARTICIPANT not in ids:
         return found
     numbered = index.with_id(PARTICIPANT, ids[PARTICIPANT])
-    return [each for each in numbered if each.is_called(name) and not _differs(each, ids)]
+    return [each for each in numbered if each.is_called(name) and not _has_another_id(each, ids)]
 
 
-def _differs(person: Person, ids: dict[str, str]) -> bool:
-    """Given that no lasting id is the same, does one show this to be somebody else?"""
+def _has_another_id(person: Person, ids: dict[str, str]) -> bool:
+    """None of these ids matched, so a person who has one of the same kind is somebody else."""
     return any(kind in ids and person.id_of(kind) for kind in LASTING)
 
 
 def _namesakes(index: Index, ids: dict[str, str], name: str) -> list[Person]:
-    return [each for each in index.named(name) if not _differs(each, ids)]
+    return [each for each in index.named(name) if not _has_another_id(each, ids)]
 
 
 def _unused_id(ids: dict[str, str], taken: set[str]) -> str:

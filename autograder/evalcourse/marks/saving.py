@@ -26,13 +26,13 @@ OUT_OF_DATE = datetime(1970, 1, 1)
 def keep_histories(everyone: Iterable[Standing]) -> None:
     for each in everyone:
         if each.ledger:
-            each.ledger.keep()
+            each.ledger.save()
 
 
 def noted_standings(
     course: Course, blueprint: Blueprint, only: Collection[str] | None = None
 ) -> list[Standing]:
-    """For a command that leaves the gradebook alone."""
+    """The standings, saved to the histories but not to the gradebook."""
     everyone = standings(course, blueprint, only=only)
     keep_histories(everyone)
     return everyone
@@ -54,7 +54,7 @@ def save(course: Course, blueprint: Blueprint, everyone: list[Standing]) -> None
         if each.ledger and each.ruling:
             each.stored = each.ruling.entry
             each.ledger.add_if_new(seen_in(each.stored))
-            each.ledger.keep()
+            each.ledger.save()
             write_notices(course.notebook("autograded", blueprint, each.student), each)
 
 
@@ -67,7 +67,7 @@ def saved_standings(
 
 
 def refresh(course: Course, unit: str) -> None:
-    """For a command that changes work, a master or the class list, so that formgrader keeps up."""
+    """Bring formgrader up to date after a change to work, a master or the class list."""
     if any(course.folder("autograded", unit, each).is_dir() for each in course.students(unit)):
         # A fault of course.toml or the master is for the commands that need those to report.
         with suppress(CourseError):

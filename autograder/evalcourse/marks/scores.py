@@ -59,9 +59,8 @@ def standings(
         standing.match, standing.sender, standing.stored = match, accounts[student], entry
         changed = student in handed_in and not freshness.is_current(student, record)
         failed = record and record.failure and not changed
-        current = (
-            not (failed or changed) and entry is not None and entry.marks.keys() == points.keys()
-        )
+        has_every_cell = entry is not None and entry.marks.keys() == points.keys()
+        current = has_every_cell and not (failed or changed)
         if entry:
             standing.ledger, standing.ruling = intake.bring_up_to_date(
                 student, entry, record, current

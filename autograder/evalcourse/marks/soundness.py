@@ -21,9 +21,8 @@ class Soundness:
 
     @property
     def doubt(self) -> str:
-        return (
-            f"the master's own solution {'was not graded' if self.failure else 'fails this test'}"
-        )
+        what = "was not graded" if self.failure else "fails this test"
+        return f"the master's own solution {what}"
 
     @property
     def fault(self) -> str:
@@ -44,7 +43,7 @@ def soundness(
     timeout: float = DEFAULT_TIMEOUT,
     force: bool = False,
 ) -> Soundness:
-    """The result is kept. A grading run, which brings its pool, tries a bad one again."""
+    """The stored result is reused, but a grading run, which passes its pool, retries a failure."""
     found = Soundness(f"{master_digest(course, blueprint.unit)} {version('evalcourse')}")
     path = course.unit_note(blueprint.unit, "solution")
     with suppress(OSError, ValueError, TypeError):

@@ -51,9 +51,8 @@ class TimedFiles:
         try:
             data = json.loads((folder / TIMED_FILES).read_bytes())
             times = [Timing(**each) for each in data["times"]]
-            return cls(
-                **data | {"times": times, "newer": data["newer"] and Timing(**data["newer"])}
-            )
+            newer = data["newer"] and Timing(**data["newer"])
+            return cls(**data | {"times": times, "newer": newer})
         except FileNotFoundError:
             return None
         except (ValueError, KeyError, TypeError, RecursionError):
@@ -64,8 +63,8 @@ class TimedFiles:
     def write(self, folder: Path) -> None:
         write_atomically(folder / TIMED_FILES, json.dumps(asdict(self), ensure_ascii=False))
 
-    def collect(self, files: dict[str, str]) -> None:
-        """A download has given these files."""
+    def take_download(self, files: dict[str, str]) -> None:
+        """Note the files that a download has given. New ones lose the earlier files' times."""
         if files != self.files or not self.collected:
             self.collected = _now().isoformat()
         if files != self.files:
@@ -75,8 +74,8 @@ class TimedFiles:
         if self.newer:
             self.times, self.newer = [*self.times, self.newer], None
 
-    def hear(self, lines: list[Line], zone: tzinfo) -> None:
-        """A worksheet has these rows for the submission. Hearing them twice changes nothing."""
+    def take_worksheet_rows(self, lines: list[Line], zone: tzinfo) -> None:
+        """Note the time in the submission's rows. The same rows again change nothing."""
         participants = [line.participant for line in lines if line.participant]
         if participants and set(participants).isdisjoint(self.participants):
             # Any times so far were another student's, or from another assignment's worksheet.
@@ -96,12 +95,12 @@ class TimedFiles:
             return  # it is older, or a spreadsheet has made it unreadable
         elif timing.time and self.times and not self.times[-1].time:
             self.times, self.newer = [timing], None  # at last it can be read
-        elif self.times or self._came_before(timing, zone):
+        elif self.times or self._was_collected_before(timing, zone):
             self.newer = timing
         else:
             self.times = [timing]
 
-    def _came_before(self, timing: Timing, zone: tzinfo) -> bool:
+    def _was_collected_before(self, timing: Timing, zone: tzinfo) -> bool:
         """Did we already have these files at that time?"""
         if not self.collected or not timing.time:
             return False
@@ -123,6 +122,6 @@ def keep_times(course: Course, roster: Roster, unit: str) -> None:
             folder = course.folder("submitted", unit, student)
             timed = TimedFiles.read(folder) or TimedFiles(digests_in(folder))
             before = asdict(timed)
-            timed.hear(match.lines, course.settings.zone)
+            timed.take_worksheet_rows(match.lines, course.settings.zone)
             if asdict(timed) != before:
                 timed.write(folder)

@@ -97,9 +97,8 @@ def _parts(
 def _same_fault(check: Check, earlier: Check) -> bool:
     """A general name, such as that of a crash, can stand for two faults on two lines."""
     named = bool(check.mistake and check.section) and check.mistake == earlier.mistake
-    return (named and "\n" not in check.advice) or (
-        check.advice == earlier.advice and "`" in check.advice
-    )
+    quotes_the_same_code = check.advice == earlier.advice and "`" in check.advice
+    return (named and "\n" not in check.advice) or quotes_the_same_code
 
 
 def reasons_for(cells: list[Slot], standing: Standing) -> list[tuple[str, Work]]:

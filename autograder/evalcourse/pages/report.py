@@ -36,10 +36,8 @@ def distribution(scores: list[float], max_score: float) -> Canvas:
     axes = Axes(canvas, (60, 14, 690, 186), "score", "students", edges, range(0, 5 * step, step))
     for number, count in enumerate(counts):
         if count:
-            (left, top), (right, bottom) = (
-                axes.at(edges[number], count),
-                axes.at(edges[number + 1], 0),
-            )
+            left, top = axes.at(edges[number], count)
+            right, bottom = axes.at(edges[number + 1], 0)
             canvas.rect(left + 3, top, right - left - 6, bottom - top, "blue", radius=2)
             canvas.text((left + right) / 2, top - 10, count, anchor="middle", size=14)
     return canvas

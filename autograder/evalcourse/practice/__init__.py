@@ -15,13 +15,13 @@ def script(unit: str, title: str, objectives: Sequence[str], questions: Sequence
     data = {
         "name": unit,
         "title": title,
-        "objectives": {str(n): _alone(text) for n, text in enumerate(objectives, 1)},
+        "objectives": {str(n): _as_its_own_sentence(text) for n, text in enumerate(objectives, 1)},
         "questions": [_question(question) for question in questions],
     }
     return f"(window.PRACTICE ??= []).push({json.dumps(data, separators=(',', ':'))});"
 
 
-def _alone(objective: str) -> str:
+def _as_its_own_sentence(objective: str) -> str:
     """A lesson lists its objectives as parts of one sentence."""
     return inline_html(objective[:1].upper() + objective[1:].rstrip(";."))
 

@@ -67,7 +67,7 @@ def cell_key(entry: Entry, cell: str) -> str:
 
 
 def version_of(grading: Graded) -> str:
-    """It says which grading of the work a marker saw."""
+    """The end of a row's id, which says what grading of the work the marker saw."""
     return _digest(grading.number, grading.submission, length=6)
 
 
@@ -76,7 +76,7 @@ def grading_seen(version: str, standing: Standing, slot: Slot, answer: Answer) -
     gradings = standing.ledger.gradings if standing.ledger else {}
     record = standing.record
     work = record.answers.get(slot.grade_id) or answer.text
-    # Format 2 had no history: its versions were of the answer, and of all the files if it was held.
+    # Sheets from evalcourse 0.2 have a digest of the answer here, and of held work's files.
     known = {_digest(work, slot.points, files, length=6): 1 for files in ("", record.submission)}
     known |= {version_of(each): number for number, each in gradings.items()}
     return known.get(version, UNKNOWN_GRADING)

@@ -58,7 +58,7 @@ class Row:
     guide: str
 
 
-def _without_names(text: str, standing: Standing, single_words: bool) -> str:
+def _without_names(text: str, standing: Standing, single_words: bool = True) -> str:
     """Students sign their answers, and the reason for a hold may quote a file's name."""
     people = standing.match.people
     names = {standing.account.name, standing.name, *(each.name for each in people)}
@@ -97,20 +97,17 @@ def _rows_of(course: Course, blueprint: Blueprint, standing: Standing) -> Iterat
                 text += f"\n\n[The student's own cells nearby]\n{answer.nearby.strip()}"
             so_far = entry.marks[slot.grade_id].score
             has = "" if so_far is None else f" It has {so_far:g} so far."
-            guide = f"HELD: {_without_names(held, standing, True)}.{has}\n{guide}\n{in_formgrader}"
+            guide = f"HELD: {_without_names(held, standing)}.{has}\n{guide}\n{in_formgrader}"
             if slot.grade_id in standing.ruling.outdated_comments.values():
-                old = _without_names(
-                    standing.ruling.entry.comments.get(slot.exercise, ""), standing, True
-                )
-                guide += (
-                    f"\nYour mark withdraws the earlier comment, unless you type it again: {old}"
-                )
+                old = standing.ruling.entry.comments.get(slot.exercise, "")
+                guide += "\nYour mark withdraws the earlier comment, unless you type it again: "
+                guide += _without_names(old, standing)
         elif PICTURE in text:
             guide += f"\n{in_formgrader}"
         if len(text) > LONGEST_CELL:
             text = f"[Too long to show whole. {in_formgrader}]\n{text[:LONGEST_CELL]}"
         row_id = f"{cell_key(entry, slot.grade_id)}-{version_of(standing.ledger.grading)}"
-        yield Row(row_id, slot, _without_names(text, standing, False), guide)
+        yield Row(row_id, slot, _without_names(text, standing, single_words=False), guide)
 
 
 def _add_sheet(

@@ -34,13 +34,13 @@ class Entered:
     notes: list[str] = field(default_factory=list)  # on what was set aside and holds no mark
 
 
-def _gists(text: str) -> tuple[str, str]:
+def _fingerprints(text: str) -> tuple[str, str]:
     """An answer's letters and digits, and those that survive a save in another encoding."""
     letters = "".join(filter(str.isalnum, text[:2000]))
     return letters, letters.encode("ascii", "ignore").decode()
 
 
-class _Clerk:
+class _MarkEntry:
     def __init__(self, course: Course, blueprint: Blueprint, overwrite: bool) -> None:
         self.course, self.blueprint, self.overwrite = course, blueprint, overwrite
         self.take_comments = {
@@ -65,13 +65,10 @@ class _Clerk:
         by_key: dict[str, list[Filled]] = defaultdict(list)
         for row in filled:
             by_key[row.id.lower().removeprefix("'").partition("-")[0]].append(row)
-        answers = {
-            key: answers_of(self.course, self.blueprint, cells[key][0].student).get(
-                cells[key][1].exercise, Answer()
-            )
-            for key in by_key.keys() & cells.keys()
+        answers = {key: self._answer(*cells[key]) for key in by_key.keys() & cells.keys()}
+        self.fingerprints = {each for a in answers.values() for each in _fingerprints(a.text)} - {
+            ""
         }
-        self.gists = {gist for answer in answers.values() for gist in _gists(answer.text)} - {""}
         for key, rows in by_key.items():
             if key not in cells:
                 why = f"it is not an answer in {self.blueprint.unit}" if key else "its id is gone"
@@ -94,6 +91,10 @@ class _Clerk:
             except _Refused as why:
                 self.done.refused.append((rows[0].file, rows[0].id, standing.student, str(why)))
 
+    def _answer(self, standing: Standing, slot: Slot) -> Answer:
+        answers = answers_of(self.course, self.blueprint, standing.student)
+        return answers.get(slot.exercise, Answer())
+
     def _checked(self, row: Filled, standing: Standing, slot: Slot, answer: Answer) -> float | None:
         if not (standing.entry and standing.ledger):
             raise _Refused("the work has changed since; run `evalcourse grade`, then this again")
@@ -101,7 +102,9 @@ class _Clerk:
         decision = Marked(cell=slot.grade_id, source=Source.SHEET, grading=seen)
         if changed := what_changed(standing.ledger, decision, [slot.grade_id], self.blueprint):
             raise _Refused(f"{changed} since this sheet was made; mark it in a new sheet")
-        if not self.gists.isdisjoint({*_gists(row.answer)} - {*_gists(answer.text)}):
+        if not self.fingerprints.isdisjoint(
+            {*_fingerprints(row.answer)} - {*_fingerprints(answer.text)}
+        ):
             raise _Refused("the row shows another student's answer; were only some columns sorted?")
         return mark_in(row.mark, slot.points or 0) if row.mark else None
 
@@ -138,22 +141,16 @@ class _Clerk:
         if comment := "\n\n".join(comments):
             theirs = (given.get("commented in") == file and same_round) or self.overwrite
             earlier = str(given.get("comment", "")) if theirs else ""
-            self._comment(
-                standing,
-                slot,
-                Commented(cell=cell, source=Source.SHEET, by=file, text=comment),
-                earlier,
-            )
+            typed = Commented(cell=cell, source=Source.SHEET, by=file, text=comment)
+            self._comment(standing, slot, typed, earlier)
             given = given | {"comment": comment, "commented in": file}
         self.given[key] = given
 
     def _comment(self, standing: Standing, slot: Slot, typed: Commented, earlier: str) -> None:
         """It replaces the marker's own earlier comment, and follows anyone else's."""
         assert standing.entry and standing.ledger
-        cell, comment = (
-            typed.cell if typed.cell in self.take_comments else slot.exercise,
-            typed.text,
-        )
+        cell = typed.cell if typed.cell in self.take_comments else slot.exercise
+        comment = typed.text
         if cell not in self.take_comments:
             self.done.refused.append(("", slot.grade_id, "", f"it takes no comment: {comment}"))
             return
@@ -176,10 +173,10 @@ def enter_marks(
     """Every file is read before anything goes into the history, and no file is changed."""
     sheets = read_sheets(paths)
     everyone = standings(course, blueprint)
-    clerk = _Clerk(course, blueprint, overwrite)
-    clerk.enter(sheets.filled, everyone)
+    entering = _MarkEntry(course, blueprint, overwrite)
+    entering.enter(sheets.filled, everyone)
     keep_histories(everyone)
-    write_atomically(clerk.path, json.dumps(clerk.given))
-    clerk.done.refused += [(file, "", "", why) for file, why in sheets.unread]
-    clerk.done.notes = sheets.notes
-    return clerk.done
+    write_atomically(entering.path, json.dumps(entering.given))
+    entering.done.refused += [(file, "", "", why) for file, why in sheets.unread]
+    entering.done.notes = sheets.notes
+    return entering.done

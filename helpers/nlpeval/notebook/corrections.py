@@ -27,10 +27,9 @@ def _corrections(number: int, pieces: list[Piece], slots: list[Slot]) -> list[Pi
         return bool(piece.binds & used)
 
     found = list(filter(corrects, code))
-    # Those that bind the answer's own name come before those that may be only scratch work.
-    return sorted(found, key=lambda p: p is found[-1] or bool(p.binds & set(slot.names)))[
-        -MOST_TRIES:
-    ]
+    # The last one, and those that bind the answer's own name, are preferred to scratch work.
+    ranked = sorted(found, key=lambda p: p is found[-1] or bool(p.binds & set(slot.names)))
+    return ranked[-MOST_TRIES:]
 
 
 def with_second_tries(pieces: list[Piece], slots: list[Slot]) -> list[Piece]:

@@ -49,7 +49,7 @@ class Repair:
 
     def split_at_test(self, number: int) -> None:
         """Where a test's text stands among other code, keep the student's order around it."""
-        own = self.claimed(number)
+        own = self.pieces_of(number)
         text = re.escape(self.slots[number].visible.strip()).replace("\\\n", "\r?\n")
         lines = re.compile(rf"(?m)^{text}[ \t\r]*$")
         for piece in own or self.pieces:
@@ -67,7 +67,7 @@ class Repair:
                 self.notes.add("kept code that was typed or merged into an edited test cell")
                 return
 
-    def claimed(self, number: int) -> list[Piece]:
+    def pieces_of(self, number: int) -> list[Piece]:
         return [piece for piece in self.pieces if piece.slot == number]
 
     def untouched(self, piece: Piece, number: int) -> bool:
@@ -85,7 +85,7 @@ class Repair:
     def is_fixed(self, piece: Piece) -> bool:
         return piece.slot is not None and self.slots[piece.slot].is_fixed
 
-    def next_landmark(self, number: int, start: int) -> int:
+    def next_later_slot(self, number: int, start: int) -> int:
         """The first place from `start` that holds something from later in the master."""
         later = (n for n in range(start, len(self.pieces)) if (self.pieces[n].slot or 0) > number)
         return next(later, len(self.pieces))
@@ -97,7 +97,7 @@ class Repair:
     def restore_text(self, number: int) -> None:
         """Leave at most one copy of a test or locked cell, and above it what the student added."""
         slot = self.slots[number]
-        copies = sorted(self.claimed(number), key=lambda piece: not self.untouched(piece, number))
+        copies = sorted(self.pieces_of(number), key=lambda piece: not self.untouched(piece, number))
         for piece in copies:
             edited = not self.untouched(piece, number)
             stand_ins = []
@@ -117,7 +117,7 @@ class Repair:
 
     def find_code_answer(self, number: int) -> Piece:
         """Mark the cell that answers this slot, and return the cell that tests must follow."""
-        own = self.claimed(number)
+        own = self.pieces_of(number)
         if len(own) > 1:
             self.notes.add("ran a copied or split answer cell as it stands")
         definers = [p for p in self.pieces if self.defines(p, number) and not self.is_fixed(p)]
@@ -131,7 +131,10 @@ class Repair:
         if not self.slots[number].functions and not all(self.untouched(p, number) for p in own):
             definers = own  # other cells often reuse a variable's name
         candidates = (
-            [p for p in definers if p in own] or definers or own or self.strays(number, "code")
+            [p for p in definers if p in own]
+            or definers
+            or own
+            or self.cells_in_gap(number, "code")
         )
         if not candidates:
             return self.add_blank(number)
@@ -154,17 +157,17 @@ class Repair:
         answer.slot, answer.bears_id = number, True
         return answer
 
-    def home(self, number: int) -> int:
+    def usual_place(self, number: int) -> int:
         """Just below whatever precedes this slot most closely in the master."""
         earlier = [
             (p.slot, n) for n, p in enumerate(self.pieces) if p.slot is not None and p.slot < number
         ]
         return max(earlier, default=(0, -1))[1] + 1
 
-    def strays(self, number: int, *kinds: str) -> list[Piece]:
+    def cells_in_gap(self, number: int, *kinds: str) -> list[Piece]:
         """The student's own cells in the gap where this slot belongs."""
         found = []
-        for piece in self.pieces[self.home(number) :]:
+        for piece in self.pieces[self.usual_place(number) :]:
             if piece.slot not in (None, number):
                 break
             if piece.slot is None and piece.kind in kinds and piece.text.strip():
@@ -174,15 +177,15 @@ class Repair:
     def add_blank(self, number: int) -> Piece:
         slot = self.slots[number]
         blank = Piece(slot.cell["cell_type"], slot.visible, number, True, runs=False)
-        self.pieces.insert(self.home(number), blank)
+        self.pieces.insert(self.usual_place(number), blank)
         self.notes.add("an answer cell was missing")
         return blank
 
     def find_written_answer(self, number: int) -> Piece:
-        own = self.claimed(number)
+        own = self.pieces_of(number)
         parts = [piece for piece in own if piece.text.strip() and not self.untouched(piece, number)]
         if not parts:
-            parts = self.strays(number, "markdown", "raw")
+            parts = self.cells_in_gap(number, "markdown", "raw")
             if parts:
                 self.notes.add("found an answer in a cell without its metadata")
         elif len(own) > 1 or parts[0].kind != "markdown":
@@ -205,7 +208,7 @@ class Repair:
     def place(self, number: int, placed: dict[int, Piece]) -> Piece:
         """Put a test or locked cell below all that it needs, moving it only if it must move."""
         slot = self.slots[number]
-        (piece,) = self.claimed(number) or [self.original(number)]
+        (piece,) = self.pieces_of(number) or [self.original(number)]
         words = set(re.findall(r"\w+", slot.text)) if slot.is_code else set()
         needs = [
             n
@@ -220,7 +223,7 @@ class Repair:
         if now is not None:
             del self.pieces[now]
         first = max((self.pieces.index(placed[n]) + 1 for n in needs), default=0)
-        last = self.next_landmark(number, first)
+        last = self.next_later_slot(number, first)
         if slot.is_test:
             functions = {name for n in needs for name in self.slots[n].functions}
             reused = (

@@ -64,7 +64,7 @@ def align(gold: Column, predicted: Column, spans: bool, warnings: list[str]) -> 
         raise InputError(
             f"{gold.source} has {counted(len(gold.labels), 'gold label')} but "
             f"{predicted.source} has {len(predicted.labels):,} predicted. "
-            + _parting(gold, predicted)
+            + _where_they_differ(gold, predicted)
         )
     nested = gold.nested and predicted.nested
     if nested:
@@ -73,7 +73,9 @@ def align(gold: Column, predicted: Column, spans: bool, warnings: list[str]) -> 
         starts = gold.sentence_starts(), predicted.sentence_starts()
         misaligned = starts[0] != starts[1] and min(map(len, starts)) > 1
     if misaligned and (spans or nested or not predicted.ids):
-        problem = f"The sentences or empty lines do not line up. {_parting(gold, predicted)}"
+        problem = (
+            f"The sentences or empty lines do not line up. {_where_they_differ(gold, predicted)}"
+        )
         if spans or nested or (gold.tokens and predicted.tokens):
             raise InputError(problem)
         warnings.append(f"{problem} Empty lines were ignored.")
@@ -88,7 +90,7 @@ def align(gold: Column, predicted: Column, spans: bool, warnings: list[str]) -> 
     return predicted
 
 
-def _parting(gold: Column, predicted: Column) -> str:
+def _where_they_differ(gold: Column, predicted: Column) -> str:
     shared = min(len(gold.labels), len(predicted.labels))
     start, end = 0, shared
     gold_starts, predicted_starts = set(gold.sentence_starts()), set(predicted.sentence_starts())

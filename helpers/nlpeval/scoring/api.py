@@ -12,7 +12,7 @@ from nlpeval.scoring.decisions import NO_ENTITY
 from nlpeval.scoring.pairing import pair_rows
 from nlpeval.scoring.readings import Options, one_reading
 from nlpeval.scoring.report import Report, summarise
-from nlpeval.scoring.rivals import refuse_a_tally, weigh_rivals
+from nlpeval.scoring.rivals import check_other_label_columns, refuse_counted_rows
 from nlpeval.scoring.sources import Source, columns_in, opened
 from nlpeval.scoring.tasks import TASKS, decide, one_task
 from nlpeval.text import quoted
@@ -93,8 +93,8 @@ def _score(sources: list[Any], options: Options) -> Report:
     if own_file:
         guess = pair_rows(truth, guess, options["id_column"], warnings)
     elif not options["gold_column"]:
-        refuse_a_tally(truth)
-    on_layout += weigh_rivals(truth, guess, wanted)
+        refuse_counted_rows(truth)
+    on_layout += check_other_label_columns(truth, guess, wanted)
     by_position = any(c.header is None and len(c.fields) >= 2 * own_file for c in (truth, guess))
     truth, guess = (_unpacked(column, task) for column in (truth, guess))
     if task != "multilabel":

@@ -61,7 +61,7 @@ def read_columns(source: str, text: str, wanted: Sequence[Wanted]) -> list[Colum
 
 
 def read_one_of_two(source: str, text: str, wanted: Wanted, all_texts: list[str]) -> Column:
-    """Its layout is judged with the other's."""
+    """The gold's or the predictions' own file, whose layout is judged from both files' texts."""
     is_one_row = "\n" not in text.strip() and text.count("\t") > 2  # of items, not of columns
     if (is_one_row or (wanted.may_be_empty and "\t" not in text)) and not wanted.number:
         return read_whole_lines(source, text)

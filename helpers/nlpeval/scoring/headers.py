@@ -143,35 +143,39 @@ def starts_with_unknown_header(columns: Sequence[Column]) -> bool:
     return len(first) > 1 and all(_first_never_recurs(column, columns) for column in columns)
 
 
-def without_headers(columns: list[Column], told: bool, warnings: list[str]) -> list[Column]:
-    """Two sides, less a first line that is a header by all but its name."""
-    heads = [column for column in columns if column.header is None and len(column.labels) > 1]
+def without_headers(columns: list[Column], forced: bool, warnings: list[str]) -> list[Column]:
+    """Each less its first line, if that is a header with an unusual name or --header says so."""
+    headed = [column for column in columns if column.header is None and len(column.labels) > 1]
     shorter, longer = sorted(len(column.row_lines) for column in columns)
-    if not told:
-        tables = [c for c in heads if c.source.endswith((".csv", ".tsv", ".xlsx")) and not c.fields]
+    if not forced:
+        tables = [
+            c for c in headed if c.source.endswith((".csv", ".tsv", ".xlsx")) and not c.fields
+        ]
         if [column.labels[0] for column in tables] == ["0", "0"]:
             warnings.append("Both files open with 0. If pandas wrote it as a header, use --header.")
-        heads = [column for column in heads if _LIKE_A_HEADER.fullmatch(column.labels[0])]
-        firsts = [column.labels[0] for column in heads]
+        headed = [column for column in headed if _LIKE_A_HEADER.fullmatch(column.labels[0])]
+        firsts = [column.labels[0] for column in headed]
         # Both may be headed "true" above true and false, so that word proves nothing by recurring.
-        are_twins = firsts == firsts[:1] * 2 and names.known_in(firsts) and longer == shorter
-        heads = [column for column in heads if are_twins or _first_never_recurs(column, columns)]
+        share_header = firsts == firsts[:1] * 2 and names.known_in(firsts) and longer == shorter
+        headed = [
+            column for column in headed if share_header or _first_never_recurs(column, columns)
+        ]
     if longer == shorter + 1:  # the counts agree only without it
-        heads = [column for column in heads if len(column.row_lines) == longer]
-    if not told:
-        if len(heads) != 2 - (longer - shorter) or not heads:
+        headed = [column for column in headed if len(column.row_lines) == longer]
+    if not forced:
+        if len(headed) != 2 - (longer - shorter) or not headed:
             return columns
-        first = " and ".join(f"{each.place(0)} ({quoted(each.labels[:1])})" for each in heads)
-        is_sure = all(map(_first_is_unlike_the_rest, heads))
-        recurs = all(column.counts[column.labels[0]] > 1 for column in heads)
-        if recurs or not (is_sure or all(map(_first_is_the_odd_one_out, heads))):
+        first = " and ".join(f"{each.place(0)} ({quoted(each.labels[:1])})" for each in headed)
+        is_sure = all(map(_first_is_unlike_the_rest, headed))
+        recurs = all(column.counts[column.labels[0]] > 1 for column in headed)
+        if recurs or not (is_sure or all(map(_first_stands_out, headed))):
             warnings.append(f"Scored {first} as an item. If it is a header, use --header.")
             return columns
         if not is_sure and longer == shorter:
             readings = {"a header": {"header": True}, "an item": {"no_header": True}}
             raise Ambiguous(f"Is the first line a header, in {first}?", readings)
         warnings.append(f"Left out as a header: {first}. If it is an item, use --no-header.")
-    return [c.without_first_row() if any(c is each for each in heads) else c for c in columns]
+    return [c.without_first_row() if any(c is each for each in headed) else c for c in columns]
 
 
 def _first_never_recurs(column: Column, columns: Sequence[Column]) -> bool:
@@ -199,8 +203,8 @@ def _first_is_unlike_the_rest(column: Column) -> bool:
     )
 
 
-def _first_is_the_odd_one_out(column: Column) -> bool:
-    """Where many labels occur just once, so may the first."""
+def _first_stands_out(column: Column) -> bool:
+    """Is it a known header, or does it occur once where nearly all other labels recur?"""
     rest = Counter(column.labels[1:])
     others_recur = len(rest) > 1 and [*rest.values()].count(1) < rest.total() / 10
     return others_recur or bool(names.known_in(column.labels[:1]))

@@ -33,7 +33,7 @@ class Key:
 
     @cached_property
     def is_unique(self) -> bool:
-        return _variety(self.gold) == 1 == _variety(self.predicted)
+        return _uniqueness(self.gold) == 1 == _uniqueness(self.predicted)
 
     @property
     def is_text(self) -> bool:
@@ -69,7 +69,7 @@ def pair_rows(
             f"({quoted(key.name for key in matching)})."
         )
     elif not ids and not (gold.tokens and predicted.tokens):
-        warnings += _against_position(gold, predicted, keys)
+        warnings += _doubts_about_order(gold, predicted, keys)
     return replace(predicted, ids=ids)
 
 
@@ -89,7 +89,7 @@ def _keys(gold: Column, predicted: Column) -> list[Key]:
         key = _key("index", "index", _field(gold, "index"), _field(predicted, "index"))
         if key.gold != key.predicted and key.has_same_values:
             raise _ids_or_position(key)
-    ours, theirs = _describing(gold), _describing(predicted)
+    ours, theirs = _identifying_fields(gold), _identifying_fields(predicted)
     their_names = {names.plain(name): name for name in theirs}
     keys = []
     for name, values in ours.items():
@@ -100,26 +100,28 @@ def _keys(gold: Column, predicted: Column) -> list[Key]:
         if not all(len(set(each)) == 1 < len(each) for each in (values, theirs[twin])):
             is_id = _holds_ids(name, ours) and _holds_ids(twin, theirs)
             keys.append(_key(name, twin, values, theirs[twin], is_id))
-    settling = [k for k in keys if (k.is_id or k.has_same_values) and _variety(k.gold) > NEARLY_ALL]
+    settling = [
+        k for k in keys if (k.is_id or k.has_same_values) and _uniqueness(k.gold) > NEARLY_ALL
+    ]
     has_running_words = gold.tokens and (len(gold.sentence_starts()) > 1 or "O" in gold.labels)
     if not settling and not has_running_words:
-        settling = _under_any_names(ours, theirs)
+        settling = _keys_under_different_names(ours, theirs)
         keys = [key for key in keys if key.name not in (each.name for each in settling)] + settling
-    # Ranks and row numbers run from 1 to n as ids do, so only a name can vouch for them.
-    if settling and all(not key.is_id and _counts_rows(key.gold) for key in settling):
+    # Ranks and row numbers run from 1 to n as ids do, so only a header tells them apart.
+    if settling and all(not key.is_id and _are_ranks(key.gold) for key in settling):
         for key in (key for key in settling if key.gold != key.predicted):
             raise _ids_or_position(key)
     return keys
 
 
-def _under_any_names(ours: Fields, theirs: Fields) -> list[Key]:
+def _keys_under_different_names(ours: Fields, theirs: Fields) -> list[Key]:
     """Two columns of ids, or else of nearly the same values in different orders.
 
     They need not quite agree: a lost or doubled id is then refused, and not paired by position.
     """
     keys = []
     distinct = (
-        [name for name in each if names.is_id(name) or _variety(each[name]) > NEARLY_ALL]
+        [name for name in each if names.is_id(name) or _uniqueness(each[name]) > NEARLY_ALL]
         for each in (ours, theirs)
     )
     for name, twin in product(*(each[:MOST_ID_COLUMNS] for each in distinct)):
@@ -128,14 +130,14 @@ def _under_any_names(ours: Fields, theirs: Fields) -> list[Key]:
         shared = (Counter(key.gold) & Counter(key.predicted)).total()
         in_place = sum(map(str.__eq__, key.gold, key.predicted))
         is_shuffled = shared > max(in_place, NEARLY_ALL * min(len(key.gold), len(key.predicted)))
-        if _numbers_rows(name, ours) or _numbers_rows(twin, theirs):
+        if _is_row_index(name, ours) or _is_row_index(twin, theirs):
             if are_ids and is_shuffled and key.has_same_values:
-                keys.append(replace(key, is_id=not _numbers_rows(twin, theirs)))
-        elif is_shuffled or (are_ids and (key.has_same_values or _variety(key.gold) == 1)):
+                keys.append(replace(key, is_id=not _is_row_index(twin, theirs)))
+        elif is_shuffled or (are_ids and (key.has_same_values or _uniqueness(key.gold) == 1)):
             is_named = all(names.is_id(each) or names.is_unnamed(each) for each in (name, twin))
-            is_id = are_ids and (is_named or not _counts_rows(key.gold))
+            is_id = are_ids and (is_named or not _are_ranks(key.gold))
             keys.append(replace(key, is_id=is_id or not key.has_same_values))
-    keys.sort(key=lambda key: (not key.has_same_values, _counts_rows(key.gold)))
+    keys.sort(key=lambda key: (not key.has_same_values, _are_ranks(key.gold)))
     return [key for key in keys if key.is_id and key.has_same_values] or keys[:1]
 
 
@@ -146,7 +148,7 @@ def _ids_or_position(key: Key) -> Ambiguous:
     )
 
 
-def _describing(column: Column) -> Fields:
+def _identifying_fields(column: Column) -> Fields:
     """The fields that could tell which item a row is."""
     later_unnamed = set(list(filter(names.is_unnamed, column.fields))[1:])
     return {
@@ -174,20 +176,20 @@ def _holds_ids(name: str, fields: Fields) -> bool:
     """By its header or, for the first column, by values such as 17 or clip-17.wav."""
     if name != next(iter(fields)) or not names.may_hold_labels(name):
         return names.is_id(name)
-    return all(map(_LIKE_AN_ID.fullmatch, fields[name])) and _variety(fields[name]) == 1
+    return all(map(_LIKE_AN_ID.fullmatch, fields[name])) and _uniqueness(fields[name]) == 1
 
 
-def _counts_rows(values: list[str]) -> bool:
+def _are_ranks(values: list[str]) -> bool:
     return set(values) <= set(map(str, range(len(values) + 1)))
 
 
-def _numbers_rows(name: str, fields: Fields) -> bool:
+def _is_row_index(name: str, fields: Fields) -> bool:
     """Whether this is the count that pandas or R writes beside a table that has no ids."""
     counts = (list(map(str, range(first, first + len(fields[name])))) for first in (0, 1))
     return name == names.PANDAS_INDEX and fields[name] in counts
 
 
-def _variety(values: list[str]) -> float:
+def _uniqueness(values: list[str]) -> float:
     return len(set(values)) / (len(values) or 1)
 
 
@@ -221,7 +223,7 @@ def _order(predicted: Column, keys: list[Key]) -> list[int]:
         raise Ambiguous("Which column pairs the rows? They disagree.", readings) from None
 
 
-def _against_position(gold: Column, predicted: Column, keys: list[Key]) -> list[str]:
+def _doubts_about_order(gold: Column, predicted: Column, keys: list[Key]) -> list[str]:
     """Signs that rows in the same place are not one item each."""
     warnings = []
     for key in keys:
@@ -232,12 +234,14 @@ def _against_position(gold: Column, predicted: Column, keys: list[Key]) -> list[
                 f"at {predicted.row_place(rows[0])}. Labels were matched by position."
             )
     ids = [key.gold for key in keys if key.is_id and key.has_same_values]
+    repeated = []
     if ids and not gold.has_tokens_for_items() and names.sentence_column([*gold.fields]) is None:
         repeated = [row[0] for row, times in Counter(zip(*ids, strict=True)).items() if times > 1]
-        warnings += [
+    if repeated:
+        warnings.append(
             f"{gold.source} repeats the id {quoted(repeated, 1)}. Each row was scored as an item, "
             "and paired by position. If an item has several labels, put them in one cell."
-        ] * bool(repeated)
+        )
     return warnings
 
 

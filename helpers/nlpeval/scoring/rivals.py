@@ -15,8 +15,10 @@ _COUNT = re.compile(r"(?i)counts?|n|freq(uency)?|size|total|weight|0")
 _CHUNK_TAG = re.compile(r"[BI]-(NP|VP|PP)")
 
 
-def weigh_rivals(gold: Column, predicted: Column, wanted: Sequence[Wanted]) -> list[str]:
-    """A column whose header says what it is has no rival, and the others are only named."""
+def check_other_label_columns(
+    gold: Column, predicted: Column, wanted: Sequence[Wanted]
+) -> list[str]:
+    """Another such column is a doubt. If a header names the one taken, it is only a warning."""
     labels = {label.casefold() for each in (gold, predicted) for label in each.labels[:SAMPLE_ROWS]}
     warnings = []
     for column, want in zip((gold, predicted), wanted, strict=True):
@@ -28,12 +30,12 @@ def weigh_rivals(gold: Column, predicted: Column, wanted: Sequence[Wanted]) -> l
         if want.choice or header == "" or (is_named and is_gold and not want.own_file):
             continue
         is_a_copy = header and not (is_gold or is_named) and gold.labels == column.labels
-        no_news = [gold.labels, column.labels] if header or want.own_file else []
+        already_read = [gold.labels, column.labels] if header or want.own_file else []
         rivals = [
             name
             for name, cells in column.fields.items()
             if may_hold_labels(name)
-            and cells not in no_news
+            and cells not in already_read
             and (is_gold or not is_among(name, GOLD))
             if _holds_labels(cells, labels, column)
             or (is_a_copy and plain(name) not in map(plain, gold.fields))
@@ -46,8 +48,8 @@ def weigh_rivals(gold: Column, predicted: Column, wanted: Sequence[Wanted]) -> l
     return warnings
 
 
-def refuse_a_tally(gold: Column) -> None:
-    """As from a groupby, which leaves no ids or texts: a row there stands for several items."""
+def refuse_counted_rows(gold: Column) -> None:
+    """Refuse a table such as groupby makes, where a row stands for several items."""
     if all(name == PANDAS_INDEX or may_hold_labels(name) for name in gold.fields):
         for name in filter(_COUNT.fullmatch, gold.fields):
             cells = [cell.strip() for cell in gold.fields[name]]

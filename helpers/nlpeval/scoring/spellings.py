@@ -10,7 +10,7 @@ from nlpeval.text import quoted
 _DECIMAL = re.compile(r"-?\d{1,9}([.,]00?|\.\d+e\+\d\d?|e\+\d\d?)")
 
 # As transformers, PyTorch and LIBSVM write a class's number.
-_DRESSED_NUMBER = re.compile(r"label_(\d+)|tensor\((\d+)\.?(?:, device='[\w:]+')?\)|\+(\d+)")
+_WRAPPED_NUMBER = re.compile(r"label_(\d+)|tensor\((\d+)\.?(?:, device='[\w:]+')?\)|\+(\d+)")
 _BINARY = {"0": "0", "false": "0", "1": "1", "true": "1"}
 
 
@@ -36,6 +36,6 @@ def _key(label: str) -> str:
     text = text.removeprefix("__label__")
     if _DECIMAL.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
         return str(int(number))
-    if dressed := _DRESSED_NUMBER.fullmatch(text):
-        return dressed[1] or dressed[2] or dressed[3]
+    if wrapped := _WRAPPED_NUMBER.fullmatch(text):
+        return wrapped[1] or wrapped[2] or wrapped[3]
     return re.sub(r"(?<=\w)\.$", "", text)

@@ -113,7 +113,7 @@ class Delimited(Grid):
         counts = [line.count(self.separator) for line in lines if line.strip()]
         if len(counts) < 2:
             return False
-        if self.has_quoted_cells:  # a long comment may hold many commas, but not a row's a line
+        if self.has_quoted_cells:  # a long comment seldom has exactly a row's commas a line
             return counts.count(width - 1) > len(counts) / 2
         return len(row) != width or sum(counts) >= 2 * (width - 1)
 

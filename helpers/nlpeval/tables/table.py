@@ -104,7 +104,7 @@ class Table:
         vars(self).pop("rows", None)
 
     def drop_footer(self) -> None:
-        """The last rows, if each is a caption with figures, and no cell of the first is above."""
+        """Set aside closing rows such as "Total, 40": a caption and figures not seen above."""
         end, start = len(self.lines), None
         for row in range(end - 1, max(end // 2, end - 1 - LONGEST_FOOTER), -1):
             filled = [cells for cells in self.columns if cells[row].strip()]
@@ -151,16 +151,20 @@ def table_in(
 
     table.columns, previous = [[] for _ in range(width)], start
     for lasts, rows in grid.batches(start, width):
-        if start < previous == lasts[-1] - len(rows) and _are_plain(rows, width, headings):
+        if start < previous == lasts[-1] - len(rows) and _are_all_ordinary_rows(
+            rows, width, headings
+        ):
             table.lines += lasts
         else:
             found, rows = zip([previous, *lasts], lasts, rows, strict=False), []
             for before, last, row in found:
                 is_the_header = headed and before == start
-                if not is_the_header and _admit(name, table, row, before + 1, last, comment):
+                if not is_the_header and _accept_as_row(
+                    name, table, row, before + 1, last, comment
+                ):
                     rows.append(row[:width] + [""] * (width - len(row)))
                     table.lines.append(before + 1)
-        # By column, and a value that recurs only once: a million rows then cost little memory.
+        # Stored by column, with recurring values interned, a million rows cost little memory.
         for cells, more in zip(table.columns, zip(*rows, strict=True), strict=False):
             cells += map(intern, more) if more[0][1:] and more[0] in more[1:20] else more
         previous = lasts[-1]
@@ -173,8 +177,8 @@ def table_in(
     return table
 
 
-def _are_plain(rows: Rows, width: int, headings: set[str]) -> bool:
-    """A quick look at many rows, which finds that none can be anything but a row."""
+def _are_all_ordinary_rows(rows: Rows, width: int, headings: set[str]) -> bool:
+    """A fast test that none of these is a gap, a rule, a comment or the header again."""
     if set(map(len, rows)) != {width}:
         return False
     firsts = set(map(itemgetter(0), rows))
@@ -183,7 +187,7 @@ def _are_plain(rows: Rows, width: int, headings: set[str]) -> bool:
     return "".join(map(itemgetter(0), firsts)).isalnum()
 
 
-def _admit(
+def _accept_as_row(
     name: str, table: Table, row: list[str], line: int, last: int, comment: re.Pattern[str] | None
 ) -> bool:
     """Whether these lines are a row. The table gets a record of whatever is odd about them."""

@@ -9,8 +9,8 @@ from pathlib import Path
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.errors import CourseError
 from evalcourse.lms.download import BadArchive, Upload
-from evalcourse.lms.names import Owner, composed, explains, version_at
-from evalcourse.lms.sheets import Rows, as_text, column_named, heading, write_rows
+from evalcourse.lms.names import Owner, composed, most_work_has_an_owner, version_at
+from evalcourse.lms.sheets import Rows, as_text, column_named, columns_matching, heading, write_rows
 from evalcourse.lms.systems.system import System
 from evalcourse.lms.templates import Sheet, grade_column, maximum_in, members_in, respelt
 from evalcourse.marks.roster import EMAIL, LOGIN, NUMBER, Member
@@ -83,7 +83,9 @@ class Blackboard(System):
             return whose if title else None
 
         owners = [found and owner(each, found) for each, found in zip(uploads, names, strict=True)]
-        return owners if explains(owners, [upload.parts for upload in uploads]) else None
+        return (
+            owners if most_work_has_an_owner(owners, [upload.parts for upload in uploads]) else None
+        )
 
     def is_header(self, rows: Rows) -> bool:
         return column_named(rows[0], *_USERNAME) is not None
@@ -98,9 +100,7 @@ class Blackboard(System):
 
     def sheet(self, rows: Rows, blueprint: Blueprint, title: str | None) -> Sheet:
         header = rows[0] = respelt(rows[0], ("Username", "Feedback to Learner", "Feedback Format"))
-        found = {
-            n: each for n, cell in enumerate(header) if (each := _COLUMN.fullmatch(cell.strip()))
-        }
+        found = columns_matching(_COLUMN, header)
         titles = {n: each["title"] for n, each in found.items()}
         titles = {n: each for n, each in titles.items() if not heading(each).endswith("total")}
         sheet = Sheet(rows, grade_column(header, titles, blueprint.unit, title))
@@ -121,10 +121,9 @@ class Blackboard(System):
     def new_sheet(self, members: list[Member], max_score: float, title: str) -> Sheet:
         column = _COLUMN.fullmatch(title)
         maximum = maximum_in(column["most"], "The column's maximum") if column else max_score
-        sheet = Sheet([["Username", title]], 1, members=members)
+        sheet = Sheet([["Username", title]], 1)
         for member in members:
-            sheet.rows.append([as_text(member.ids.get(LOGIN, member.key)), ""])
-            sheet.add(member.key, sheet.rows[-1], maximum)
+            sheet.add_row(member.key, [as_text(member.ids.get(LOGIN, member.key)), ""], maximum)
         if not column:
             sheet.notice = f"Without --template, Blackboard makes {title!r} a new text column."
         return sheet

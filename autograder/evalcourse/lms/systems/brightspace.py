@@ -6,8 +6,8 @@ from pathlib import Path
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.errors import CourseError
 from evalcourse.lms.download import Upload
-from evalcourse.lms.names import Owner, Parts, composed, explains, version_at
-from evalcourse.lms.sheets import Rows, as_text, column_named, heading, write_rows
+from evalcourse.lms.names import Owner, Parts, composed, most_work_has_an_owner, version_at
+from evalcourse.lms.sheets import Rows, as_text, column_named, columns_matching, heading, write_rows
 from evalcourse.lms.systems.system import Page, System
 from evalcourse.lms.templates import Sheet, grade_column, maximum_in, members_in, respelt
 from evalcourse.lms.times import time_in
@@ -67,7 +67,7 @@ class Brightspace(System):
         paths = [upload.parts for upload in uploads]
         owners = [_owner(parts) for parts in paths]
         students = [owner if owner and owner.student else None for owner in owners]
-        return owners if explains(students, paths) else None
+        return owners if most_work_has_an_owner(students, paths) else None
 
     def is_header(self, rows: Rows) -> bool:
         return column_named(rows[0], *_NUMBER, _END) is not None
@@ -94,9 +94,7 @@ class Brightspace(System):
     def sheet(self, rows: Rows, blueprint: Blueprint, title: str | None) -> Sheet:
         header = rows[0] = respelt(rows[0], (_NUMBER[0], "Username", _END))
         members = self.members(rows)
-        found = {
-            n: each for n, cell in enumerate(header) if (each := _COLUMN.fullmatch(cell.strip()))
-        }
+        found = columns_matching(_COLUMN, header)
         titles = {n: each["title"] for n, each in found.items()}
         sheet = Sheet(rows, grade_column(header, titles, blueprint.unit, title))
         most, label = found[sheet.column]["most"], f"MaxPoints of {titles[sheet.column]!r}"
@@ -110,10 +108,9 @@ class Brightspace(System):
                 "A Brightspace download has no usernames. Pass the Grades export as --template."
             )
         header = ["Username" if kind == LOGIN else _NUMBER[0], f"{title} Points Grade", _END]
-        sheet = Sheet([header], 1, members=[each for each in members if kind in each.ids])
-        for member in sheet.members:
-            sheet.rows.append([as_text(member.ids[kind]), "", "#"])
-            sheet.add(member.key, sheet.rows[-1], max_score)
+        sheet = Sheet([header], 1)
+        for member in (each for each in members if kind in each.ids):
+            sheet.add_row(member.key, [as_text(member.ids[kind]), "", "#"], max_score)
         sheet.notice = f"They are out of {max_score:g}, for a grade item named {title!r}."
         return sheet
 

@@ -10,7 +10,7 @@ from statistics import median
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.display import figure
 from evalcourse.lms.download import Upload
-from evalcourse.lms.names import Owner, composed, explains, is_work
+from evalcourse.lms.names import Owner, composed, is_work, most_work_has_an_owner
 from evalcourse.lms.page_as_notebook import as_notebook
 from evalcourse.lms.sheets import Rows, as_text, column_named, heading, number_in
 from evalcourse.lms.systems.system import CannotReturn, Page, System
@@ -65,9 +65,8 @@ def _readings(file_name: str) -> list[Owner]:
                 user, composed(name), bool(late), int(attachment), file=(file,), reply_to=file
             )
             readings.append(owner)
-    if (found := _NO_UPLOAD.fullmatch(file_name)) and not _PAST_THE_NAME.search(
-        file_name[: found.end("id")]
-    ):
+    found = _NO_UPLOAD.fullmatch(file_name)
+    if found and not _PAST_THE_NAME.search(file_name[: found.end("id")]):
         name, late = composed(found["name"]), bool(found["late"])
         readings.append(Owner(found["id"], name, late, file=(found["file"],)))
     return [each for each in readings if each.late] or readings
@@ -89,12 +88,8 @@ def _likeliest(readings: list[list[Owner]]) -> list[Owner | None]:
         unknown = names.get(owner.student) != owner.name
         id_is_anothers = unknown and owner.student in names
         gap = sum(gaps) if gaps else -min(id_lengths(owner))
-        return (
-            unknown,
-            id_is_anothers,
-            gap,
-            0 < owner.version < int(owner.student),
-        )  # files outnumber users
+        ids_look_swapped = 0 < owner.version < int(owner.student)  # files outnumber users
+        return unknown, id_is_anothers, gap, ids_look_swapped
 
     def best(candidates: list[Owner]) -> Owner | None:
         ranked = sorted(candidates, key=oddness) if len(candidates) > 1 else candidates
@@ -129,7 +124,7 @@ class Canvas(System):
         people = {(owner.student, owner.name) for owner in owners if owner}
         # In ann_2027_12_x and bob_2027_12_x the numbers are a date: Canvas gives an id one name.
         one_name_each = len(dict(people)) >= 0.75 * len(people)
-        readable = explains([next(iter(each), None) for each in readings], paths)
+        readable = most_work_has_an_owner([next(iter(each), None) for each in readings], paths)
         return owners if readable and one_name_each else None
 
     def kind_of(self, owner: Owner) -> str:
@@ -183,11 +178,11 @@ class Canvas(System):
 
     def new_sheet(self, members: list[Member], max_score: float, title: str) -> Sheet:
         rows = [["Student", "ID", "Section", title], ["Points Possible", "", "", figure(max_score)]]
-        sheet = Sheet(rows, 3, members=members)
+        sheet = Sheet(rows, 3)
         for member in members:
             student = member.ids.get(CANVAS, member.key)
-            rows.append([as_text(member.name or student), as_text(student), "", ""])
-            sheet.add(member.key, rows[-1], max_score)
+            row = [as_text(member.name or student), as_text(student), "", ""]
+            sheet.add_row(member.key, row, max_score)
         sheet.notice = f"Without --template, Canvas creates {title!r} if it has none."
         return sheet
 

@@ -6,7 +6,7 @@ import re
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.errors import CourseError
 from evalcourse.lms.download import Upload
-from evalcourse.lms.names import Owner, Parts, composed, explains
+from evalcourse.lms.names import Owner, Parts, composed, most_work_has_an_owner
 from evalcourse.lms.sheets import Rows, heading
 from evalcourse.lms.systems.moodle_worksheet import IDENTIFIER, Worksheet
 from evalcourse.lms.systems.system import CannotReturn, Page, System
@@ -48,7 +48,7 @@ class Moodle(System):
     def owners(self, uploads: list[Upload], unit: str) -> list[Owner | None] | None:
         paths = [upload.parts for upload in uploads]
         owners = [_owner(parts) for parts in paths]
-        return owners if explains(owners, paths) else None
+        return owners if most_work_has_an_owner(owners, paths) else None
 
     def shared_by_strangers(self, account: Account) -> str:
         shared = "all who are in no group share this one submission, and its score"

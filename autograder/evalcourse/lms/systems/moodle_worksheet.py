@@ -51,8 +51,10 @@ class Worksheet:
         if self.grade is None:
             # The maximum is the same in every row, and Moodle puts the grade just before it.
             numbers = [{number_in(c or "0") for c in self.cells(n)} for n in range(len(rows[0]))]
-            even = [n for n in range(2, len(numbers)) if len(numbers[n]) == 1 and all(numbers[n])]
-            self.maximum = max((n for n in even if None not in numbers[n - 1]), default=None)
+            constant = [
+                n for n in range(2, len(numbers)) if len(numbers[n]) == 1 and all(numbers[n])
+            ]
+            self.maximum = max((n for n in constant if None not in numbers[n - 1]), default=None)
             self.grade = self.maximum - 1 if self.maximum else None
         self.handed_in = column_named(self.header, "last modified (submission)")
         self.comments = column_named(self.header, "feedback comments")
@@ -70,9 +72,8 @@ class Worksheet:
         if self.due is None and self.status is not None and not self.in_english:
             # Where students have dates of their own, three follow the status: from, due, cut-off.
             dates = range(self.status + 1, self.status + 4)
-            if dates[-1] < (self.grade or 0) and all(
-                _holds_times(self.cells(n) - {""}) for n in dates
-            ):
+            have_room = dates[-1] < (self.grade or 0)
+            if have_room and all(_holds_times(self.cells(n) - {""}) for n in dates):
                 self.due = dates[1]
         timed = [row for _, row in self.people if self._cell(row, self.handed_in).strip("-")]
         states = Counter(_state_in(self._cell(row, self.status)) for row in timed)

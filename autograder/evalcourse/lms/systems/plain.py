@@ -43,9 +43,8 @@ def _owner(parts: Parts, unit: str) -> Owner | None:
     name = parts[0] if len(parts) > 1 else ""
     if len(parts) == 1 and is_work(parts):
         name = _student_in(parts[0], unit)
-    return (
-        Owner(safe_name(name), composed(name), file=parts[1:] or parts) if safe_name(name) else None
-    )
+    student = safe_name(name)
+    return Owner(student, composed(name), file=parts[1:] or parts) if student else None
 
 
 def _is_wrapper(folder: str, inner: list[Parts], unit: str) -> bool:
@@ -71,7 +70,7 @@ def _unwrapped(paths: list[Parts], unit: str) -> list[Parts]:
     return paths
 
 
-def _is_a_programs(owner: Owner) -> bool:
+def _was_named_by_a_program(owner: Owner) -> bool:
     return bool(_FROM_A_PROGRAM.search(owner.name) or _SUBFOLDER_OF_AN_LMS.match(owner.file[0]))
 
 
@@ -84,10 +83,10 @@ class Plain(System):
         paths = _unwrapped([upload.parts for upload in uploads], unit)
         owners = [_owner(parts, unit) for parts in paths]
         named = {owner.name for owner in owners if owner}
-        strange = {owner.name for owner in owners if owner and _is_a_programs(owner)}
-        if strange and len(strange) >= len(named) / 2:
+        by_a_program = {owner.name for owner in owners if owner and _was_named_by_a_program(owner)}
+        if by_a_program and len(by_a_program) >= len(named) / 2:
             raise CourseError(
-                f"Nothing was collected: {min(strange)!r} is not a student's id, nor named as "
+                f"Nothing was collected: {min(by_a_program)!r} is not a student's id, nor named as "
                 "Canvas, Moodle, Blackboard or Brightspace name a download. Put each student's "
                 "files in a folder named with their id, and collect those."
             )
@@ -95,7 +94,7 @@ class Plain(System):
             if len(parts) == 1 and not owners[place]:
                 name = composed(_student_in(parts[0], unit))
                 owners[place] = Owner(safe_name(name), name, file=parts) if name in named else None
-        return [owner if owner and owner.name not in strange else None for owner in owners]
+        return [owner if owner and owner.name not in by_a_program else None for owner in owners]
 
     def is_header(self, rows: Rows) -> bool:
         return column_named(rows[0], *_LOGIN, *_NUMBER, *_EMAIL) is not None

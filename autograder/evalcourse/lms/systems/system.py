@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evalcourse.course.blueprint import Blueprint
-from evalcourse.errors import CourseError
 from evalcourse.lms.download import Upload
 from evalcourse.lms.names import Owner
 from evalcourse.lms.sheets import Rows, read_template, write_rows
@@ -83,7 +82,7 @@ class System:
 
     def new_sheet(self, members: list[Member], max_score: float, title: str) -> Sheet:
         """An import made without a template. An id of no known kind has the kind ""."""
-        raise CourseError(f"{self.name} needs its own list of grades: pass it as --template.")
+        raise NotImplementedError
 
     def as_html(self, comment: str) -> str:
         """A comment of the template, as the import must have it for it to stay as it is."""
