@@ -106,3 +106,32 @@ def test_agrees_with_scikit_learn(pairs):
         ours = getattr(report, average)
         theirs = precision_recall_fscore_support(*rows, average=average, zero_division=0)
         assert (ours.precision, ours.recall, ours.f1) == pytest.approx(theirs[:3])
+
+
+@pytest.mark.parametrize("task, other", [(None, "[]"), ("labels", "[]"), ("multilabel", "none")])
+@pytest.mark.parametrize(
+    "gold, wrong",
+    [
+        ("[('PER', 0, 2)]", "[('PER', 4, 5)]"),
+        ("('PER', 0, 2)", "('PER', 4, 5)"),
+        ("[('Ada', 'PER'), ('Ely', 'LOC')]", "[('Ada', 'LOC'), ('Ely', 'PER')]"),
+        ("[(0, 2), (3, 5)]", "[(0, 5), (3, 2)]"),
+        ("{'pos': 1, 'neg': 0}", "{'pos': 0, 'neg': 1}"),
+        ('{"pos": true, "neg": false}', '{"pos": false, "neg": true}'),
+        ("{0: 1, 1: 0}", "{0: 0, 1: 1}"),
+        ("['a', 3]", "['a', 4]"),
+    ],
+)
+def test_a_cell_with_more_than_labels_is_refused(write, gold, wrong, task, other):
+    table = pd.DataFrame({"gold": [gold, other, gold], "pred": [wrong, other, wrong]})
+    with pytest.raises(InputError, match="line 2: expected a label or a list of labels"):
+        score(write("both.csv", table.to_csv(index=False)), task=task)
+
+
+@pytest.mark.parametrize(
+    "cell", ["[np.str_('1'), np.str_('2')]", "['1' '2']", "[u'1', u'2', None]", "[tensor(1), 2]"]
+)
+def test_lists_as_libraries_print_them(write, cell):
+    table = pd.DataFrame({"gold": ["[1, 2]", "[1]"], "pred": [cell, "[]"]})
+    report = score(write("both.csv", table.to_csv(index=False)), task="multilabel")
+    assert (report.micro.precision, report.micro.recall) == pytest.approx((1, 2 / 3))

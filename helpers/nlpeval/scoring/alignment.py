@@ -4,7 +4,14 @@ import re
 from dataclasses import replace
 
 from nlpeval.scoring import label_sets, names, tags
-from nlpeval.scoring.column import TAG, Column, InputError, listed_in, starts_of_runs
+from nlpeval.scoring.column import (
+    TAG,
+    Column,
+    InputError,
+    listed_in,
+    refuse_more_than_labels,
+    starts_of_runs,
+)
 from nlpeval.text import counted, quoted
 
 SAMPLE_ROWS = 2000
@@ -20,6 +27,7 @@ def unpack_sentences(column: Column) -> Column:
     split = _split_values(set(column.labels)) or label_sets.sequences_in(column)
     if not split:
         return column
+    refuse_more_than_labels(column)
     unpacked = column.with_lists([split[value] for value in column.labels], column.lines)
     return replace(unpacked, origin=column.origin.replace("a label a line", "a sentence a line"))
 

@@ -15,6 +15,10 @@ TAG = re.compile(r"O|([BIESLUM])[-_](\S+)", re.IGNORECASE)
 COMMENT = re.compile(r"-DOCSTART-|# ?[\w.]+( id)? = \S|# (newdoc|newpar)$")
 _BRACKETED = re.compile(r"\[(.*)\]|\((.*)\)|\{(.*)\}|set\(\)", re.DOTALL)
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+_QUOTED_ITEM = re.compile(rf"np\.str_\((?:{_QUOTED.pattern})\)|[bu]?(?:{_QUOTED.pattern})")
+_NO_LABEL = re.compile(r"[,\s]|None|null|nan")
+_NESTED_NUMBERS = re.compile(r"(?<!\w)[\[({]\s*-?\d|\d: ")  # (0, 2) or {0: 1}, but not tensor(1)
+
 Fields = dict[str, list[str]]  # a row's other cells, by their headers
 _Several = list | tuple | set | frozenset
 
@@ -181,6 +185,17 @@ def listed_in(cell: str) -> list[str] | None:
     if "," in inside:
         return [part.strip() for part in inside.split(",") if part.strip()]
     return [as_label(word).removesuffix(".") for word in inside.split()]
+
+
+def refuse_more_than_labels(column: Column) -> None:
+    """Of a cell such as [('PER', 0, 2)] or {'pos': 1}, `listed_in` would read only a part."""
+    for cell in filter(_BRACKETED.fullmatch, column.counts):
+        rest, has_quotes = _QUOTED_ITEM.subn("", cell[1:-1])
+        if _NO_LABEL.sub("", rest) if has_quotes else _NESTED_NUMBERS.search(rest):
+            raise InputError(
+                f"{column.place(column.labels.index(cell))}: expected a label or a list of labels, "
+                f"but found {quoted([cell])}. Give only labels; for spans, a tag for each token."
+            )
 
 
 def as_label(value: object) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain
 
 from nlpeval.scoring import names, tags
-from nlpeval.scoring.column import TAG, Column, InputError, listed_in
+from nlpeval.scoring.column import TAG, Column, InputError, listed_in, refuse_more_than_labels
 from nlpeval.text import counted, quoted
 
 _SEPARATOR = re.compile(r"[,;|]")
@@ -104,7 +104,10 @@ def read_sets(
                 f"{column.source} has a 0 or 1 for each class, but {other.source} does not. "
                 "Give both in the same form, and turn probabilities into 0 and 1 first."
             )
-    cells = {label for each in (gold, predicted) if not each.nested for label in each.counts}
+    as_text = [column for column in (gold, predicted) if not column.nested]
+    for column in as_text:
+        refuse_more_than_labels(column)
+    cells = {label for column in as_text for label in column.counts}
     on_spaces = not any(_SEPARATOR.search(cell) or listed_in(cell) for cell in cells)
     if on_spaces and (spaced := sorted(cell for cell in cells if " " in cell)):
         warnings.append(
