@@ -225,3 +225,13 @@ def test_a_file_that_is_not_this_exams_sheet_saves_nothing(course, capsys, text,
     assert course.run("marks", "midterm", good, "bad.csv") == 2
     assert message in capsys.readouterr().err
     assert course.course.students("midterm") == []
+
+
+def test_a_folders_spreadsheet_that_cannot_be_read_is_named(with_exam, tmp_path):
+    exam = kept(with_exam)
+    write_rows(tmp_path / "first.csv", [row_of(exam, "1001")])
+    for name in ("second.ods", "paper-A.pdf", "~$first.xlsx"):
+        (tmp_path / name).write_bytes(b"PK")
+    sheets = read_sheets([tmp_path], exam)
+    assert [row.student for row in sheets.rows] == ["1001"] and sheets.doubtful
+    assert [note.split()[0] for note in sheets.notes] == ["second.ods"]

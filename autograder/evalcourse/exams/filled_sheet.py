@@ -10,13 +10,13 @@ from evalcourse.errors import CourseError
 from evalcourse.exams.answer_page import BLANK, VERSION, comment_on
 from evalcourse.exams.blank_sheet import GUIDE_TAB
 from evalcourse.exams.exam import CODE, Exam
-from evalcourse.files import is_litter
-from evalcourse.lms.sheets import heading, open_table, tables_in
+from evalcourse.lms.sheets import heading, is_litter_or_lock, open_table, tables_in
 from evalcourse.questions.variant import Kind
 from nlpeval.tables import Rows, SetAside, Table, Why, notes_on
 
 STUDENT, NAME = "student", "name"
 LONGEST_CELL = 2000
+_READABLE, _UNREADABLE = (".xlsx", ".csv", ".tsv"), (".xls", ".xlsm", ".ods", ".numbers")
 _COLUMNS = {
     STUDENT: re.compile(r"student|(student ?)?(id|number)"),
     NAME: re.compile(r"(student |full )?name"),
@@ -107,19 +107,22 @@ def _rows_of(table: Table, columns: list[str], exam: Exam, sheet: str) -> list[R
     return rows
 
 
-def _files(path: Path) -> list[Path]:
+def _files(path: Path, sheets: Sheets) -> list[Path]:
+    """A folder also holds the papers, so only its spreadsheets count."""
     if not path.is_dir():
         return [path]
-    found = [each for each in path.iterdir() if each.suffix.lower() in (".xlsx", ".csv", ".tsv")]
-    # Excel keeps a file that starts with ~$ beside an open workbook.
-    if found := [each for each in found if not is_litter(each.name) and each.name[:2] != "~$"]:
-        return sorted(found)
-    raise CourseError(f"{path} holds no sheet.")
+    files = sorted(each for each in path.iterdir() if not is_litter_or_lock(each.name))
+    if not (found := [each for each in files if each.suffix.lower() in _READABLE]):
+        raise CourseError(f"{path} holds no sheet. Save it as xlsx or CSV.")
+    for each in (each for each in files if each.suffix.lower() in _UNREADABLE):
+        sheets.notes.append(f"{each.name} was not read. If it has answers, save it as xlsx or CSV.")
+        sheets.doubtful = True
+    return found
 
 
 def read_sheets(paths: list[Path], exam: Exam) -> Sheets:
     sheets = Sheets()
-    for path in dict.fromkeys(file for each in paths for file in _files(each)):
+    for path in dict.fromkeys(file for each in paths for file in _files(each, sheets)):
         file, sheet = open_table(path), f"{path.resolve().parent.name}/{path.name}"
         sheets.names.add(sheet)
         tables, set_aside = tables_in(file, _is_header)

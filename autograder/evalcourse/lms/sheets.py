@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from evalcourse.errors import CourseError
-from evalcourse.files import write_atomically
+from evalcourse.files import is_litter, write_atomically
 from nlpeval.tables import Rows, SetAside, Table, TableError, TableFile, notes_on
 
 LARGEST_TEMPLATE = 20 * 2**20
@@ -68,6 +68,11 @@ def _as_course_errors() -> Iterator[None]:
         yield
     except TableError as error:
         raise CourseError(str(error)) from None
+
+
+def is_litter_or_lock(name: str) -> bool:
+    """Excel keeps a file that starts with ~$ beside an open workbook."""
+    return name.startswith("~$") or is_litter(name)
 
 
 def open_table(path: Path) -> TableFile:

@@ -4,8 +4,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from evalcourse.errors import CourseError
-from evalcourse.files import files_in, is_litter
-from evalcourse.lms.sheets import Rows, column_named, heading, open_table, tables_in
+from evalcourse.files import files_in
+from evalcourse.lms.sheets import (
+    Rows,
+    column_named,
+    heading,
+    is_litter_or_lock,
+    open_table,
+    tables_in,
+)
 from evalcourse.written_answers.blank_sheets import COLUMNS, GUIDE_COLUMNS
 from nlpeval.tables import SetAside, Table, Why, notes_on
 from nlpeval.tables.table import text_of
@@ -40,8 +47,7 @@ def read_sheets(paths: list[Path]) -> Sheets:
     sheets, read = Sheets(), set()
     for path in paths:
         for file in files_in(path) if path.is_dir() else [path]:
-            # Excel's and LibreOffice's lock files, and macOS's shadows.
-            if file.name.startswith("~$") or is_litter(file.name) or file.resolve() in read:
+            if is_litter_or_lock(file.name) or file.resolve() in read:
                 continue
             try:
                 _read_sheet(file, sheets)
