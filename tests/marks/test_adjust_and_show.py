@@ -159,6 +159,14 @@ def test_the_history_is_only_added_to_and_outlives_a_torn_line(course):
     assert path.read_bytes() == settled
 
 
+def test_a_mistyped_line_of_the_history_is_refused_and_not_skipped(course, capsys):
+    path = course.root / "history" / TINY / "bo.jsonl"
+    course.adjust("half-edge", "bo", 0.5)
+    path.write_bytes(path.read_bytes().replace(b'"mark": 0.5', b'"mark": 0,75'))
+    assert course.run("show", TINY, "bo") == 2
+    assert "put it back as it was" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("committed", [False, True])
 def test_an_adjustment_that_is_killed_is_finished_and_not_blamed_on_formgrader(course, committed):
     real = UnitBook.commit

@@ -155,6 +155,11 @@ def in_force(credits: Iterable[Credited]) -> list[Credited]:
     return kept
 
 
+def _is_torn(line: bytes) -> bool:
+    """A killed command may leave the start of a line. A whole one may hold somebody's decision."""
+    return line.count(b"{") > line.count(b"}") or not line.rstrip().endswith(b"}")
+
+
 def read(path: Path) -> list[Event]:
     try:
         lines = path.read_bytes().splitlines()
@@ -164,11 +169,10 @@ def read(path: Path) -> list[Event]:
     for number, line in enumerate(lines, 1):
         try:
             data = json.loads(line)
-        except (ValueError, RecursionError):
-            continue  # what a killed command left of its last line
-        try:
             events.append(_KINDS[data.pop("event")](**data))
-        except (KeyError, TypeError, AttributeError):
+        except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
+            if _is_torn(line):
+                continue
             raise CourseError(
                 f"Line {number} of {path} is not one that this version writes. "
                 "If it was edited, put it back as it was."
