@@ -135,3 +135,9 @@ def test_lists_as_libraries_print_them(write, cell):
     table = pd.DataFrame({"gold": ["[1, 2]", "[1]"], "pred": [cell, "[]"]})
     report = score(write("both.csv", table.to_csv(index=False)), task="multilabel")
     assert (report.micro.precision, report.micro.recall) == pytest.approx((1, 2 / 3))
+
+
+@pytest.mark.parametrize("span", [("PER", 0, 2), [0, 2, "PER"]])
+def test_a_span_is_not_taken_for_a_set_of_three_labels(span):
+    with pytest.raises(InputError, match="index 0: .* looks like a span"):
+        score([span, span], [span, span])

@@ -21,6 +21,7 @@ _NESTED_NUMBERS = re.compile(r"(?<!\w)[\[({]\s*-?\d|\d: ")  # (0, 2) or {0: 1}, 
 
 Fields = dict[str, list[str]]  # a row's other cells, by their headers
 _Several = list | tuple | set | frozenset
+_SPAN_SHAPES = [(str, int, int), (int, int, str)]
 
 
 class InputError(ValueError):
@@ -155,6 +156,11 @@ def from_records(source: str, records: Iterable[tuple[int, object]], line_word: 
     lists = []
     for line, value in zip(lines, values, strict=True):
         row = list(value) if isinstance(value, _Several) else [value]
+        if len(row) == 3 and isinstance(value, list | tuple) and (*map(type, row),) in _SPAN_SHAPES:
+            raise InputError(
+                f"{source}, {line_word} {line}: {quoted([str(value)])} looks like a span. Give a "
+                "tag for each token, such as B-PER, I-PER or O."
+            )
         for label in row:
             if isinstance(label, _Several | dict):
                 raise InputError(
