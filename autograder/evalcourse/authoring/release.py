@@ -18,7 +18,7 @@ from evalcourse.course.folder import CONFIG, Course
 from evalcourse.course.guard import beside_master, refuse_secrets
 from evalcourse.course.master import blueprint_of
 from evalcourse.errors import CourseError
-from evalcourse.files import contents
+from evalcourse.files import contents, write_atomically
 from evalcourse.marks.saving import refresh
 from nlpeval.notebook.cells import grade_id
 
@@ -126,8 +126,7 @@ def _release(course: Course, unit: str, remake_key: bool) -> bool:
         return False
     shutil.rmtree(folder, ignore_errors=True)
     for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        write_atomically(folder / name, content)
     return True
 
 

@@ -145,7 +145,7 @@ class _Guard:
 
 def refuse_secrets(course: Course, files: Mapping[str, bytes]) -> None:
     """`files` are about to go to students, and are named as the instructor can find them."""
-    guard, found = _Guard(course), []
+    guard, found = _Guard(course), list[str]()
     for name, content in files.items():
         try:
             held = ((path, guard.what_it_holds(each)) for path, each in unpacked(name, content))

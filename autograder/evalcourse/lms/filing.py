@@ -20,14 +20,9 @@ EARLIER, SEEN = ".earlier", ".collected"
 MOST_OTHER_FILES = 50
 
 
-def _put(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
-
-
 def _keep_a_copy(path: Path, folder: Path) -> None:
     content = path.read_bytes()
-    _put(folder / EARLIER / f"{digest(content)}-{path.name}", content)
+    write_atomically(folder / EARLIER / f"{digest(content)}-{path.name}", content)
 
 
 def _newest(notebooks: list[Notebook]) -> Notebook:
@@ -65,7 +60,7 @@ class Filer:
         is_latest = in_place or first_time or (not current and self.system.id_kind == PARTICIPANT)
         self._keep_timed_files(student, before, is_latest, origin.version != known.version)
         if timestamp is not None:
-            _put(folder / TIMESTAMP, timestamp)
+            write_atomically(folder / TIMESTAMP, timestamp)
         write_atomically(
             folder / SEEN, "\n".join(sorted(seen | added | {n.tag for n in notebooks}))
         )
@@ -147,7 +142,7 @@ class Filer:
                 path.replace(folder / EARLIER / f"{digest(content)}.ipynb")
         for number, each in enumerate(current):
             name = f"{self.stem} ({number})" if number else self.stem
-            _put(folder / f"{name}.ipynb", each.content)
+            write_atomically(folder / f"{name}.ipynb", each.content)
         return True
 
     def _keep_the_rest(
@@ -162,7 +157,7 @@ class Filer:
         present = {digest(path.read_bytes()) for path in files_in(folder)}
         for each in [each for each in notebooks if each.tag not in present]:
             if each.tag not in seen:
-                _put(folder / EARLIER / f"{each.tag}.ipynb", each.content)
+                write_atomically(folder / EARLIER / f"{each.tag}.ipynb", each.content)
             why = ""
             if each.fit == Fit.OTHER:
                 why = "" if each.is_the_lesson else "it is not this assignment"
@@ -204,7 +199,7 @@ class Filer:
                     path = folder / EARLIER / f"{tag}-{path.name}"
                 elif path.is_file():
                     _keep_a_copy(path, folder)
-                _put(path, each.content)
+                write_atomically(path, each.content)
                 added.add(tag)
             except OSError as error:
                 self.collected.unplaced.append((each.path, error.strerror or str(error)))

@@ -7,6 +7,8 @@ from enum import StrEnum
 from hashlib import sha256
 from typing import Any
 
+from nlpeval.text import counted
+
 
 class Kind(StrEnum):
     NUMBER = "number"
@@ -107,7 +109,7 @@ class Variant:
             return "Answer in two or three sentences."
         if not self.places:
             return "Give a whole number."
-        return f"Round to {self.places} decimal place{'s' if self.places > 1 else ''}."
+        return f"Round to {counted(self.places, 'decimal place')}."
 
     @property
     def fingerprint(self) -> str:
