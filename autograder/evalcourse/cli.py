@@ -189,8 +189,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if name != "grade":
             return _run(name, arguments)
-        with Pool(None, arguments.pop("jobs")) as pool:  # it warms up while nbgrader is imported
-            return _run(name, arguments | {"pool": pool})
+        with Pool(None, arguments["jobs"]) as pool:  # it warms up while nbgrader is imported
+            return _run(name, arguments | {"warm": pool})
     except (CourseError, NoKey) as error:
         print(f"error: {error}", file=sys.stderr)
     except OSError as error:

@@ -17,11 +17,19 @@ from evalcourse.marks.summary import print_grading_summary
 from nlpeval.text import counted
 
 
-def grade(unit: str, pool: Pool, timeout: float, force: bool, dry_run: bool = False) -> int:
+def grade(
+    unit: str,
+    jobs: int | None,
+    timeout: float,
+    force: bool,
+    dry_run: bool = False,
+    warm: Pool | None = None,
+) -> int:
+    """`warm` is a pool of that many jobs, which was started early and hides nothing yet."""
     from evalcourse.batch import grade_and_save
     from evalcourse.dry_run import rehearsal
 
-    with this_course() as real:
+    with nullcontext(warm) if warm else Pool(None, jobs) as pool, this_course() as real:
         unit = real.assignment(unit)
         require_submissions(real, unit)
         with rehearsal(real, unit) if dry_run else nullcontext(real) as course:

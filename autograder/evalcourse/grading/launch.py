@@ -198,9 +198,11 @@ class Launcher:
 class ForkingLauncher(Launcher):
     """Confined forks of a warm interpreter, on Linux. It warms up while it waits for `confine`."""
 
-    def __init__(self, scratch: str) -> None:
+    def __init__(self, scratch: str, hidden: list[str] | None = None) -> None:
         super().__init__(scratch)
         self.light = self._new_server()
+        if hidden is not None:
+            self.confine(hidden, None)
 
     def confine(self, hidden: list[str], user: int | None) -> None:
         """Students cannot read the `hidden` paths."""
