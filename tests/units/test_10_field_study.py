@@ -87,9 +87,8 @@ def test_without_the_corpora_the_lesson_ends_and_names_the_commands(tmp_path, mo
     monkeypatch.setattr(corpora, "HANDOUT_FOLDER", tmp_path)
     run = run_cells()
     for name in corpora.CORPORA:
-        assert f"    nlpeval download {name}\n" in run.printed
-        assert f"python -m nlpeval download {name}" in run.printed
-    assert (len(run.printed.splitlines()), run.shown) == (6, [])
+        assert f'    corpora.download("{name}")\n' in run.printed
+    assert (len(run.printed.splitlines()), run.shown) == (4, [])
     assert score(run.my_file).correct == 5
 
 
@@ -97,8 +96,8 @@ def test_one_corpus_is_enough_for_its_half(fresh, monkeypatch):
     find = corpora.find
     monkeypatch.setattr(corpora, "find", lambda name: find(name) if name == "ud-ewt" else None)
     run = run_cells()
-    assert "0.8115" in str(run.shown[0]) and "nlpeval download wnut17" in run.printed
-    assert "download ud-ewt" not in run.printed
+    assert "0.8115" in str(run.shown[0]) and 'download("wnut17")' in run.printed
+    assert 'download("ud-ewt")' not in run.printed
 
 
 def test_the_loading_cell_is_tagged():
