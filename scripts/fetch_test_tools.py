@@ -4,6 +4,7 @@ with no network. Needs npm.
     colab/    the library versions that Colab has, on this Python
     wheels/   the libraries that Colab lacks, for a set-up cell to install
     pyodide/  Pyodide's runtime, with only the pure-Python wheels that its kernel starts on
+    numpy/    NumPy's build for Pyodide, the one compiled library of the course that PyPI has
 """
 
 import hashlib
@@ -76,9 +77,14 @@ def pyodide(folder: Path) -> None:
     (folder / "pyodide-lock.json").write_text(json.dumps(lock | {"packages": kept}))
 
 
+def numpy(folder: Path) -> None:
+    browser = ["--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32"]
+    pip("download", "--pre", "--only-binary=:all:", *browser, "--dest", folder, "numpy")
+
+
 if __name__ == "__main__":
     TOOLS.mkdir(exist_ok=True)
-    for fetch in (colab, wheels, pyodide):
+    for fetch in (colab, wheels, pyodide, numpy):
         if not (TOOLS / fetch.__name__).exists():
             with tempfile.TemporaryDirectory(dir=TOOLS) as scratch:
                 fetch(Path(scratch, "fetched"))

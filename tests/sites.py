@@ -1,7 +1,10 @@
 """The course's lessons, and ways to read the site that is built from them."""
 
 import io
+import threading
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
@@ -65,17 +68,41 @@ def questions():
     return bank.load(NOTEBOOKS.parent, UNITS)
 
 
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def served(folder):
+    """Its address on loopback."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@contextmanager
+def no_faults(context):
+    """Any console error or request beyond the disk fails the test."""
+    faults = []
+    listeners = {
+        "console": lambda message: message.type == "error" and faults.append(message.text),
+        "weberror": lambda error: faults.append(str(error.error)),
+        "request": lambda sent: sent.url.startswith("file:") or faults.append(sent.url),
+    }
+    for event, listener in listeners.items():
+        context.on(event, listener)
+    yield
+    for event, listener in listeners.items():
+        context.remove_listener(event, listener)
+    assert not faults, faults
+
+
 @contextmanager
 def offline_page(browser, **options):
-    """A page with no network. Any console error or request beyond the disk fails the test."""
-    context = browser.new_context(offline=True, **options)
-    faults = []
-    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    context.on("weberror", lambda error: faults.append(str(error.error)))
-    context.on("request", lambda sent: sent.url.startswith("file:") or faults.append(sent.url))
-    yield context.new_page()
-    context.close()
-    assert not faults, faults
+    with browser.new_context(offline=True, **options) as context, no_faults(context):
+        yield context.new_page()
 
 
 def visit(page, path, query=""):

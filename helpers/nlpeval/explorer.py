@@ -13,6 +13,8 @@ LABEL_FITS = {"description_width": "initial"}
 APART = {"width": "max-content", "margin": "2px 18px 2px 2px"}
 OFF_SCREEN = "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# Tab scrolls to a control, and this brings its picture along.
+FOCUS_CSS = ".nlpeval-explorer * { scroll-margin-bottom: min(480px, 60vh) }"
 # Once its kernel has gone, JupyterLab shows an error in a widget's place. So a hidden copy of the
 # picture follows each explorer, and these rules show whichever of the two has something to show.
 SPARE_CSS = """
@@ -71,7 +73,7 @@ class Explorer(widgets.VBox):
     def redraw(self, _change: object = None) -> None:
         self.picture = self.draw(**self.values())
         self.view.value = (
-            f"<style>{THEME_CSS}</style>{self.picture.svg(themed=True)}"
+            f"<style>{THEME_CSS}{FOCUS_CSS}</style>{self.picture.svg(themed=True)}"
             f'<div role="status" style="{OFF_SCREEN}">{escape(self.picture.alt)}</div>'
         )
 

@@ -3,7 +3,7 @@ import pytest
 from evalcourse.course.lessons import run_lessons
 from evalcourse.lectures import frames, publish
 from jupyterlab import chromium
-from sites import NOTEBOOKS, offline_page, questions
+from sites import NOTEBOOKS, no_faults, questions
 
 
 @pytest.fixture(scope="session")
@@ -24,10 +24,23 @@ def browser(site):
         yield page.context.browser
 
 
+@pytest.fixture(scope="module")
+def window(browser):
+    """Shared, as a new one takes longer to start than most tests take to run."""
+    context = browser.new_context(offline=True)
+    yield context.new_page()
+    context.close()
+
+
 @pytest.fixture
-def page(browser):
-    with offline_page(browser, viewport={"width": 1280, "height": 720}) as page:
-        yield page
+def page(window):
+    window.set_viewport_size({"width": 1280, "height": 720})
+    window.emulate_media(media="null", color_scheme="light")
+    with no_faults(window.context):
+        yield window
+        for popup in window.context.pages[1:]:
+            popup.close()
+        window.goto("about:blank")
 
 
 @pytest.fixture

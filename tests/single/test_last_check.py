@@ -13,6 +13,7 @@ from singles import answered
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("last-check")]
 
 CHECK = single.LAST_CHECK
+SAVE = "import os, time; os.utime({!r}, (time.time(), time.time()))"
 
 
 @pytest.fixture(scope="module")
@@ -53,13 +54,18 @@ def test_it_forgets_what_was_run_stops_loops_and_leaves_the_notebook_as_it_was(
         "exit()",
         "input()",
     )
-    *_, report, after = session(
+    *_, too_early, _, report, after = session(
         blank,
         tmp_path,
         "from nlpeval.checks import check\nonly_in_memory = 1",
         pristine.solutions["accuracy"],
         CHECK,
+        SAVE.format("mine.ipynb"),
+        CHECK,
         "from nlpeval.checks import check\ncheck('accuracy')\nprint(only_in_memory)\n!echo shell",
+    )
+    assert too_early.startswith(
+        "Nothing was checked. The saved file differs from what you last ran"
     )
     assert report.startswith("Checking mine.ipynb as it was last saved.")
     assert "! accuracy: crashed" in report and "✓ outcome: right" in report
@@ -69,22 +75,25 @@ def test_it_forgets_what_was_run_stops_loops_and_leaves_the_notebook_as_it_was(
     assert after.split() == ["✓", "accuracy:", "right", "1", "shell"]
 
 
-def test_without_the_set_up_it_says_that_nothing_was_checked(blank, tmp_path):
-    _, said = session(blank, tmp_path, "%reset -f", CHECK)
-    assert said.startswith("Nothing was checked. Run the Set up cell")
-
-
-def test_among_several_notebooks_it_finds_the_one_that_was_run(pristine, blank, tmp_path):
-    save(tmp_path / "worked.ipynb", answered(blank, pristine.solutions))
-    save(tmp_path / "newer but blank.ipynb", blank)
+def test_among_several_notebooks_it_checks_the_open_one_or_says_which(pristine, blank, tmp_path):
+    save(tmp_path / "open.ipynb", blank)
+    save(tmp_path / "backup.ipynb", answered(blank, pristine.solutions))
     save(tmp_path / "another unit.ipynb", single.assignment(pristine.course, OTHER_UNIT).notebook)
     (tmp_path / "torn.ipynb").write_text("{")
-    remove = "import os; os.remove('worked.ipynb'); os.remove('newer but blank.ipynb')"
-    _, found, _, lost = session(
-        blank, tmp_path, pristine.solutions["accuracy"], CHECK, remove, CHECK
-    )
-    assert found.startswith("Checking worked.ipynb") and "differs" not in found
+    steps = [
+        SAVE.format("open.ipynb"),
+        SAVE.format("backup.ipynb"),
+        "os.environ['JPY_SESSION_NAME'] = 'open.ipynb'",
+        "os.remove('open.ipynb'); os.remove('backup.ipynb')",
+        "%reset -f",
+    ]
+    said = session(blank, tmp_path, *(cell for step in steps for cell in (step, CHECK)))
+    saved_last, guessed, told, lost, not_set_up = (" ".join(each.split()) for each in said[1::2])
+    assert saved_last.startswith("Checking open.ipynb") and "0 of 18" in saved_last
+    assert "2 copies of the assignment, and that was backup.ipynb" in guessed
+    assert told.startswith("Checking open.ipynb") and "copies" not in told
     assert lost.startswith("No saved copy of this notebook was found.")
+    assert not_set_up.startswith("Nothing was checked. Run the Set up cell")
 
 
 def test_it_asks_a_stand_in_for_colab_and_says_what_to_do_if_that_fails(pristine, blank, tmp_path):
@@ -97,4 +106,4 @@ sys.modules["google.colab._message"] = types.SimpleNamespace(
 )"""
     _, found, _, lost = session(blank, tmp_path, colab, CHECK, "del json", CHECK)
     assert "18 of 18 points" in found
-    assert "run all cells" in " ".join(lost.split())
+    assert "not VS Code" in " ".join(lost.split()) and "Save" not in lost

@@ -1,27 +1,34 @@
 """What a single file holds, and how it is graded."""
 
+import ast
 import json
 import re
+import sys
 import zipfile
 
 import pytest
 
 from courses import AUTOGRADED_POINTS, ROOT, UNIT
 from evalcourse.authoring import single
-from evalcourse.authoring.needs import files_needed, libraries_needed
 from evalcourse.course.folder import Course
-from evalcourse.course.student_side import student_package, student_requirements
+from evalcourse.course.student_side import student_package
+from nlpeval.libraries import modules_for
 from nlpeval.notebook.reading import parse
-from singles import answered, carried, secrets_in, secrets_of
+from singles import answered, carried, secrets_in, secrets_of, snippets
 
-COURSE = Course.at(ROOT)
+COURSE, PACKAGE = Course.at(ROOT), student_package()
 
 
 @pytest.mark.parametrize("unit", COURSE.units())
 def test_an_assignment_is_small_holds_no_secret_and_reads_as_the_zips(unit):
     text = single.assignment(COURSE, unit).text
-    assert len(text.encode()) < 300_000
-    keys = [name for name in carried(text) if "checks" in name and name.endswith(".json")]
+    assert len(text.encode()) < 500_000
+    assert max(map(len, text.splitlines())) < 2_100
+    files = carried(text)
+    assert {name.split("/")[1] for name in PACKAGE.keys() - files.keys() if ".md" not in name} == {
+        "pictures"
+    }
+    keys = [name for name in files if "checks" in name and name.endswith(".json")]
     assert keys == [f"unit/{unit}.checks.json"]
     assert secrets_in(text, secrets_of(COURSE, unit)) == []
     released = COURSE.folder("release", unit) / f"{unit}.ipynb"
@@ -34,39 +41,55 @@ def test_a_secret_would_be_found_even_packed():
     assert secrets_in(single.SET_UP.format(packed=packed), secrets) == secrets
 
 
+def needs(code):
+    """What its set-up installs at once."""
+    notebook = {"cells": [{"cell_type": "code", "source": code}]}
+    files = carried(single._carrying("it.ipynb", notebook, {}).text)
+    return set(json.loads(files["libraries.json"])["at_once"])
+
+
 @pytest.mark.parametrize(
     "cell, expected",
     [
         ("from nlpeval.checks import check, progress\ncheck('f1')\nprogress()", set()),
-        ("from nlpeval import data\ndata.reviews()", set()),
+        ("from nlpeval import data\nscore = data.reviews()", set()),
         ("from nlpeval import data\ndata.vader_ratings()", {"vaderSentiment"}),
         ("from nlpeval.data import vader_ratings as rated\n%time 1\nrated()", {"vaderSentiment"}),
-        ("from nlpeval.pictures.word_errors import alignment_explorer", {"ipywidgets"}),
+        ("from nlpeval.pictures.word_errors import *", {"ipywidgets", "jiwer", "numpy"}),
         (
-            "from nlpeval.pictures.word_errors import *\nalignment_explorer()",
-            {"ipywidgets", "jiwer"},
+            "from nlpeval import (\n    data,\n    corpora,\n)",
+            {"conllu", "pooch", "requests", "tqdm"},
         ),
-        ("import math, yaml\nif False:\n    import rich, sklearn", {"yaml", "sklearn"}),
-        ("import pandas\ndef broken(", set()),
+        ("import math, yaml as y\nif False:\n    import rich, sklearn", {"yaml", "sklearn"}),
     ],
 )
-def test_a_library_is_needed_only_if_the_notebook_reaches_it(cell, expected):
-    assert set(libraries_needed([cell], student_package(), student_requirements())) == expected
+def test_set_up_installs_only_what_the_notebook_uses(cell, expected):
+    assert needs(cell) == expected
 
 
-def test_an_assignment_carries_only_the_data_that_it_reads():
-    files = files_needed(["from nlpeval import data\ndata.transcripts()"], student_package())
-    assert "nlpeval/data/texts/transcripts.txt" in files
-    assert "nlpeval/data/texts/translations.tsv" not in files
+# The checks import a library only to handle what a notebook has made with it, or in a terminal.
+@pytest.mark.parametrize("part", ["pictures", "scoring", "tables", "data", "corpora", "plots"])
+def test_the_table_of_libraries_has_all_that_nlpeval_imports(part):
+    for path in PACKAGE:
+        if path.startswith(f"nlpeval/{part}") and path.endswith(".py"):
+            nodes = list(ast.walk(ast.parse(PACKAGE[path])))
+            names = [each.name for n in nodes if isinstance(n, ast.Import) for each in n.names]
+            names += [n.module for n in nodes if isinstance(n, ast.ImportFrom)]
+            imported = {name.split(".")[0] for name in names} - sys.stdlib_module_names
+            declared = modules_for(f"import {path.removesuffix('.py').replace('/', '.')}")
+            assert imported - {"IPython"} <= declared, path
 
 
-@pytest.mark.parametrize(
-    "unit, outputs",
-    [("09", "next_words"), ("12", "replies"), ("13", "choices"), ("13", "training_runs")],
-)
-def test_an_assignment_carries_the_data_that_only_its_prose_names(unit, outputs):
-    text = single.assignment(COURSE, COURSE.unit(unit)).text
-    assert f"nlpeval/data/predictions/{outputs}.json" in carried(text)
+def test_snippets_are_the_code_in_prose_that_can_be_run():
+    prose = """Replace `raise Error()`, as in `for a in b(c):` or `len(unknown)` or `f(...)`.
+    Try `import math`, `math.exp(known)` and `data.news()`.
+```text\nprint(1)\n```\n```python\nprint(2)\n```"""
+    assert snippets(prose, {"known"}) == [
+        "import math",
+        "math.exp(known)",
+        "data.news()",
+        "print(2)\n",
+    ]
 
 
 def test_the_command_writes_two_notebooks_the_same_each_time(scratch, capsys):
@@ -136,7 +159,7 @@ def test_it_earns_what_the_zips_notebook_earns_whatever_became_of_its_set_up(scr
         "another_copy": stripped(with_set_up(work, with_another_copy)),
         "windows": with_set_up(work, lambda text: with_another_copy(text).replace("\n", "\r\n")),
         "reformatted": with_set_up(
-            work, lambda text: re.sub(r'up\((".*")', r"up(\n    \1\n", text)
+            work, lambda text: re.sub(r"(?s)up\('''(.*)'''", r'up(\n    """\1"""\n', text)
         ),
         "with_magic": with_set_up(work, lambda text: f"!pip install x\n{with_another_copy(text)}"),
         "answer_inside": with_set_up(moved, lambda text: f"{text}\n{answers['outcome']}"),

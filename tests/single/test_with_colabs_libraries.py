@@ -1,4 +1,4 @@
-"""Every single file, alone in an empty folder, on the library versions that Colab has.
+"""Every single file and zip, with its snippets, on the library versions that Colab has.
 
 This is not Colab: its Python, its page and its way of drawing widgets are untried.
 """
@@ -6,22 +6,27 @@ This is not Colab: its Python, its page and its way of drawing widgets are untri
 import json
 import os
 import re
+import shutil
+import subprocess
 import sysconfig
 import venv
+import zipfile
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
 
-from courses import ROOT, Scratch
+from courses import OTHER_UNIT, ROOT, Scratch
 from evalcourse.authoring import single
+from evalcourse.authoring.handout import write_handout
 from evalcourse.course.folder import Course
 from evalcourse.lectures.lesson import is_explorer
 from jupyterlab import chromium, jupyterlab, move_by_keyboard
 from nlpeval import corpora
-from singles import answered
+from singles import GUIDE, OWN_FILES, assert_all_is_right, carried, numbers, with_snippets, worked
 from sites import TOOLS
 
 pytestmark = [
@@ -66,28 +71,74 @@ def run(notebook, folder):
     return {name: "".join(o.get("text", "") for o in each) for name, each in outputs.items()}
 
 
+# The student guide's snippets run in its unit, so `make test` has that one too.
+EACH_ASSIGNMENT = pytest.mark.parametrize(
+    "unit", [pytest.param(u, id="guide" if u == OTHER_UNIT else u) for u in COURSE.units()]
+)
+
+
+def install_what_colab_lacks(folder):
+    """In place of the zip's `pip install -r requirements.txt`. They come from this Python."""
+    (libraries,) = folder.parent.glob("python/**/colab.pth")
+    lacking = libraries.with_name("lacking")
+    lacking.mkdir()
+    for path in Path(sysconfig.get_path("purelib")).iterdir():
+        if not re.search(r"nlpeval|evalcourse|\.pth$", path.name):
+            (lacking / path.name).symlink_to(path)
+    libraries.write_text(f"{libraries.read_text()}\n{lacking}")
+
+
+def write_own_files(folder):
+    for name, text in OWN_FILES.items():
+        (folder / name).write_text(text)
+
+
 @pytest.mark.sampled
-@pytest.mark.parametrize("unit", COURSE.units())
+@EACH_ASSIGNMENT
 def test_an_assignment_passes_its_checks_and_its_check_before_handing_in(folder, unit):
-    notebook = answered(single.assignment(COURSE, unit).notebook, Scratch(ROOT, unit).solutions)
-    printed = run(notebook, folder)
+    printed = run(worked(Scratch(ROOT, unit), single.assignment(COURSE, unit).notebook), folder)
     assert printed["nlpeval-set-up"] == f"{READY}\n"
-    assert re.search(r"\b(\d+) of \1 exercises pass", printed["progress"])
-    assert re.search(r"\b(\d+) of \1 points", printed["nlpeval-check"])
+    assert_all_is_right(unit, printed)
     assert [path.name for path in folder.iterdir()] == ["Copy of mine (2).ipynb"]
+
+
+@pytest.mark.sampled
+@EACH_ASSIGNMENT
+def test_a_zips_notebooks_run_their_snippets(folder, unit):
+    write_handout(COURSE, unit, folder / "handout.zip")
+    with zipfile.ZipFile(folder / "handout.zip") as handout:
+        handout.extractall(folder)
+    install_what_colab_lacks(folder)
+    lesson, assignment = (
+        json.loads((folder / unit / f"{name}.ipynb").read_bytes()) for name in ("lesson", unit)
+    )
+    printed = run(worked(Scratch(ROOT, unit), assignment), folder / unit)
+    assert_all_is_right(unit, printed)
+    if unit == OTHER_UNIT:
+        (command,) = re.findall(r"(?m)^ *python (-m nlpeval .*)", GUIDE)
+        shutil.copy(folder / unit / "Copy of mine (2).ipynb", folder / unit / f"{unit}.ipynb")
+        python = folder.parent / "python/bin/python"
+        subprocess.run([python, *command.split()], cwd=folder / unit, check=True)
+    if (longer := with_snippets(lesson)) != lesson:
+        needs_corpora(single.lesson(COURSE, unit))
+        write_own_files(folder / unit)
+        run(longer, folder / unit)
+
+
+def needs_corpora(lesson):
+    if lesson.notices and not all(map(corpora.find, corpora.CORPORA)):
+        pytest.skip("needs the corpora; set NLPEVAL_DATA or run `nlpeval download`")
 
 
 @pytest.mark.sampled
 @pytest.mark.parametrize("unit", COURSE.units())
 def test_a_lesson_prints_what_it_prints_here(folder, unit, monkeypatch):
-    lesson = single.lesson(COURSE, unit)
-    if lesson.notices and not all(map(corpora.find, corpora.CORPORA)):
-        pytest.skip("needs the corpora")
+    needs_corpora(lesson := single.lesson(COURSE, unit))
     monkeypatch.setenv("NLPEVAL_DATA", str(folder / "none"))
-    printed = run(lesson.notebook, folder)
-    lacking = [
-        line for name, line in lesson.libraries.items() if not (TOOLS / "colab" / name).exists()
-    ]
+    write_own_files(folder)
+    printed = run(with_snippets(lesson.notebook), folder)
+    at_once = json.loads(carried(lesson.text)["libraries.json"])["at_once"]
+    lacking = [lesson.libraries[each] for each in at_once if not (TOOLS / "colab" / each).exists()]
     said = [f"Installing {line}, which this notebook needs." for line in lacking]
     assert printed.pop("nlpeval-set-up").splitlines() == [*said, READY]
     for cell in lesson.notebook["cells"]:
@@ -95,15 +146,17 @@ def test_a_lesson_prints_what_it_prints_here(folder, unit, monkeypatch):
         assert numbers(printed.get(cell["id"], "")) == numbers(here), cell["source"]
 
 
-def numbers(text):
-    return [round(float(number), 9) for number in re.findall(r"\d+(?:\.\d+)?", text)]
-
-
-def test_a_library_that_cannot_be_installed_is_named(folder, monkeypatch):
-    monkeypatch.setenv("PIP_FIND_LINKS", str(folder))
+def test_set_up_names_what_it_lacks_and_an_own_cell_gets_what_it_needs(folder, monkeypatch):
+    wheels = folder.with_name("wheels")
+    wheels.mkdir()
+    shutil.copy(next(TOOLS.glob("wheels/conllu-*")), wheels)
+    monkeypatch.setenv("PIP_FIND_LINKS", str(wheels))
     notebook = single.lesson(COURSE, "06-choosing-metrics").notebook
-    notebook["cells"] = [cell for cell in notebook["cells"] if cell["id"] == "nlpeval-set-up"]
-    assert "not for cells that use vaderSentiment" in run(notebook, folder)["nlpeval-set-up"]
+    (set_up,) = [cell for cell in notebook["cells"] if cell["id"] == "nlpeval-set-up"]
+    printed = run(notebook | {"cells": [set_up, new_code_cell("import conllu", id="own")]}, folder)
+    assert "not for cells that use vaderSentiment" in printed["nlpeval-set-up"]
+    assert "They will fail, as will cells that build on them" in printed["nlpeval-set-up"]
+    assert printed["own"].startswith("Installing conllu")
 
 
 @pytest.mark.browser

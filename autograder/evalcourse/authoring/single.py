@@ -6,11 +6,15 @@ import re
 import zipfile
 import zlib
 from base64 import b64encode
+from functools import cache
+from importlib.metadata import packages_distributions
 from pathlib import Path
 from typing import NamedTuple
 
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
 from evalcourse.authoring.handout import carried_notice, corpus_files
-from evalcourse.authoring.needs import files_needed, libraries_needed
 from evalcourse.authoring.release import generate
 from evalcourse.course.folder import Course
 from evalcourse.course.guard import lessons_as_sent, refuse_secrets
@@ -20,15 +24,20 @@ from evalcourse.course.references import relinked, with_pictures
 from evalcourse.course.student_side import student_package, student_requirements
 from evalcourse.errors import CourseError
 from evalcourse.files import together
+from nlpeval.libraries import USED_INDIRECTLY, imported_by, modules_for
 from nlpeval.notebook.cells import Cell, Notebook, is_code, text_of
 from nlpeval.notebook.reading import load
 
-LARGEST_ASSIGNMENT = 300_000
+LARGEST_ASSIGNMENT = 500_000
+# An editor that does not fold the set-up cell stalls on one long line, and shows every short one.
+PACKED_LINE = 2_000
+ONLY_IN_LESSONS = ("nlpeval/pictures/", "nlpeval/data/README.md")
 
 # nlpeval.notebook.set_up knows these statements by their names, and drops them for grading.
 SET_UP = """\
 # @title Set up: run this cell first
 # It unpacks nlpeval, the course's helpers, into a temporary folder. The grader uses its own copy.
+# The long lines are those helpers, packed. To fold them away, click the bar at the cell's left.
 async def _nlpeval_set_up(packed):
     import asyncio, base64, importlib, io, os, sys, tempfile, zipfile, zlib
 
@@ -43,7 +52,9 @@ async def _nlpeval_set_up(packed):
         await importlib.import_module("nlpeval.carried").start(globals())
 
 
-await _nlpeval_set_up("{packed}")"""
+await _nlpeval_set_up('''
+{packed}
+''')"""
 LAST_CHECK = """\
 # Before you hand in: save, then run this cell. It runs your notebook afresh, as the grader will.
 if "_nlpeval_check" in globals():
@@ -53,8 +64,8 @@ else:
 # A folded cell looks like a comment, and a saved "Ready" like a cell that has been run.
 REMINDER = """\
 <!-- _nlpeval_notice -->
-> **Each time you open this notebook or restart it,** click the folded **Set up** cell below and \
-press Shift+Enter. Then run the cell under it.
+> **Each time you open this notebook or restart it,** click this note and press Shift+Enter twice, \
+which runs the **Set up** cell below. Then run the cell under it.
 """
 # Folded in JupyterLab and VS Code, and in Colab.
 FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
@@ -63,7 +74,7 @@ FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
 class Single(NamedTuple):
     name: str
     notebook: Notebook
-    libraries: dict[str, str]  # module -> requirement
+    libraries: dict[str, str]  # module -> requirement, for all that its set-up may install
     notices: list[str]
 
     @property
@@ -81,7 +92,8 @@ def _packed(files: dict[str, bytes]) -> str:
     with zipfile.ZipFile(content, "w") as archive:
         for name in sorted(files):
             archive.writestr(zipfile.ZipInfo(name), files[name])
-    return b64encode(zlib.compress(content.getvalue(), 9)).decode()
+    text = b64encode(zlib.compress(content.getvalue(), 9)).decode()
+    return "\n".join(text[at : at + PACKED_LINE] for at in range(0, len(text), PACKED_LINE))
 
 
 def _code_cell(name: str, source: str, **metadata: object) -> Cell:
@@ -99,20 +111,24 @@ def notice_cell(name: str, source: str) -> Cell:
     return {"cell_type": "markdown", "id": name, "metadata": {"editable": False}, "source": source}
 
 
-def _code(notebook: Notebook) -> list[str]:
-    return [text_of(cell) for cell in notebook["cells"] if is_code(cell)]
+_distributions = cache(packages_distributions)
 
 
-def _suggested(notebook: Notebook) -> list[str]:
-    """The code in its prose, such as a loader that a question tells the student to call."""
-    prose = (text_of(cell) for cell in notebook["cells"] if not is_code(cell))
-    return [code for text in prose for code in re.findall(r"`([^`\n]+)`", text)]
+def _requirements(code: str) -> dict[str, str]:
+    """For nlpeval's libraries, and any other that the code imports outside an `if` or a `try`."""
+    insisted = imported_by("\n".join(re.findall(r"(?m)^(?:from|import) .*", code)))
+    modules = {*" ".join(USED_INDIRECTLY.values()).split(), *insisted} - {"nlpeval", "IPython"}
+    names = {each: _distributions()[each][0] for each in sorted(modules & _distributions().keys())}
+    lines = {canonicalize_name(Requirement(line).name): line for line in student_requirements()}
+    return {module: lines.get(canonicalize_name(name), name) for module, name in names.items()}
 
 
 def _carrying(name: str, notebook: Notebook, files: dict[str, bytes]) -> Single:
     """The notebook with a set-up cell above its first code."""
-    libraries = libraries_needed(_code(notebook), files, student_requirements())
-    files = files | {"libraries.json": json.dumps(libraries).encode()}
+    code = "\n".join(text_of(cell) for cell in notebook["cells"] if is_code(cell))
+    libraries = _requirements(code)
+    needs = {"requirements": libraries, "at_once": sorted(modules_for(code) & libraries.keys())}
+    files = files | {"libraries.json": json.dumps(needs).encode()}
     cells = list(notebook["cells"])
     set_up = _code_cell("nlpeval-set-up", SET_UP.format(packed=_packed(files)), **FOLDED)
     first = next((n for n, cell in enumerate(cells) if is_code(cell)), len(cells))
@@ -124,7 +140,8 @@ def assignment(course: Course, unit: str) -> Single:
     master = course.master_path(unit)
     released = generate(course, unit, register=False)
     notebook = load(released.pop(master.name))
-    files = files_needed(_code(notebook) + _suggested(notebook), student_package())
+    package = student_package()
+    files = {name: package[name] for name in package if not name.startswith(ONLY_IN_LESSONS)}
     files |= {f"unit/{name}": content for name, content in released.items()}
     single = _carrying(master.name, notebook, files)
     single.notebook["cells"].append(_code_cell("nlpeval-check", LAST_CHECK))

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from nlpeval.checks.keys.unit_files import SUFFIX
+from nlpeval.libraries import imported_by
 
-_IMPORTED = re.compile(r"(?m)^[ \t]*(?:from +(\w+)|import +([\w., ]+))")
 _FILE = re.compile(r"""(?m)(?:['"]|^%run +)([\w ./-]{1,100}\.\w+)(?:['"]|$)""")
 _WRITTEN = re.compile(r"""\A\s*(?:%%|.*run_cell_magic\(')writefile\W+([\w./-]+)""")
 
@@ -14,8 +14,7 @@ _WRITTEN = re.compile(r"""\A\s*(?:%%|.*run_cell_magic\(')writefile\W+([\w./-]+)"
 def own_files(code: list[str], folder: Path, given: Iterable[str]) -> list[str]:
     """Those in the folder that the code imports or names, and does not write with %%writefile."""
     text = "\n".join(code)
-    modules = re.findall(r"\w+", " ".join(map("".join, _IMPORTED.findall(text))))
-    named = {*_FILE.findall(text), *(f"{module}.py" for module in modules)}
+    named = {*_FILE.findall(text), *(f"{module}.py" for module in imported_by(text))}
     named -= {*given, *(name for cell in code for name in _WRITTEN.findall(cell))}
     return sorted(name for name in named if not name.endswith(SUFFIX) and (folder / name).is_file())
 
