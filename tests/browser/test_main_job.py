@@ -14,6 +14,11 @@ from jupyterlab import chromium, jupyterlab
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("main-job")]
 
 MEAN = "def f1(precision, recall):\nreturn (precision + recall) / 2"
+# A slip that no catalogue holds.
+SLIP = """def f1_from_counts(counts):
+hits = 2 * counts["tp"]
+mistakes = counts["fp"] - counts["fn"]
+return hits / (hits + mistakes) if hits else 0.0"""
 FROM_COUNTS = """def f1_from_counts(counts):
 hits = 2 * counts["tp"]
 return hits / (hits + counts["fp"] + counts["fn"]) if hits else 0.0"""
@@ -45,6 +50,12 @@ def test_from_handout_to_grade_and_feedback(scratch, tmp_path):
         lab.run_all()
         outputs = page.locator(".jp-OutputArea-output:visible")
         expect(outputs.last).to_contain_text("0 of 7 exercises")
+        type_answer(page, "f1_from_counts", SLIP)
+        lab.run_all()
+        said = outputs.filter(has_text="✗ f1_from_counts: not yet").first
+        expect(said).to_contain_text('Line 3, `mistakes = counts["fp"] - counts["fn"]`')
+        expect(said).to_contain_text("look at the operator `-`")
+        expect(said).not_to_contain_text("+")
         type_answer(page, "f1", MEAN)
         type_answer(page, "f1_from_counts", FROM_COUNTS)
         lab.run_all()

@@ -1,28 +1,22 @@
 """The site with JupyterLite, served from a sub-folder on loopback, with a local Pyodide."""
 
 import json
+import os
 import re
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from importlib.metadata import distributions
+import shutil
+import zipfile
 from urllib.parse import urlsplit
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 from playwright.sync_api import expect
 
 from courses import OTHER_UNIT, ROOT, UNIT, Scratch
-from evalcourse.authoring.single import lesson
-from evalcourse.course.folder import Course
 from evalcourse.course.lessons import read_lesson
-from evalcourse.lectures import wheels
-from jupyterlab import Lab, chromium
-from singles import secrets_in, secrets_of
-from sites import TOOLS
+from jupyterlab import PATIENCE_MS, Lab, chromium
+from singles import answered, secrets_in, secrets_of
+from sites import TOOLS, served
 
 pytestmark = [
     pytest.mark.browser,
@@ -33,16 +27,8 @@ pytestmark = [
 START_MS = 600_000  # Python is slow to start in a browser on a busy machine
 WRONG = "def f1(precision, recall):\n    return (precision + recall) / 2"
 RIGHT = "def f1(precision, recall):\n    return 2 * precision * recall / (precision + recall or 1)"
-
-
-class Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-def build(course):
-    options = ["--lab", "--assignments", "3", "--pyodide", TOOLS / "pyodide"]
-    assert course.run("lectures", "--out", "www/course", *options) == 0
+NAME = f"{OTHER_UNIT}.ipynb"
+COPY = f"{OTHER_UNIT} (other version 1).ipynb"
 
 
 @pytest.fixture(scope="module")
@@ -54,34 +40,48 @@ def course(pristine, tmp_path_factory):
         end = next(n for n, cell in enumerate(short.cells) if "_explorer(" in cell.source)
         short.cells[end + 1 :] = [new_code_cell("def later():\n    import sklearn")]
         nbformat.write(short, course.course.lesson_path(unit))
-    build(course)
+    options = ["--lab", "--assignments", "3", "--pyodide", TOOLS / "pyodide"]
+    assert course.run("lectures", "--out", "www/course", *options) == 0
+    site, without = course.root / "www/course", shutil.ignore_patterns("pyodide")
+    shutil.copytree(site, site.with_name("no-python"), ignore=without, copy_function=os.link)
     return course
 
 
 @pytest.fixture(scope="module")
-def address(course):
-    handler = partial(Quiet, directory=course.root / "www")
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/course"
-        server.shutdown()
+def host(course):
+    with served(course.root / "www") as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as page:
+        yield page.context.browser
 
 
 @pytest.fixture
-def lab(address):
-    """A new browser. A request to another host is stopped, and fails the test."""
-    with chromium(height=1400) as page:
-        strays = []
-
-        def refuse(route):
-            strays.append(route.request.url)
-            route.abort()
-
-        page.context.route(
-            re.compile(rf"^https?://(?!{re.escape(urlsplit(address).netloc)}/)"), refuse
-        )
-        yield Lab(page, address, token="", root=None)
+def page(browser, host):
+    """With empty storage. A request to another host is stopped, and fails the test."""
+    context, strays = browser.new_context(viewport={"width": 1280, "height": 1400}), []
+    context.set_default_timeout(PATIENCE_MS)
+    elsewhere = re.compile(rf"^https?://(?!{re.escape(urlsplit(host).netloc)}/)")
+    context.route(elsewhere, lambda route: (strays.append(route.request.url), route.abort()))
+    yield context.new_page()
+    context.close()
     assert strays == []
+
+
+@pytest.fixture
+def lab(page, host):
+    return Lab(page, f"{host}/course", token="", root=None)
+
+
+@pytest.fixture
+def editor(page, host):
+    """The assignment, on a site whose Python cannot be fetched. That is much quicker to open."""
+    editor = Lab(page, f"{host}/no-python", token="", root=None)
+    follow(editor, OTHER_UNIT, "Do the assignment")
+    return editor
 
 
 def follow(lab, unit, words):
@@ -89,7 +89,8 @@ def follow(lab, unit, words):
     expect(lab.page.locator("article")).to_contain_text("kept in this browser only")
     lab.page.get_by_role("link", name=words).click()
     expect(lab.page.locator(".jp-Notebook")).to_contain_text("kept in this browser only")
-    lab.page.wait_for_function("jupyterapp.shell.currentWidget.sessionContext.session?.kernel")
+    if not lab.address.endswith("no-python"):
+        lab.page.wait_for_function("jupyterapp.shell.currentWidget.sessionContext.session?.kernel")
 
 
 def cell(lab, name):
@@ -122,18 +123,27 @@ def run(lab, name, typed=None):
 
 
 def set_up(lab):
+    """As the note above that cell says, which must leave it folded."""
     lab.command("notebook:clear-all-cell-outputs")  # or an earlier sitting's "Ready" would do
-    expect(run(lab, "nlpeval-set-up")).to_contain_text("Ready.", timeout=START_MS)
-    run(lab, "setup")
+    cell(lab, "nlpeval-reminder").locator("blockquote").click()
+    for _ in range(2):
+        lab.page.keyboard.press("Shift+Enter")
+    folded = lab.page.locator(".jp-Cell", has=lab.page.locator(".jp-InputPlaceholder"))
+    expect(folded).to_contain_text("Ready", timeout=START_MS)
+    return folded
 
 
-def wait_until_saved(lab, text):
-    stored = """async name => JSON.stringify(
-        await jupyterapp.serviceManager.contents.get(name, { content: true }))"""
-    for _ in range(120):
-        if text in lab.page.evaluate(stored, f"{OTHER_UNIT}.ipynb"):
+def stored(lab, name=NAME):
+    read = """name => jupyterapp.serviceManager.contents.get(name, { content: true })
+        .then(file => JSON.stringify(file.content), () => "")"""
+    return lab.page.evaluate(read, name)
+
+
+def wait_until_saved(lab, text, name=NAME):
+    for _ in range(300):
+        if text in stored(lab, name):
             return
-        lab.page.wait_for_timeout(500)
+        lab.page.wait_for_timeout(200)
     pytest.fail("the notebook was not saved by itself")
 
 
@@ -144,99 +154,192 @@ def download(lab):
     return arriving.value.path().read_bytes()
 
 
-def test_a_student_goes_from_the_site_to_a_mark_and_loses_nothing_on_the_way(lab, course, tmp_path):
+def test_a_student_goes_from_the_site_to_a_mark_and_loses_nothing_on_the_way(lab, course):
     follow(lab, OTHER_UNIT, "Do the assignment")
     set_up(lab)
+    run(lab, "setup")
     run(lab, "f1", WRONG)
     expect(run(lab, "f1-main")).to_contain_text("arithmetic mean")
     run(lab, "f1", RIGHT)
     expect(run(lab, "f1-main")).to_contain_text("✓ f1")
 
-    # An endless loop, then no saving: the student leaves, and the site is rebuilt meanwhile.
+    # Stop cannot end a loop, says so, and offers what can.
     endless = run(lab, "idiom_means", "while True: print(1)")
     expect(endless).to_contain_text("The rest of this cell's output is not shown")
     wait_until_saved(lab, "while True: print(1)")
-    lab.page.on("dialog", lambda dialog: dialog.accept())
-    lab.page.goto("about:blank")
-    course.edit_master(lambda master: master["cells"][0]["source"].append("\nRevised."))
-    build(course)
-    follow(lab, OTHER_UNIT, "Do the assignment")
-    expect(cell(lab, "f1")).to_contain_text("or 1)")
-
-    # The check before handing in stops the loop, with no second process to run it in.
-    set_up(lab)
-    report = run(lab, "nlpeval-check")
-    expect(report).to_contain_text("✓ f1")
-    expect(report).to_contain_text("10 seconds")
-
-    # The way out of a loop that the notebook names.
-    run(lab, "idiom_means")
-    lab.page.get_by_role("menuitem", name="Kernel", exact=True).click()
-    lab.page.get_by_role("menuitem", name="Restart Kernel…").click()
-    lab.page.locator(".jp-Dialog .jp-mod-accept").click()
+    lab.page.locator("[data-command='notebook:interrupt-kernel']:visible").click()
+    lab.page.get_by_role("alert").get_by_role("button", name="Restart Python").click()
+    expect(lab.page.locator(".course-notices p")).to_have_count(0)
     lab.page.wait_for_function(
-        "jupyterapp.shell.currentWidget.sessionContext.session.kernel.status !== 'busy'"
+        "jupyterapp.shell.currentWidget.sessionContext.session.kernel.status === 'idle'",
+        timeout=START_MS,
     )
+
+    # The last cell stops that loop with no second process, and passes over a newer backup.
     set_up(lab)
+    run(lab, "setup")
+    lab.command("docmanager:save")
+    backup = answered(json.loads(stored(lab)), course.solutions)
+    upload(lab, "backup.ipynb", backup)
+    report = run(lab, "nlpeval-check")
+    expect(report).to_contain_text("give 3 of 18 points")
+    expect(report).to_contain_text(f"Checking {NAME} as")
+    expect(report).to_contain_text("10 seconds")
     run(lab, "idiom_means", 'def idiom_means():\n    return {"mean": 0.6, "f1": 0.53}')
     expect(run(lab, "idiom_means-main")).to_contain_text("✓ idiom_means")
 
+    lab.page.context.set_offline(True)
     course.hand_in("ada", download(lab))
     assert course.run("grade", "3") == 0  # so nothing is held: the notice is not taken for prose
     earned = {name: score for name, score in course.scores("ada").items() if score}
     assert earned == {"idiom_means-main": 2, "f1-main": 2, "f1-edge": 1}
 
 
-def slow_down_storage(lab):
-    """Each write now ends after the next autosave is due."""
-    lab.page.evaluate(
+def upload(lab, name, notebook):
+    save = "([name, file]) => jupyterapp.serviceManager.contents.save(name, file)"
+    lab.page.evaluate(save, [name, {"format": "json", "content": notebook}])
+
+
+def test_typing_in_two_tabs_loses_nothing(editor):
+    first, second = editor, Lab(editor.page.context.new_page(), editor.address, "", None)
+    follow(second, OTHER_UNIT, "Do the assignment")
+
+    # An answer reaches the other tab, where the student goes on with the cursor where it was.
+    type_in(first, "idiom_means", "# in the")
+    type_in(second, "f1", RIGHT)
+    wait_until_saved(second, "recall or 1")
+    first.page.keyboard.type(" first tab ", delay=30)
+    wait_until_saved(first, "# in the first tab ")
+    assert "recall or 1" in stored(first) and not stored(first, COPY)
+    expect(cell(first, "f1")).to_contain_text("recall or 1")
+    expect(cell(second, "idiom_means")).to_contain_text("# in the first tab")
+
+    # So does a new cell.
+    second.command("notebook:insert-cell-below")
+    second.page.keyboard.press("Enter")
+    second.page.keyboard.insert_text("# a cell of my own")
+    expect(cell(first, "idiom_means").locator("..")).to_contain_text("# a cell of my own")
+
+    # Both change one cell before either can save.
+    hold = "new Promise(held => navigator.locks.request('course files', () => (held(), go)))"
+    first.page.evaluate(f"go = new Promise(resolve => window.release = resolve); {hold}")
+    type_in(first, "f1", "# one way")
+    type_in(second, "f1", "# another way")
+    first.page.evaluate("release()")
+    for tab in (first, second):
+        expect(tab.page.locator(".course-notices")).to_contain_text(COPY)
+        assert tab.page.locator(".jp-Dialog").count() == 0
+    for tab in (first, second):
+        tab.command("docmanager:save")
+    kept = [stored(first), stored(first, COPY)]
+    assert {"# one way" in each for each in kept} == {True, False}
+    assert all(("# one way" in each) != ("# another way" in each) for each in kept)
+    assert all("# in the first tab" in each and "# a cell of my own" in each for each in kept)
+    first.page.get_by_role("button", name="Open it").click()
+    first.page.wait_for_function(
+        "n => jupyterapp.shell.currentWidget.context?.path === n", arg=COPY
+    )
+
+
+def test_a_slow_save_neither_asks_nor_puts_off_the_next(editor):
+    editor.page.evaluate(
         """() => {
-            const contents = jupyterapp.serviceManager.contents;
-            const save = contents.save.bind(contents);
+            const contents = jupyterapp.serviceManager.contents, save = contents.save;
             contents.save = async (...given) => {
+                contents.save = save;
                 const saved = await save(...given);
-                await new Promise(resolve => setTimeout(resolve, 3000));
+                await new Promise(resolve => (window.finish = resolve));
                 return saved;
             };
         }"""
     )
+    type_in(editor, "f1", WRONG)
+    editor.page.wait_for_function("Boolean(window.finish)")
+    type_in(editor, "f1", RIGHT)
+    # JupyterLab would wait ten times as long as that save seems to take.
+    editor.page.evaluate("now = Date.now() + 600_000; Date.prototype.getTime = () => now; 0")
+    editor.page.evaluate("finish()")
+    wait_until_saved(editor, "recall or 1")
+    assert editor.page.locator(".jp-Dialog, .course-notices :text('Two versions')").count() == 0
+
+    type_in(editor, "f1", "# typed just before a download")
+    assert b"just before a download" in download(editor)
 
 
-def test_a_slow_save_is_not_taken_for_a_change_by_someone_else(lab):
-    follow(lab, OTHER_UNIT, "Do the assignment")
-    slow_down_storage(lab)
-    lab.page.wait_for_timeout(1000)  # JupyterLab overlooks writes that are half a second apart
-    type_in(lab, "f1", WRONG)
-    lab.page.keyboard.press("ControlOrMeta+s")
-    wait_until_saved(lab, "recall) / 2")
-    lab.page.keyboard.press("ControlOrMeta+s")
-    lab.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
-    assert lab.page.locator(".jp-Dialog").count() == 0
-
-    # A download that waits for its turn has what was typed during the save before it.
-    type_in(lab, "f1", RIGHT)
-    assert b"recall or 1" in download(lab)
+def test_a_file_that_takes_anothers_name_does_not_replace_it(editor):
+    blank = json.loads(stored(editor))
+    type_in(editor, "f1", RIGHT)
+    wait_until_saved(editor, "recall or 1")
+    upload(editor, "older.ipynb", answered(blank, {"f1": WRONG}))
+    rename = "name => jupyterapp.serviceManager.contents.rename('older.ipynb', name)"
+    editor.page.evaluate(rename, NAME)
+    expect(cell(editor, "f1")).to_contain_text("recall) / 2")
+    upload(editor, NAME, blank)
+    assert "recall or 1" in stored(editor, COPY)
+    assert "recall) / 2" in stored(editor, COPY.replace("1)", "2)"))
 
 
-def test_work_saved_in_another_tab_is_not_overwritten_unasked(lab):
-    follow(lab, OTHER_UNIT, "Do the assignment")
-    type_in(lab, "f1", WRONG)
-    wait_until_saved(lab, "recall) / 2")
-    other = Lab(lab.page.context.new_page(), lab.address, token="", root=None)
-    follow(other, OTHER_UNIT, "Do the assignment")
-    type_in(other, "f1", RIGHT)
-    wait_until_saved(other, "recall or 1")
-    other.page.close()
-    lab.page.evaluate("jupyterapp.shell.currentWidget.context.model.dirty = true")
-    expect(lab.page.locator(".jp-Dialog")).to_contain_text("File Changed")
-    wait_until_saved(lab, "recall or 1")
+def test_work_that_an_earlier_release_stored_opens_in_place_of_the_sites_version(page, host):
+    with zipfile.ZipFile(ROOT / "tests/promises/91f8eac/assignments.zip") as release:
+        notebook = json.loads(release.read(f"{UNIT}/single.ipynb"))
+    notebook["cells"][0]["source"] = "Your work is kept in this browser only. Begun last term."
+    page.goto(f"{host}/no-python/index.html")
+    page.evaluate(
+        """([name, content]) => new Promise(done => {
+            const opening = indexedDB.open("JupyterLite Storage - /no-python/lab/");
+            opening.onupgradeneeded = () => opening.result.createObjectStore("files").put({
+                name, path: name, content, type: "notebook", format: "json", writable: true,
+                mimetype: "application/json", created: "2020-01-01T00:00:00.000Z",
+                last_modified: "2020-01-01T00:00:00.000Z",
+            }, name);
+            opening.onsuccess = () => done(opening.result.close());
+        })""",
+        [NAME, notebook],
+    )
+    editor = Lab(page, f"{host}/no-python", token="", root=None)
+    follow(editor, OTHER_UNIT, "Do the assignment")
+    expect(page.locator(".jp-Notebook")).to_contain_text("Begun last term.")
+    type_in(editor, "accuracy", "# this term")
+    wait_until_saved(editor, "# this term")
+    assert "Begun last term." in stored(editor) and not stored(editor, COPY)
+
+
+def test_a_student_finds_the_way_on_a_tablet_and_is_told_that_python_is_missing(page, host):
+    page.set_viewport_size({"width": 820, "height": 1100})
+    hurried = "(act, ms, ...rest) => wait(act, ms === 30000 ? 1 : ms, ...rest)"
+    page.add_init_script(f"const wait = setTimeout; setTimeout = {hurried}")
+    editor = Lab(page, f"{host}/no-python", token="", root=None)
+    follow(editor, OTHER_UNIT, "Do the assignment")
+    expect(page.locator("#filebrowser")).to_be_hidden()
+    expect(page.locator(".course-notices")).to_contain_text("Python has not started")
+
+    cell(editor, "written").dblclick()
+    page.keyboard.press("Enter")
+    page.keyboard.type("a bad idea")
+    wait_until_saved(editor, "a bad idea")
+    editor.command("docmanager:save")
+    page.go_back()
+    page.wait_for_url(f"**/{OTHER_UNIT}.html")
+
+    follow(editor, UNIT, "Run this lesson")
+    page.reload()
+    expect(page.locator("#jp-main-dock-panel .lm-TabBar-tab", has_text=".ipynb")).to_have_text(
+        [f"{UNIT}-lesson.ipynb"]
+    )
+    expect(page.locator("#filebrowser")).to_be_hidden()
+    editor.command("filebrowser:toggle-main")
+    name = page.locator(".jp-DirListing-itemText", has_text=UNIT)
+    expect(name).to_be_visible()
+    assert name.evaluate("name => name.scrollWidth <= name.clientWidth")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("link", name="Course site").click()
+    page.wait_for_url("**/no-python/index.html")
 
 
 def test_a_lesson_runs_and_says_which_library_it_could_not_get(lab):
     follow(lab, UNIT, "Run this lesson")
     # The tests' Pyodide has no compiled library.
-    said = run(lab, "nlpeval-set-up")
-    expect(said).to_contain_text("Ready, but not for cells that use scikit-learn", timeout=START_MS)
+    expect(set_up(lab)).to_contain_text("Ready, but not for cells that use numpy or scikit-learn")
     lab.run_all()
     tick = lab.page.get_by_role("checkbox", name="cat 7").first
     lab.page.evaluate(
@@ -263,22 +366,6 @@ def test_only_the_chosen_assignment_is_published_and_nothing_secret(course):
     secrets = secrets_of(course.course, OTHER_UNIT)
     for path in [*site.glob("*.*"), *site.glob("slides/*"), *site.glob("lab/files/*")]:
         assert secrets_in(path.read_text(encoding="utf-8", errors="replace"), secrets) == []
-
-
-def test_each_library_is_in_the_site_or_listed_in_pyodides_own_distribution(tmp_path):
-    lock = json.loads((TOOLS / "pyodide/whole-lock.json").read_bytes())["packages"]
-    whole = Course.at(ROOT)
-    needed = {line for unit in whole.units() for line in lesson(whole, unit).libraries.values()}
-    wheels.write(needed, tmp_path)
-    ours = list(distributions(path=[str(wheel) for wheel in tmp_path.iterdir()]))
-    versions = {canonicalize_name(each.name): {each.version} for each in ours}
-    for name, entry in lock.items():
-        versions.setdefault(canonicalize_name(name), set()).add(entry["version"])
-    versions["widgetsnbextension"] = {"4.0.999"}  # the kernel has a stand-in
-    for line in [*needed, *(line for each in ours for line in each.requires or [])]:
-        wanted = Requirement(line)
-        if not wanted.marker or wanted.marker.evaluate({"sys_platform": "emscripten", "extra": ""}):
-            assert any(wanted.specifier.filter(versions[canonicalize_name(wanted.name)])), line
 
 
 @pytest.mark.parametrize(

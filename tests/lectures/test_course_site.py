@@ -1,12 +1,14 @@
 """The real course, run once, published, and read in Chromium from file://."""
 
 import base64
+import io
 import json
 import re
 from urllib.parse import unquote, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
+from pypdf import PdfReader
 
 from evalcourse.course.lessons import anchor
 from evalcourse.lectures import frames, publish
@@ -155,11 +157,17 @@ def sheets(pdf):
     return len(re.findall(rb"/Type /Page\b", pdf))
 
 
-def test_the_formula_sheet_prints_on_one_page_with_nothing_over_it(site, page):
+def test_the_formula_sheet_prints_on_one_page(site, page):
     visit(page, site / "formulas.html")
     assert [sheets(page.pdf(format=paper)) for paper in ("A4", "Letter")] == [1, 1]
-    page.emulate_media(media="print")
-    assert page.locator(".skip-to-content").is_hidden()
+
+
+def test_a_lesson_prints_on_several_sheets_with_nothing_over_them(site, page):
+    visit(page, site / f"{UNITS[0]}.html")
+    printed = PdfReader(io.BytesIO(page.pdf(page_ranges="1-3"))).pages
+    assert len(printed) == 3
+    assert all(sheet.extract_text() for sheet in printed)
+    assert not any("Skip to content" in sheet.extract_text() for sheet in printed)
 
 
 def test_a_deck_prints_a_whole_slide_to_a_page(site, page):
@@ -200,24 +208,33 @@ def test_search_finds_a_term(site, page):
     assert page.get_by_role("heading", name="The contingency table").is_visible()
 
 
-@pytest.mark.parametrize("name", DECKS)
-def test_every_slide_fits_and_is_accessible(site, page, name):
-    deck = site / "slides" / f"{name}.html"
-    visit(page, deck)
-    assert page.evaluate(MISFITS) == []
-    visit(page, deck, "?print-pdf")  # axe ignores hidden slides, and this view shows them all
-    page.locator(".pdf-page").first.wait_for()
-    assert serious_findings(page) == []
-
-
-@pytest.mark.parametrize("folder, unit", [("", UNITS[0]), *(("slides", deck) for deck in DECKS)])
-def test_recorded_explorers_move_and_come_back_to_their_stills(site, page, fresh, unit, folder):
+def assert_explorers_move_and_come_back(page, fresh, unit):
     if any(notice.startswith(unit) for notice in fresh[1]):
-        pytest.skip("a lesson that was not run has only stills")
-    visit(page, site / folder / f"{unit}.html")
+        pytest.skip("a lesson that was not run has only stills; run `nlpeval download`")
     outcomes = page.evaluate(MOVE_AND_RETURN)
     assert len(outcomes) >= 2
     assert [outcome for outcome in outcomes if not (outcome["moved"] and outcome["back"])] == []
+
+
+@pytest.mark.parametrize("deck", DECKS)
+def test_every_slide_fits_and_its_explorers_move(site, page, fresh, deck):
+    visit(page, site / "slides" / f"{deck}.html")
+    assert page.evaluate(MISFITS) == []
+    assert_explorers_move_and_come_back(page, fresh, deck)
+
+
+def test_a_pages_explorers_move(site, page, fresh):
+    visit(page, site / f"{UNITS[0]}.html")
+    assert_explorers_move_and_come_back(page, fresh, UNITS[0])
+
+
+@pytest.mark.sampled
+@pytest.mark.parametrize("deck", DECKS)
+def test_every_slide_is_accessible(site, page, deck):
+    # axe ignores hidden slides, and this view shows them all.
+    visit(page, site / "slides" / f"{deck}.html", "?print-pdf")
+    page.locator(".pdf-page").first.wait_for()
+    assert serious_findings(page) == []
 
 
 def test_keys_move_a_control_and_a_remote_still_turns_the_page(site, page):

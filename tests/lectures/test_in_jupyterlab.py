@@ -60,7 +60,7 @@ def test_a_lesson_shows_stills_then_runs_and_answers_the_keyboard(lab, console_e
 
     needs_corpora = any("needs-corpora" in cell.metadata.get("tags", []) for cell in cells)
     if needs_corpora and not all(map(corpora.find, corpora.CORPORA)):
-        pytest.skip("needs the corpora; set NLPEVAL_DATA or run nlpeval download")
+        pytest.skip("needs the corpora; set NLPEVAL_DATA or run `nlpeval download`")
     lab.run_all()
     problems = notebook.locator("[data-mime-type='application/vnd.jupyter.stderr']")
     assert problems.all_inner_texts() == []
@@ -85,7 +85,7 @@ def small_lesson(lab, name):
     return lab.page.locator(".jp-NotebookPanel:visible")
 
 
-def test_the_keys_that_the_lessons_name_reach_a_control(lab, console_errors):
+def test_the_keys_that_the_lessons_name_reach_a_control_and_show_its_picture(lab, console_errors):
     advice = [cell.source for path in LESSONS for cell in read_lesson(path).cells]
     assert all("Ctrl+Enter" in text for text in advice if re.search(r"\bTab\b", text))
     notebook = small_lesson(lab, "keys.ipynb")
@@ -93,11 +93,21 @@ def test_the_keys_that_the_lessons_name_reach_a_control(lab, console_errors):
     lab.page.keyboard.press("Control+Enter")
     first = notebook.locator(".nlpeval-explorer input").first
     first.wait_for()
+    # Leave only the controls above the window's edge.
+    lab.page.set_viewport_size({"width": 1280, "height": 720})
+    first.evaluate(
+        """control => {
+            const cell = control.closest(".jp-Cell"), box = control.getBoundingClientRect();
+            cell.style.marginTop = `${innerHeight - box.bottom - 60}px`;
+        }"""
+    )
+    picture = notebook.locator("svg.nlpeval").first
+    expect(picture).not_to_be_in_viewport(ratio=0.5)
     for _ in range(3):  # the cell's editor and its output come first
-        lab.page.keyboard.press("Tab")
-        if first.evaluate("control => control === document.activeElement"):
-            return
-    pytest.fail("Tab does not reach the control")
+        if not first.evaluate("control => control === document.activeElement"):
+            lab.page.keyboard.press("Tab")
+    expect(first).to_be_focused()
+    expect(picture).to_be_in_viewport(ratio=0.99)
 
 
 def test_tick_boxes_stand_apart_and_pictures_outlive_the_kernel(lab, console_errors):

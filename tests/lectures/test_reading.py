@@ -50,6 +50,17 @@ def test_pictures_follow_the_sites_theme_and_stay_light_on_slides(site, page):
     assert brightness(page.locator(".present img")) > 150
 
 
+def test_a_control_reached_by_keyboard_shows_its_picture(site, page):
+    visit(page, site / f"{UNITS[0]}.html")
+    result = page.locator(".result:has(.explorer-controls [type=checkbox])").first
+    result.evaluate(
+        "result => scrollTo({top: result.offsetTop - innerHeight, behavior: 'instant'})"
+    )
+    result.locator("input").first.focus()
+    page.keyboard.press("Tab")
+    expect(result.locator("img")).to_be_in_viewport(ratio=0.99)
+
+
 def test_after_back_a_list_and_its_picture_agree(site, page):
     visit(page, site / "07-tasks-and-spans.html")
     result = page.locator(".result:has(option:text-matches('^strict'))").first

@@ -26,12 +26,15 @@ EXTENSIONS = ["@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyter
 SITE_SETTINGS = {
     "appName": "Evaluating NLP systems",
     "exposeAppInBrowser": True,
+    # Forget which notebooks were open, or each link from the site would open them all again.
+    "enableMemoryStorage": True,
+    "workspacesStorageDrivers": ["memoryStorageDriver"],
     "litePluginSettings": {
         "@jupyterlite/pyodide-kernel-extension:kernel": {"disablePyPIFallback": True}
     },
 }
-# Python runs apart from the page, so saving goes on while a cell is stuck in a loop.
-EDITOR_SETTINGS = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2}}
+# That column would hide the end of a name, which tells a lesson from its assignment.
+EDITOR_SETTINGS = {"@jupyterlab/filebrowser-extension:browser": {"showLastModifiedColumn": False}}
 KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 
 
@@ -84,7 +87,7 @@ class Lab:
             if self.pyodide:
                 _copy_runtime(self.pyodide, project / "static" / "pyodide")
             _build(project, out)
-        _add_script(out / "lab" / "index.html", render("saving.js"))
+        _add_to_page(out / "lab")
         return [notice for each in notebooks for notice in each.notices]
 
 
@@ -95,9 +98,13 @@ def _for_browser(original: single.Single) -> str:
     return original._replace(notebook=original.notebook | changes).text
 
 
-def _add_script(page: Path, script: str) -> None:
-    html = page.read_text(encoding="utf-8")
-    page.write_text(html.replace("</body>", f"<script>{script}</script></body>"), encoding="utf-8")
+def _add_to_page(app: Path) -> None:
+    shutil.copytree(Path(__file__).with_name("lab_page"), app / "course")
+    ours = (
+        '<link rel="stylesheet" href="course/page.css"><script type="module" src="course/main.js">'
+    )
+    html = (app / "index.html").read_text(encoding="utf-8")
+    (app / "index.html").write_text(html.replace("</head>", f"{ours}</script></head>"), "utf-8")
 
 
 def _runtime_in(folder: Path, given: Path) -> Path:
