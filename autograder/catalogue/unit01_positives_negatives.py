@@ -188,7 +188,7 @@ def _(gold: Labels, predicted: Labels, target: str) -> Counts:
 
 @contingency_table.wrong(
     "lengths-unchecked",
-    "Lists of different lengths got a result. Compare the lengths before you count.",
+    "Lists of different lengths got a result. They must raise ValueError.",
 )
 def _(gold: Labels, predicted: Labels, target: str) -> Counts:
     return count_outcomes(gold[: len(predicted)], predicted[: len(gold)], target)
@@ -208,7 +208,7 @@ def _(gold: Labels, predicted: Labels, target: str) -> Counts:
 
 @contingency_table.wrong(
     "return-inside-loop",
-    "Only the first item was counted. Is your return inside the loop? Move it to the left.",
+    "Only the first item was counted. Every item must add to the counts.",
 )
 def _(gold: Labels, predicted: Labels, target: str) -> Any:
     if len(gold) != len(predicted):
@@ -337,7 +337,7 @@ def _(gold: Labels, predicted: Labels) -> float:
 
 
 @accuracy.wrong(
-    "lengths-unchecked", "Lists of different lengths got a result. Compare the lengths first."
+    "lengths-unchecked", "Lists of different lengths got a result. They must raise ValueError."
 )
 def _(gold: Labels, predicted: Labels) -> float:
     return sum(g == p for g, p in zip(gold, predicted)) / len(gold) if gold else 0.0
@@ -399,6 +399,15 @@ def _(gold: Labels) -> float:
 )
 def _(gold: Labels) -> float:
     return max(Counter(gold).values()) / len(gold)
+
+
+@majority_accuracy.wrong(
+    "two-labels-assumed",
+    "This takes every label but the first for one class. There may be more than two labels.",
+)
+def _(gold: Labels) -> float:
+    first = gold.count(gold[0]) / len(gold) if gold else 0.0
+    return max(first, 1 - first) if gold else 0.0
 
 
 @majority_accuracy.right

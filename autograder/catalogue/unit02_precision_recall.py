@@ -321,7 +321,7 @@ def _(gold: Labels, predicted: Labels, target: str) -> Scores:
 
 @precision_and_recall.wrong(
     "lengths-unchecked",
-    "Lists of different lengths got a result. Compare the lengths before you count.",
+    "Lists of different lengths got a result. They must raise ValueError.",
 )
 def _(gold: Labels, predicted: Labels, target: str) -> Scores:
     return label_scores(gold[: len(predicted)], predicted[: len(gold)], target)

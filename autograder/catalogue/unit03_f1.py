@@ -341,7 +341,8 @@ select_everything_f1 = Exercise(
 
 
 @select_everything_f1.wrong(
-    "precision-only", "{got} is the baseline's precision. Combine it with the baseline's recall."
+    "precision-only",
+    "{got} equals the baseline's precision. Its F1 is higher, because it misses nothing.",
 )
 def _(gold: list[str], target: str) -> float:
     return share(gold.count(target), len(gold))

@@ -130,7 +130,7 @@ def _(gold: Labels, predicted: Labels, labels: Labels) -> Matrix:
 
 @confusion_matrix.wrong(
     "lengths-unchecked",
-    "Lists of different lengths got a result. Compare the lengths before you count.",
+    "Lists of different lengths got a result. They must raise ValueError.",
 )
 def _(gold: Labels, predicted: Labels, labels: Labels) -> Matrix:
     return count_pairs(gold[: len(predicted)], predicted[: len(gold)], labels)

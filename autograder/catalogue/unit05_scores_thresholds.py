@@ -330,6 +330,16 @@ def _(gold: Labels, scores: Scores, target: str) -> float | None:
     return sum(credit) / len(credit) if credit else None
 
 
+@pairwise_auc.wrong(
+    "paired-off", "Each target item met only one non-target item. Pair it with every one of them."
+)
+def _(gold: Labels, scores: Scores, target: str) -> Any:
+    ours = [score for label, score in zip(gold, scores) if label == target]
+    others = [score for label, score in zip(gold, scores) if label != target]
+    wins = [(a > b) + (a == b) / 2 for a, b in zip(ours, others)]
+    return sum(wins) / len(wins) if wins else None
+
+
 @pairwise_auc.right
 def _(gold: Labels, scores: Scores, target: str) -> Any:
     wanted = np.array([label == target for label in gold], dtype=bool)

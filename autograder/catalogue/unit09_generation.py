@@ -164,6 +164,15 @@ def _(probabilities: list[float]) -> float:
     return math.prod(1 / p for p in probabilities) ** 1 / len(probabilities)
 
 
+@perplexity.wrong(
+    "mean-probability",
+    "{got} is 1 over the ordinary mean of the probabilities. Multiply them and take the root "
+    "instead.",
+)
+def _(probabilities: list[float]) -> float:
+    return len(probabilities) / sum(probabilities) if all(probabilities) else math.inf
+
+
 @perplexity.right
 def _(probabilities: list[float]) -> float:
     if min(probabilities) == 0:

@@ -147,8 +147,8 @@ def _(text: str) -> Sentences:
 
 @read_conll.wrong(
     "split-on-two-breaks",
-    "A blank line is not always two line breaks in a row: it may hold a tab or a Windows ending. "
-    "Go line by line.",
+    "A blank line that holds a tab or a Windows ending did not end its sentence. Any line of "
+    "nothing but white space is blank.",
 )
 def _(text: str) -> Sentences:
     blocks = [block.splitlines() for block in text.split("\n\n") if block.strip()]

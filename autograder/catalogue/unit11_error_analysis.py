@@ -110,16 +110,22 @@ def _(gold: Frame, predictions: Frame) -> Frame:
 
 @join_predictions.wrong(
     "unanswered-dropped",
-    "An item that has no prediction was dropped, which flatters the system. merge keeps every "
-    "row of gold only if how= says so.",
+    "An item that has no prediction was dropped, which flatters the system. Every row of gold "
+    "must stay.",
 )
 def _(gold: Frame, predictions: Frame) -> Frame:
     return merged(gold, predictions, "inner").fillna("no answer")
 
 
+@join_predictions.wrong("sorted-by-id", "The rows come out sorted by id. Keep gold's order.")
+def _(gold: Frame, predictions: Frame) -> Frame:
+    return merged(gold, predictions, "left").fillna("no answer").sort_values("id")
+
+
 @join_predictions.wrong(
     "outer-join",
-    "The ids come out sorted, as they do after an outer join. Keep gold's rows, in gold's order.",
+    "The rows are sorted by id, and ids that gold lacks are kept, as in an outer join. Keep "
+    "gold's rows, in gold's order.",
 )
 def _(gold: Frame, predictions: Frame) -> Frame:
     return merged(gold, predictions, "outer").fillna({"predicted": "no answer"})
@@ -335,8 +341,8 @@ def _(table: Frame, n: int) -> Frame:
 
 @confident_mistakes.wrong(
     "confidence-in-the-gold",
-    "That is the probability of the gold label, which the system did not give. The confidence "
-    "goes by predicted.",
+    "Each confidence is 1 minus what it should be. It is the score itself where predicted is "
+    '"negative".',
 )
 def _(table: Frame, n: int) -> Frame:
     table = with_confidence(table)
@@ -390,6 +396,22 @@ def _(table: Frame, n: int) -> Frame:
 def _(table: Frame, n: int) -> Frame:
     confidence = table["score"] if table["predicted"] == "negative" else 1 - table["score"]
     return wrong_rows(table.assign(confidence=confidence)).nlargest(n, "confidence")
+
+
+@confident_mistakes.wrong(
+    "cut-before-sorting",
+    "These are the table's first n mistakes, and not its n most confident. Sort before you cut.",
+)
+def _(table: Frame, n: int) -> Frame:
+    return wrong_rows(with_confidence(table)).head(n).nlargest(n, "confidence")
+
+
+@confident_mistakes.wrong(
+    "always-one-minus-score",
+    'The confidence is 1 - score in every row. That is right only where predicted is "positive".',
+)
+def _(table: Frame, n: int) -> Frame:
+    return wrong_rows(table.assign(confidence=1 - table["score"])).nlargest(n, "confidence")
 
 
 @confident_mistakes.right
@@ -499,6 +521,49 @@ def _(test: Frame, training: Frame) -> Frame:
     return test[~ours.isin(theirs)]
 
 
+@unseen_items.wrong(
+    "marks-count",
+    "Texts that differ only in the marks . ! ? at their ends were taken for different texts.",
+)
+def _(test: Frame, training: Frame) -> Frame:
+    ours, theirs = (each["text"].str.lower().str.strip() for each in (test, training))
+    return test[~ours.isin(theirs)]
+
+
+@unseen_items.wrong(
+    "end-spaces-count",
+    "Texts that differ only in the spaces at their ends were taken for different texts. A space "
+    "can stand on either side of a mark.",
+)
+def _(test: Frame, training: Frame) -> Frame:
+    ours, theirs = (each["text"].str.lower().str.strip(".!?") for each in (test, training))
+    return test[~ours.isin(theirs)]
+
+
+@unseen_items.wrong(
+    "test-side-untidied",
+    "Only the training texts were tidied. Tidy the test texts in the same way.",
+)
+def _(test: Frame, training: Frame) -> Frame:
+    return test[~test["text"].isin(tidy(training))]
+
+
+@unseen_items.wrong(
+    "part-of-a-text",
+    "A text that is only part of a training text was taken as seen. Compare whole texts.",
+)
+def _(test: Frame, training: Frame) -> Frame:
+    return test[[not any(text in seen for seen in tidy(training)) for text in tidy(test)]]
+
+
+@unseen_items.wrong(
+    "repeats-dropped",
+    "A text that occurs twice in test was kept only once. Only the training texts count as seen.",
+)
+def _(test: Frame, training: Frame) -> Frame:
+    return test[~tidy(test).isin(tidy(training)) & ~tidy(test).duplicated()]
+
+
 @unseen_items.right
 def _(test: Frame, training: Frame) -> Frame:
     seen = {text.strip(".!? ").casefold() for text in training["text"]}
@@ -555,6 +620,16 @@ def _(curve: Frame, table: Frame, target: str) -> Any:
 
 
 @plot_pr_curve.wrong(
+    "diagonal-baseline",
+    "The diagonal is the baseline of a ROC curve. That of a PR curve is a level line.",
+)
+def _(curve: Frame, table: Frame, target: str) -> Any:
+    ax = pr_axes(curve["recall"], curve["precision"], None)
+    ax.plot([0, 1], [0, 1])
+    return ax
+
+
+@plot_pr_curve.wrong(
     "no-baseline", "There is no level line. Without its baseline, nobody can judge a PR curve."
 )
 def _(curve: Frame, table: Frame, target: str) -> Any:
@@ -563,8 +638,7 @@ def _(curve: Frame, table: Frame, target: str) -> Any:
 
 @plot_pr_curve.wrong(
     "curve-on-another-figure",
-    "This Axes has the baseline but no curve. curve.plot(...) starts a figure of its own, unless "
-    "you give it ax=ax.",
+    "This Axes has the baseline but no curve. Draw both on the Axes that you return.",
 )
 def _(curve: Frame, table: Frame, target: str) -> Any:
     return pr_axes([], [], (table["gold"] == target).mean())
@@ -707,8 +781,7 @@ def _(scores: Frame) -> Any:
 
 @plot_systems.wrong(
     "axis-not-from-0-to-1",
-    "The accuracy axis does not run from 0 to 1. Set its limits, or matplotlib fits them to the "
-    "data, and small gaps can look large.",
+    "The accuracy axis does not run from 0 to 1. On a shorter axis, small gaps can look large.",
     section="A misleading plot",
 )
 def _(scores: Frame) -> Any:

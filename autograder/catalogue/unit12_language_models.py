@@ -155,7 +155,8 @@ extract_label = Exercise(
 
 
 @extract_label.wrong(
-    "first-label-wins", "It settles for the first label that it finds. Look for the others too."
+    "first-label-wins",
+    "It picks one label where the reply names several. Such a reply is unparseable.",
 )
 def _(reply: str, labels: Labels) -> str:
     return next((label for label in labels if label in words_of(reply.lower())), "unparseable")
@@ -202,6 +203,21 @@ def _(reply: str, labels: Labels) -> str:
 )
 def _(reply: str, labels: Labels) -> str:
     return reply.lower() if reply.lower() in labels else "unparseable"
+
+
+@extract_label.wrong(
+    "last-label-wins",
+    "It gives the last of the labels that the reply names. Naming several is unparseable.",
+)
+def _(reply: str, labels: Labels) -> str:
+    return ["unparseable", *(label for label in labels if label in words_of(reply.lower()))][-1]
+
+
+@extract_label.wrong(
+    "last-word-wins", "It takes the last label in the reply. Naming several is unparseable."
+)
+def _(reply: str, labels: Labels) -> str:
+    return ["unparseable", *(word for word in words_of(reply.lower()) if word in labels)][-1]
 
 
 @extract_label.right
@@ -279,7 +295,8 @@ def _(gold: Labels, runs: Runs) -> Scores:
 
 
 @prompt_spread.wrong(
-    "ties-merged", "Two prompts with the same score were counted once. Keep a list, not a set."
+    "ties-merged",
+    "Two prompts with the same score were counted once. Each prompt counts in the mean.",
 )
 def _(gold: Labels, runs: Runs) -> Scores:
     return summary(list({hits(gold, run) / len(gold) for run in runs.values()}))
@@ -339,7 +356,9 @@ def _(correct: list[bool], confidences: list[float], bins: int) -> float:
 
 
 @calibration_error.wrong(
-    "gaps-cancel", "Too sure in one bin cancels too unsure in another. Take abs of each bin's gap."
+    "gaps-cancel",
+    "{got} is one gap for all the answers together, so too sure in one bin cancels too unsure "
+    "in another. Each bin needs its own gap, without its sign.",
 )
 def _(correct: list[bool], confidences: list[float], bins: int) -> float:
     return share(abs(sum(confidences) - sum(correct)), len(correct))
@@ -378,7 +397,7 @@ def _(correct: list[bool], confidences: list[float], bins: int) -> float:
 
 
 @calibration_error.wrong(
-    "extra-bin", "A confidence of 1.0 got a bin of its own. The last bin is number bins - 1."
+    "extra-bin", "A confidence of 1.0 was not counted with the last bin, which is number bins - 1."
 )
 def _(correct: list[bool], confidences: list[float], bins: int) -> float:
     gaps: dict[int, float] = defaultdict(float)
@@ -395,6 +414,42 @@ def _(correct: list[bool], confidences: list[float], bins: int) -> float:
     for right, confidence in zip(correct, confidences):
         gaps[max(math.ceil(confidence * bins), 1)] += confidence - right
     return share(sum(map(abs, gaps.values())), len(correct))
+
+
+@calibration_error.wrong(
+    "gaps-added",
+    "{got} adds up the bins' gaps as they are. Weight a bin by its share of the answers.",
+)
+def _(correct: list[bool], confidences: list[float], bins: int) -> float:
+    return sum(abs(excess(each)) / len(each) for each in binned(correct, confidences, bins))
+
+
+@calibration_error.wrong(
+    "largest-gap",
+    "{got} is the largest of the bins' gaps. ECE is their mean, weighted by the bins' sizes.",
+)
+def _(correct: list[bool], confidences: list[float], bins: int) -> float:
+    groups = binned(correct, confidences, bins)
+    return max((abs(excess(each)) / len(each) for each in groups), default=0.0)
+
+
+@calibration_error.wrong(
+    "overall-accuracy",
+    "Each bin's confidence was compared with the accuracy of all the answers. Use the bin's own.",
+)
+def _(correct: list[bool], confidences: list[float], bins: int) -> float:
+    accuracies: list[Any] = [share(sum(correct), len(correct))] * len(correct)
+    return share(sum(map(abs, map(excess, binned(accuracies, confidences, bins)))), len(correct))
+
+
+@calibration_error.wrong(
+    "line-in-both-bins",
+    "A confidence on the line between two bins was counted in both. It belongs to the upper one.",
+)
+def _(correct: list[bool], confidences: list[float], bins: int) -> float:
+    answers = list(zip(correct, confidences))
+    groups = [[a for a in answers if n / bins <= a[1] <= (n + 1) / bins] for n in range(bins)]
+    return share(sum(abs(excess(each)) for each in groups), len(correct))
 
 
 @calibration_error.right
@@ -563,6 +618,28 @@ def _(tasks: Tasks, k: int) -> float:
     return sum(1 - all_fail(len(samples), sum(samples), k) for samples in tasks)
 
 
+@pass_at_k.wrong(
+    "all-pass", "{got} is the chance that all k picks pass. One pass among them is enough."
+)
+def _(tasks: Tasks, k: int) -> float:
+    return average([all_fail(len(samples), samples.count(False), k) for samples in tasks])
+
+
+@pass_at_k.wrong(
+    "any-sample",
+    "{got} is the share of tasks with any pass at all. Only k of a task's samples are picked.",
+)
+def _(tasks: Tasks, k: int) -> float:
+    return average([any(samples) for samples in tasks])
+
+
+@pass_at_k.wrong(
+    "unsolved-dropped", "A task with no pass was left out, which flatters the model. It scores 0."
+)
+def _(tasks: Tasks, k: int) -> float:
+    return average([1 - all_fail(len(each), sum(each), k) for each in tasks if any(each)])
+
+
 @pass_at_k.right
 def _(tasks: Tasks, k: int) -> float:
     scores = []
@@ -642,6 +719,23 @@ def _(relevant: Relevant, rankings: Rankings) -> float:
 )
 def _(relevant: Relevant, rankings: Rankings) -> float:
     return share(1, average([ranks[0] for ranks in map(ranks_of, relevant, rankings) if ranks]))
+
+
+@mean_reciprocal_rank.wrong(
+    "one-query-only",
+    "{got} is the score of one query alone, the first that finds anything. Take the mean of all.",
+)
+def _(relevant: Relevant, rankings: Rankings) -> float:
+    return next((1 / ranks[0] for ranks in map(ranks_of, relevant, rankings) if ranks), 0.0)
+
+
+@mean_reciprocal_rank.wrong(
+    "hits-averaged",
+    "This averages over all of a query's relevant results. Only the first one counts.",
+)
+def _(relevant: Relevant, rankings: Rankings) -> float:
+    found = map(ranks_of, relevant, rankings)
+    return average([average([1 / rank for rank in ranks]) for ranks in found])
 
 
 @mean_reciprocal_rank.right

@@ -215,7 +215,7 @@ def _(first: Scores, second: Scores, shuffles: int, seed: int) -> float:
 
 @shuffle_test.wrong(
     "every-shuffle-counted",
-    "Every shuffle was counted. Does each item get its own coin, and each shuffle its own gap?",
+    "Every shuffle was counted, as if each had a gap as big as the real one.",
     section="Luck alone",
 )
 def _(first: Scores, second: Scores, shuffles: int, seed: int) -> float:

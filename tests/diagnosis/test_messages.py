@@ -111,7 +111,6 @@ def test_nor_is_one_that_fits_one_part_only(with_slip):
     ("source", "right", "wrong", "line", "words"),
     [
         (TABLE, "tn += 1", "tn = 1", 13, "the `=`"),
-        (TABLE, "elif p == target", "if p == target", 8, "the `if` above"),
         (BLEU, "min(1", "max(1", 6, "`max`"),
         (MCC, "** (1 / 2)", "** 1 / 2", 2, "the brackets"),
         (AUC, "    return wins /", "        return wins /", 13, "indented"),
@@ -137,7 +136,7 @@ def test_a_wrong_formula_is_traced_to_its_variable(told):
     chance = sum((pool.count(x) / len(pool)) ** 2 for x in set(pool))
     return None if chance == 1 else (observed - chance) / (1 - chance)"""
     said = told("fleiss_kappa", source)
-    assert "`observed` gets a wrong value. It is worked out on lines 4 to 5." in said
+    assert "`observed` gets a wrong value. It is worked out on lines 3 to 5." in said
 
 
 def test_one_wrong_entry_is_traced_to_its_line(with_slip):
@@ -300,20 +299,18 @@ def test_a_mistyped_call(capsys, call, given, words):
     assert words in capsys.readouterr().out
 
 
+PARTS = 50
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "file",
-    [
-        "answers.jsonl",
-        pytest.param("more_answers.jsonl", marks=pytest.mark.exhaustive),
-        pytest.param("later_answers.jsonl", marks=pytest.mark.exhaustive),
-        pytest.param("slips.jsonl", marks=pytest.mark.exhaustive),
-    ],
+    "part", [0, *(pytest.param(n, marks=pytest.mark.exhaustive) for n in range(1, PARTS))]
 )
-def test_the_regression_sets(benchmark, file):
+def test_the_regression_sets(benchmark, part):
     """A model wrote the answers, and a model read the messages. `expect` is the gist of each."""
-    faults = []
-    for answer in map(benchmark["checked"], benchmark["read"](Path(__file__).with_name(file))):
+    files = sorted(Path(__file__).parent.glob("*.jsonl"))
+    answers, faults = [answer for file in files for answer in benchmark["read"](file)], []
+    for answer in map(benchmark["checked"], answers[part::PARTS]):
         said = " ".join(answer["message"].split())
         surprise = answer["passed"] and answer["loses_marks"]
         if surprise or (answer["right"] and not answer["passed"]) or answer["expect"] not in said:

@@ -31,7 +31,11 @@ def slip(cause):
         ("Chained indexing.", "writes to a copy", "The confidence equals"),
         ("Writes to a row of iterrows", "a row from iterrows is a copy", "The confidence equals"),
         ("Tick labels without ticks", "Place the ticks before you name them", "limits"),
-        ("A difference of sizes", "`fp` gets a wrong value. It is worked out on line 5,", "ine 6"),
+        (
+            "A difference of sizes",
+            "`fp` gets a wrong value. It is worked out on lines 3 to 5",
+            "ine 6",
+        ),
         ("Counters set outside the class loop", "Line 4,", "Or else"),
         ("All the bins are one list", "line 2, `groups = [[]] * bins`, the `*` repeats", "Line"),
         ("The guard tests a whole column", ".any()", "belongs there"),

@@ -73,7 +73,8 @@ class Table(Compound):
         missing = [name for name, place in zip(self.columns, places, strict=True) if place is None]
         extra = [got.columns[p] for p in range(got.index, len(got.columns)) if p not in places]
         if missing:
-            yield Difference("missing-column", f"It lacks {_columns(missing)}.")
+            why = "" if got.columns else " A table that is made from nothing has no columns."
+            yield Difference("missing-column", f"It lacks {_columns(missing)}.{why}")
         if extra:
             said = f"It should not have {_columns(extra)}."
             if "index" in extra:

@@ -18,7 +18,6 @@ CRASHES = {
     "IndexError": ("past-the-end", "No item is at that position. The last is at len(...) - 1."),
     r"\w+: .*NoneType": ("uses-none", "It uses None as if it were a value."),
     "TypeError: .*is not callable": ("not-a-function", "Round brackets after a value call it."),
-    r"\w+: .*'\w*(method|function)'": ("not-called", "A function is named there but not called."),
     "TypeError: .*unhashable": ("unhashable", "Keys and set members must be fixed, as tuples are."),
     "ValueError: .*(empty sequence|is empty)": ("empty-input", "It has nothing to choose from."),
     "ValueError: (math domain|expected a positive)": (

@@ -14,17 +14,16 @@ def _finding(name: Any, advice: Any, line: Any, *_: Any) -> Finding:
     return Finding(str(name)[:40], str(advice)[:MOST_PRINTED], int(line))
 
 
-def _outcome(value: Any, *texts: Any) -> Outcome:
-    return Outcome(plain(value), *(str(text)[:MOST_PRINTED] for text in texts))
-
-
 def pointed_out(function: Any, task: str, *data: Any) -> list[Finding]:
     return [_finding(*each) for each in examine(function, task, *data)[:MOST]]
 
 
 def rehearsed(function: Any, cases: list[Arguments]) -> tuple[list[str], list[Run]]:
     state, runs = examine(function, "rehearsal", cases) or ([], [])
-    read = [Run(_outcome(*got), _finding(*crash), _finding(*cause)) for got, crash, cause in runs]
+    read = []
+    for (value, *texts), crash, cause in runs:
+        got = Outcome(plain(value), *(str(text)[:MOST_PRINTED] for text in texts))
+        read.append(Run(got, _finding(*crash), _finding(*cause)))
     return [str(name)[:40] for name in state[:MOST]], read
 
 

@@ -26,7 +26,7 @@ class Change(StrEnum):
 
     SLIP = "slip"  # in the code's structure: an indentation, a missing `set`
     CHOICE = "choice"  # of an operator, a variable or a constant
-    LOOSE = "loose"  # a swap, or a number scaled or shifted: often another line would do as well
+    LOOSE = "loose"  # a swap, or a term added or dropped: often another line would do as well
     VALUE = "value"  # a right number is put in
 
 

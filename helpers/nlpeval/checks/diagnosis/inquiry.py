@@ -112,6 +112,17 @@ class Inquiry:
             return pointed_out(self.function, "entry_lines", wrong, right)
         return []
 
+    def _origin(self, group: list[int], facts: list[Finding]) -> list[Finding]:
+        """The lines that the crash, or the wrong part of the result, comes from."""
+        case, want = self.key.cases[group[0]], self.key.expected[group[0]]
+        if self.outcomes[group[0]].error:
+            return [] if want.error else pointed_out(self.function, "crash_lines", case)
+        if isinstance(want.value, Plot) or [fact.name for fact in facts] == ["row-order"]:
+            return pointed_out(self.function, "call_lines", facts[0].name) if facts else []
+        # In a table, one wrong row in any case would put every column in doubt.
+        entries = self._wrong_entry(group[:1] if isinstance(want.value, Table) else group)
+        return entries or pointed_out(self.function, "result_lines", case, bool(want.error))
+
     def _account(self, group: list[int]) -> Account:
         key, first, got = self.key, group[0], self.outcomes[group[0]]
         known, facts = self._known_mistake(first), self._facts(first)
@@ -120,25 +131,23 @@ class Inquiry:
         name = [Finding(known.name, "", 0, known.section, certain=telling)] if known else []
         cases = [n for n in self.failing if known and self._is_like(known, [n])] or group
         mine, right = ([each[n].value for n in self.main] for each in (self.outcomes, key.expected))
-        if not known and (found := shapes.rescaled(mine, right)):
-            return Account([*group, *self.failing], found)
+        alike = [n for n in self.failing if self._kind(n) == self._kind(first)]
+        if not known and not got.error and (found := shapes.rescaled(mine, right)):
+            return Account(alike, found)
         told = self._run(first, got).cause.name not in ("", "refuses-good-input")
         look = self.faithful and not told
-        pitfalls = pointed_out(self.function, "pitfalls", [key.cases[first]]) if look else []
+        if pitfalls := look and pointed_out(self.function, "pitfalls", [key.cases[first]]):
+            return Account([*cases, *alike], [*name, *pitfalls])
         plain_crash = told or got.error == ENDLESS
-        thorough = not (known or pitfalls)
         # A call on a table is slow, and one that draws is too slow to be tried hundreds of times.
         result = key.expected[0].value
-        worth_it = thorough or key.expected[first].error
-        too_slow = isinstance(result, Plot) or (isinstance(result, Table) and not worth_it)
-        repair = None if plain_crash or too_slow else self._repair(group, thorough)
+        needless = known and not key.expected[first].error
+        too_slow = isinstance(result, Plot) or (isinstance(result, Table) and needless)
+        repair = None if plain_crash or too_slow else self._repair(group, thorough=not known)
         pointers = [repair.pointer] if repair and repair.pointer.advice else []
         change = repair.change if repair else None
-        if repair:
-            cases = cases if known else [n for n in self.failing if n in repair.mended]
-        if pitfalls and (not pointers or {p.line for p in pitfalls} & {p.line for p in pointers}):
-            alike = [n for n in self.failing if self._kind(n) == self._kind(first)]
-            return Account([*cases, *alike], [*name, *pitfalls])
+        if repair and not known:
+            cases = [n for n in self.failing if n in repair.mended]
         if known and telling:
             advice = known.message
             if change is Change.SLIP:  # it may have come to these results in another way
@@ -149,9 +158,8 @@ class Inquiry:
             return Account(cases, [name[0]._replace(advice=advice), *where])
         if got.error and pointers:  # another line than the one that crashed makes its meaning moot
             facts = facts[1:] if pointers[0].line == facts[0].line else []
-        elif not got.error and (not pointers or change is Change.VALUE):
-            drawn = pointed_out(self.function, "drawing_lines", facts[0].name) if facts else []
-            pointers = self._wrong_entry(group) or pointers or drawn
+        elif not pointers and self.faithful and not plain_crash:
+            pointers = self._origin(group, facts)
         return Account(cases, [*name, *facts, *pointers])
 
     def _kind(self, number: int) -> tuple[Any, ...]:

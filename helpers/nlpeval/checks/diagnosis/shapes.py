@@ -64,13 +64,10 @@ def _differences(got: Any, want: Any, where: str) -> Iterator[Finding]:
             yield Finding("", sentence(f"{where} has the right items in another order."))
             return
         if isinstance(want, tuple) and len(got) != len(want):
-            advice = f"{where} should hold {len(want)} values, not {len(got)}."
-            yield Finding("wrong-length", sentence(advice))
+            yield Finding("wrong-length", sentence(f"{where} should hold {len(want)} values."))
             return
         for place, pair in enumerate(zip(got, want, strict=False), 1):
             yield from _differences(*pair, f"item {place}{inside}")
-    elif isinstance(want, str) and got.strip().casefold() == want.casefold():
-        yield Finding("spelling", sentence(f"{where} differs only in its capitals or spaces."))
 
 
 def differences(got: Outcome, want: Outcome) -> list[Finding]:

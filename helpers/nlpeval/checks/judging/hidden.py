@@ -25,9 +25,8 @@ class HiddenTestFailed(AssertionError):
 
 def expected_outcome(expected: Any) -> Outcome:
     """A generator gives a value, or the class of the exception that must be raised."""
-    return (
-        Outcome(error=expected.__name__) if isinstance(expected, type) else Outcome(plain(expected))
-    )
+    is_error = isinstance(expected, type)
+    return Outcome(error=expected.__name__) if is_error else Outcome(plain(expected))
 
 
 def _example(name: str, function: Any, generate: Cases, seed: int) -> str:

@@ -7,14 +7,16 @@ import warnings
 from functools import singledispatch
 from typing import Any
 
-from nlpeval.checks.diagnosis.search import lines
+from nlpeval.checks.diagnosis.search import origins
+from nlpeval.checks.diagnosis.search.crash_sites import rehearsal
 from nlpeval.checks.diagnosis.search.pitfalls import pitfalls
 from nlpeval.checks.diagnosis.search.refusal import outside_refused
 from nlpeval.checks.diagnosis.search.repairs import repair
 from nlpeval.checks.diagnosis.search.replica import CannotCopy, Replica
 
-_ON_LINES = lines.drawing_lines, lines.entry_lines, lines.leftover_raise, lines.rehearsal
-_TASKS: dict[str, Any] = {f.__name__: f for f in (*_ON_LINES, pitfalls, repair)}
+_ON_LINES = origins.call_lines, origins.crash_lines, origins.entry_lines, origins.result_lines
+_ALL = *_ON_LINES, origins.leftover_raise, pitfalls, rehearsal, repair
+_TASKS: dict[str, Any] = {task.__name__: task for task in _ALL}
 
 
 @singledispatch

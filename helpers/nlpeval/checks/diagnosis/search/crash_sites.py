@@ -1,4 +1,4 @@
-"""Explain a crash from the expression that raised it, and from the values that it had."""
+"""Run the copy as it stands. Explain a crash from the expression that raised, and its values."""
 
 import ast
 import builtins
@@ -11,17 +11,20 @@ from linecache import getline
 from types import FrameType, TracebackType
 from typing import Any
 
-from nlpeval.checks.diagnosis.findings import Finding, listed
+from nlpeval.checks.diagnosis.findings import Finding, Run, listed
 from nlpeval.checks.diagnosis.search.replica import Replica
 from nlpeval.checks.diagnosis.search.syntax import GUARD
+from nlpeval.checks.judging.calls import Arguments
+from nlpeval.checks.judging.steps import ENDLESS
 
+STEPS = 300_000
 REFUSAL = "refuses-good-input", "The docstring asks for a result here."
 HIDES = "Your variable `{0}` hides the function `{0}`. Give it another name."
 _SHORT = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
 _MODULES = ("math", "collections", "itertools", "statistics", "re", "string", "copy", "random")
 
 
-def _node_at(replica: Replica, step: TracebackType) -> ast.AST | None:
+def node_at(replica: Replica, step: TracebackType) -> ast.AST | None:
     """A method call's position starts at the method's name, so nodes are matched by their end."""
     code = step.tb_frame.f_code
     first, last, start, end = next(islice(code.co_positions(), step.tb_lasti // 2, None))
@@ -46,7 +49,7 @@ def _described(value: Any) -> str:
         return f"the {kind} {reprlib.repr(value)} (length {len(value)})" if value else "empty"
     if value is None or isinstance(value, int | float | str):
         return f"{value:g}" if isinstance(value, float) else reprlib.repr(value)
-    return "a column" if kind == "Series" else ""
+    return f"a column of length {len(value)}" if kind == "Series" else ""
 
 
 def _values_met(failed: ast.AST, error: BaseException, frame: FrameType) -> str:
@@ -121,19 +124,24 @@ def _cause(error: Any, calls: list[Any], variables: dict[str, Any]) -> tuple[str
     return "", ""
 
 
-def cause_of(replica: Replica, error: BaseException) -> tuple[Finding, Finding]:
-    """Where the code stopped, and the cause if that place shows it."""
-    own, step = [], error.__traceback__
+def own_frames(replica: Replica) -> list[TracebackType]:
+    """The student's part of the last call's traceback, the innermost frame last."""
+    own, step = [], replica.error.__traceback__ if replica.error else None
     while step:
         own += [step] if step.tb_frame.f_globals is replica.namespace else []
         step = step.tb_next
-    if not own:
+    return own
+
+
+def _cause_of(replica: Replica, error: BaseException) -> tuple[Finding, Finding]:
+    """Where the code stopped, and the cause if that place shows it."""
+    if not (own := own_frames(replica)):
         advice = "It cannot be called with these arguments. Keep the `def` line as it was given."
         called = isinstance(error, TypeError)
         return Finding(), Finding("def-line-changed", advice) if called else Finding()
     frame, line = own[-1].tb_frame, own[-1].tb_lineno
     where = replica.quoted(frame.f_code.co_filename, line)
-    nodes = [_node_at(replica, step) for step in own]
+    nodes = [node_at(replica, step) for step in own]
     name, advice = _cause(error, nodes, frame.f_locals)
     if "`raise " in where:
         name, advice = REFUSAL
@@ -143,3 +151,33 @@ def cause_of(replica: Replica, error: BaseException) -> tuple[Finding, Finding]:
         advice = _values_met(nodes[-1], error, frame)
     stop = Finding("", f"It stopped at {where}.", line) if where else Finding()
     return stop, Finding(name, advice, line)
+
+
+def _endless_loop(replica: Replica, case: Arguments) -> Finding:
+    """The outermost loop that still turns when the copy is stopped."""
+    run: list[tuple[str, int]] = []
+    replica.meter.listener = lambda frame: run.append((frame.f_code.co_filename, frame.f_lineno))
+    replica.call(case)
+    replica.meter.listener = None
+    for function, tree in replica.trees.items():
+        file = function.__code__.co_filename
+        for node in (each for each in ast.walk(tree) if isinstance(each, ast.For | ast.While)):
+            if (file, node.lineno) in run[len(run) // 2 :]:
+                where = replica.quoted(file, node.lineno)
+                return Finding("", f"The loop on {where} was still turning.", node.lineno)
+    return Finding()
+
+
+def rehearsal(replica: Replica, cases: list[Arguments]) -> tuple[list[str], list[Run]]:
+    """The state that calls change, and a run of each case. Slow code gets through the first few."""
+    runs: list[Run] = []
+    for case in cases:
+        if replica.meter.spent > STEPS or (runs and runs[-1].outcome.error == ENDLESS):
+            break
+        outcome, crash, cause = replica.call(case), Finding(), Finding()
+        if outcome.error == ENDLESS:
+            crash = _endless_loop(replica, case)
+        elif replica.error:
+            crash, cause = _cause_of(replica, replica.error)
+        runs.append(Run(outcome, crash, cause))
+    return replica.changed_state(), runs

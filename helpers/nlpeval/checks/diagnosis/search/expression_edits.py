@@ -6,20 +6,11 @@ The words name what is there now, never what replaces it.
 import ast
 import builtins
 from collections.abc import Iterator
-from difflib import get_close_matches
 from itertools import combinations
 from typing import Any
 
 from nlpeval.checks.diagnosis.search.observations import Scope
-from nlpeval.checks.diagnosis.search.syntax import (
-    Place,
-    altered,
-    binary,
-    constant,
-    filled,
-    name,
-    new,
-)
+from nlpeval.checks.diagnosis.search.syntax import Place, altered, binary, constant, filled, name
 
 Options = Iterator[tuple[ast.expr, str]]
 SIGNS: dict[type, str] = {
@@ -39,7 +30,7 @@ _ALIKE = (
     "intersection union difference symmetric_difference, lower upper strip, split strip, "
     "strip rstrip lstrip, startswith endswith, count index, log log2 log10 exp sqrt, comb perm, "
     "mean median sum prod count size, argmax argmin max min, head tail, idxmax idxmin, loc iloc, "
-    "nlargest nsmallest, where mask, isna notna, join merge"
+    "nlargest nsmallest, where mask, isna notna, join merge, match fullmatch search"
 )
 _AROUND = {
     "number": "x + 1, x - 1, 2 * x, x / 2, 1 - x, -x, 1 / x, x * x, x ** 0.5, x / 100, abs(x), "
@@ -51,14 +42,8 @@ _AROUND = {
     "set": "len(x), sorted(x)",
     "dict": "x.values(), x.items(), sorted(x), len(x)",
     "table": "~x, x.any(), x.sum(), x.mean(), x.unique(), 1 - x, x.reset_index()",
-    "function": "x()",
     "other": "list(x), tuple(x), sum(x)",
 }
-
-
-def swaps(items: list[Any]) -> Iterator[list[Any]]:
-    for i, j in combinations(range(min(len(items), 6)), 2):
-        yield [*items[:i], items[j], *items[i + 1 : j], items[i], *items[j + 1 :]]
 
 
 def _without_each(items: list[Any]) -> Iterator[list[Any]]:
@@ -86,11 +71,8 @@ def _joined(chain: list[Any]) -> ast.expr:
 
 
 def _regroupings(node: ast.BinOp) -> Iterator[ast.expr]:
-    left, right = node.left, node.right
-    if isinstance(left, ast.BinOp):
-        yield binary(left.left, left.op, binary(left.right, node.op, right))
-    if isinstance(right, ast.BinOp):
-        yield binary(binary(left, node.op, right.left), right.op, right.right)
+    if isinstance(left := node.left, ast.BinOp):  # it keeps the brackets inside each operand
+        yield binary(left.left, left.op, binary(left.right, node.op, node.right))
     chain = _chain(node)
     if not 5 <= len(chain) <= 15:
         return
@@ -112,7 +94,8 @@ def _operators(node: ast.BinOp, scope: Scope) -> Options:
         yield binary(node.right, node.op, node.left), f"which side of the `{sign}` each value is on"
     for each in _regroupings(node):
         yield each, "the brackets, and which operation Python does first"
-    for each in (node.left, node.right):
+    of_variables = type(node.left) is type(node.right) is ast.Name  # one may include the other
+    for each in () if of_variables else (node.left, node.right):
         yield each, f"whether both sides of the `{sign}` belong there"
 
 
@@ -162,15 +145,14 @@ def _constants(value: Any, scope: Scope) -> Options:
 
 def _calls(node: ast.Call) -> Options:
     called = getattr(node.func, "id", None) or getattr(node.func, "attr", "the call")
-    for arguments in swaps(node.args):
+    for one, other in combinations(range(min(len(node.args), 6)), 2):
+        arguments = list(node.args)
+        arguments[one], arguments[other] = arguments[other], arguments[one]
         yield altered(node, args=arguments), f"the order of the arguments of `{called}`"
     for arguments in _without_each(node.args):
         yield altered(node, args=arguments), f"the arguments of `{called}`"
     for keywords in _without_each(node.keywords):
         yield altered(node, keywords=keywords), f"the arguments of `{called}`"
-    if called in ("sorted", "sort"):
-        backwards = new(ast.keyword, "reverse", constant(True))
-        yield altered(node, keywords=[*node.keywords, backwards]), "the direction of the sort"
     inner = [node.func.value] if isinstance(node.func, ast.Attribute) else []
     for each in [*inner, *node.args[:2]]:
         yield each, f"whether `{called}` belongs there"
@@ -182,9 +164,8 @@ def _names(node: ast.Name, scope: Scope) -> Options:
         sized = kinds and all(each & {"list", "dict", "set", "table"} for each in (kinds, theirs))
         if variable != node.id and (not kinds or kinds & theirs or sized):
             yield name(variable), f"whether `{node.id}` is the variable that you mean"
-    known = [*scope.outside, *vars(builtins)] if not kinds else []
-    for other in [*_alike(node.id), *get_close_matches(node.id, known, 2, 0.8)]:
-        if other in known or hasattr(builtins, other):
+    for other in _alike(node.id):
+        if hasattr(builtins, other):
             yield name(other), f"whether `{node.id}` is the function that you mean"
 
 
@@ -208,18 +189,8 @@ def one_word(place: Place, scope: Scope) -> Options:
                 yield altered(node, attr=other), f"whether `{attribute}` does what you mean"
         case ast.Call():
             yield from _calls(node)
-        case ast.IfExp(_, body, orelse):
-            yield altered(node, body=orelse, orelse=body), "which value goes with which case"
-        case ast.Tuple(items) | ast.List(items):
-            yield from ((altered(node, elts=each), "the order") for each in swaps(items))
-        case ast.Dict(_, values):
-            for order in swaps(values):
-                yield altered(node, values=order), "which value goes with which key"
-        case ast.Subscript(whole, part):
+        case ast.Subscript(whole):
             yield whole, "the part in square brackets"
-            if isinstance(part, ast.Slice):
-                for fields in ({"lower": None}, {"upper": None}):
-                    yield altered(node, slice=altered(part, **fields)), "the ends of the slice"
 
 
 def one_step(place: Place, scope: Scope) -> Options:
@@ -234,8 +205,9 @@ def one_step(place: Place, scope: Scope) -> Options:
             yield filled(template, x=node), ""
     if isinstance(node, ast.Call):
         called = getattr(node.func, "id", None) or getattr(node.func, "attr", "the call")
-        extras = [constant(0), *map(name, scope.variables)]
-        for extra in extras:
+        if called == "sum":
+            yield from ((filled(f"x / len({each})", x=node), "") for each in scope.variables)
+        for extra in [constant(0), *map(name, scope.variables)]:
             yield altered(node, args=[*node.args, extra]), f"the arguments of `{called}`"
     if isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Slice):
         for default in ("0", "{}", "[]"):

@@ -3,33 +3,32 @@
 import ast
 import numbers
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Set, Sized
+from collections.abc import Mapping, Set, Sized
+from functools import cache
 from types import FrameType
 from typing import Any, NamedTuple
 
 from nlpeval.checks.diagnosis.search.replica import Replica
 from nlpeval.checks.diagnosis.search.syntax import Place, constant, is_guard, name, new, places
 from nlpeval.checks.judging.calls import Arguments
+from nlpeval.checks.values import leaves
 
 MOST_LINES = 1500
+MOST_TEXTS = 12
 _KINDS: list[tuple[Any, str]] = [
     (bool, "truth"),
-    (Callable, "function"),
     (numbers.Number, "number"),
     (str, "text"),
     (Mapping, "dict"),
     (Set, "set"),
     (Sized, "list"),
 ]
-_kind_of_type: dict[type, str] = {}
 
 
-def kind_of(value: Any) -> str:
-    if type(value) not in _kind_of_type:
-        kinds = (kind for family, kind in _KINDS if isinstance(value, family))
-        is_table = type(value).__name__ in ("DataFrame", "Series")
-        _kind_of_type[type(value)] = "table" if is_table else next(kinds, "other")
-    return _kind_of_type[type(value)]
+@cache
+def _kind_of(kind: type) -> str:
+    names = (word for family, word in _KINDS if issubclass(kind, family))
+    return "table" if kind.__name__ in ("DataFrame", "Series") else next(names, "other")
 
 
 def expressions(tree: ast.FunctionDef) -> list[Place]:
@@ -41,14 +40,10 @@ def expressions(tree: ast.FunctionDef) -> list[Place]:
         and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
         and not isinstance(node, ast.Slice | ast.Starred)
         and not (isinstance(node, ast.Constant) and isinstance(place.holder, ast.Expr))
-        and not (isinstance(node, ast.Tuple) and place.field == "slice" and _has_slice(node))
+        and not (isinstance(node, ast.Tuple) and ast.Slice in map(type, node.elts))
         and not is_guard(node)
         and not (is_guard(place.holder) and place.position != 0)
     ]
-
-
-def _has_slice(node: ast.Tuple) -> bool:
-    return any(isinstance(each, ast.Slice) for each in node.elts)
 
 
 class Scope(NamedTuple):
@@ -57,7 +52,6 @@ class Scope(NamedTuple):
     kinds: dict[ast.AST, set[str]]
     variables: dict[str, set[str]]
     texts: list[str]
-    outside: list[str]  # the notebook's own names
 
 
 class Observations:
@@ -91,10 +85,24 @@ class Observations:
         return self._nodes[number]
 
     def _note(self, node: ast.AST, value: Any) -> Any:
-        self.kinds[node].add(kind_of(value))
+        self.kinds[node].add(_kind_of(type(value)))
         self.values[node] = value
         return value
 
     def _look(self, frame: FrameType) -> None:
         for variable, value in frame.f_locals.items():
-            self.variables[variable].add(kind_of(value))
+            self.variables[variable].add(_kind_of(type(value)))
+
+
+def scopes_of(replica: Replica, cases: list[Any], samples: list[Any]) -> dict[Any, Scope]:
+    """`samples` are results and arguments, whose texts an edit can use."""
+    seen, scopes = Observations(replica, cases), {}
+    texts = [each for path, leaf in leaves(samples) for each in (path[-1], leaf)]
+    for function, tree in replica.trees.items():
+        nodes = [place.get() for place in expressions(tree)]
+        own = [node.value for node in nodes if isinstance(node, ast.Constant)]
+        known = list(dict.fromkeys(each for each in own + texts if type(each) is str))
+        names = [getattr(node, "arg", "") or getattr(node, "id", "") for node in ast.walk(tree)]
+        variables = {each: seen.variables[each] for each in names if each in seen.variables}
+        scopes[function] = Scope(seen.kinds, variables, known[:MOST_TEXTS])
+    return scopes

@@ -7,9 +7,9 @@ from types import ModuleType
 from typing import Any
 
 from nlpeval.checks.diagnosis.findings import Finding
-from nlpeval.checks.diagnosis.search.candidates import names_in
 from nlpeval.checks.diagnosis.search.observations import Observations
 from nlpeval.checks.diagnosis.search.replica import Replica
+from nlpeval.checks.diagnosis.search.slices import names_in
 from nlpeval.checks.judging.calls import Arguments
 
 MOST_REMARKS = 2
@@ -42,7 +42,7 @@ def _is_a_copy(node: ast.AST, values: Values) -> bool:
 def _is_handed_a_function(parent: ast.AST, node: ast.AST) -> bool:
     if isinstance(parent, ast.Call):
         return parent.func is node or _called(parent) in ("agg", "apply", "filter", "map", "sub")
-    return isinstance(parent, ast.keyword | ast.Tuple)
+    return isinstance(parent, ast.keyword)
 
 
 def _lost_work(node: ast.AST, values: Values) -> Remarks:
@@ -56,11 +56,18 @@ def _lost_work(node: ast.AST, values: Values) -> Remarks:
                 yield "writes-to-a-copy", "inplace=True changes a copy here, and not the table"
         case ast.BinOp(left, ast.BitXor(), ast.Constant()) if _is(values.get(left), "int", "float"):
             yield "caret", "^ is not a power in Python. Write ** for that"
+        case ast.Constant(str(text)) if "\b" in text:
+            yield "backspace", "\\b is read as a backspace. Put an r before the pattern's quotes"
         case ast.Assign([ast.Tuple()], ast.Call(ast.Attribute(_, "values"))):
             yield "order-of-keys", "`values` follows the order of the keys. Look each up by its key"
         case ast.Assign([ast.Attribute(owner, name)]):
             if _is(values.get(owner), "Axes", "module"):
                 yield "assigned-not-called", f"the `=` calls nothing: it only overwrites `{name}`"
+        case ast.Expr(ast.BinOp() | ast.Compare()):
+            yield "result-not-kept", "a value is worked out and not kept: only a single = stores it"
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name("plt"), "figure")) as call):
+            if getattr(values.get(call), "number", 1) > 1:
+                yield "second-figure", "a second figure is started, and plt draws on that one"
         case ast.Expr(ast.Call() as call) if _called(call) not in _FOR_THEIR_EFFECT:
             is_new = _is(values.get(call), "DataFrame", "Series", "str", "set")
             if is_new or _called(call) == "sorted":
@@ -92,24 +99,24 @@ def _not_the_value_meant(node: ast.AST, parent: Any, values: Values, silent: set
 
 def _with_tables(node: ast.AST, values: Values) -> Remarks:
     match node:
-        case ast.Compare(left, [ast.In() | ast.NotIn()], [right]) if _is(
-            values.get(right), "Series"
-        ):
-            if isinstance(values.get(left), str) and values[right].index.dtype.kind == "i":
-                yield (
-                    "in-searches-the-index",
-                    "`in` searches a column's row numbers, not its values",
-                )
+        case ast.Compare(left, [ast.In() | ast.NotIn()], [right]) if _is(values.get(left), "str"):
+            if _is(values.get(right), "Series") and values[right].index.dtype.kind == "i":
+                yield "in-searches-the-index", "`in` searches a column's index, not its values"
         case ast.Compare(_, [ast.Eq() | ast.NotEq()], [right]) if _is(values.get(node), "Series"):
             if ast.unparse(right).rpartition(".")[2] in ("None", "nan"):
                 yield "equals-nan", "`==` never finds a missing value, as .isna() does"
         case ast.Call(ast.Name("len"), [ast.Compare() as test]) if _is(values.get(test), "Series"):
             yield "len-of-a-test", "len counts every row, whether it is True or False"
+        case ast.Call(ast.Attribute(ast.Compare() as test, "count")) if test in values:
+            yield "len-of-a-test", "`count` counts every row, whether it is True or False"
+        case ast.Attribute(table, "size") if _is(values.get(table), "DataFrame"):
+            yield "size-of-a-table", "a table's `size` counts its cells, and not its rows"
         case ast.For(_, rows) | ast.comprehension(_, rows) if _is(values.get(rows), "DataFrame"):
             yield "loop-over-a-table", "a loop over a table gives its columns' names, not its rows"
         case ast.Assign([ast.Subscript(table, ast.Constant())], column):
             both = _is(values.get(table), "DataFrame") and _is(values.get(column), "Series")
-            if both and not values[table].index.isin(values[column].index).all():
+            labels: Any = both and values[table].index  # a named index is lined up on purpose
+            if both and not labels.name and not labels.isin(values[column].index).all():
                 advice = "pandas lines the values up by their row labels, which differ here"
                 yield "labels-not-aligned", f"{advice}, and leaves NaN in the gaps"
         case ast.Assign([ast.Name("ax" | "axes" as variable)], ast.Call() as call):
@@ -129,12 +136,14 @@ def _in_a_loop(loop: ast.For, node: Any, values: Values) -> Remarks:
                 yield "first-of-equals", "`index` finds the first of several equal items"
             elif method in ("append", "extend", "insert", "pop", "remove"):
                 yield "list-changed-in-loop", f"this changes `{over}` while the loop runs over it"
+        case ast.Call(ast.Attribute(ast.Name(kept), "clear")):
+            if f"append({kept})" in ast.unparse(loop):
+                yield "cleared-after-adding", f"this also empties the `{kept}` that was appended"
         case ast.Return() | ast.Break() if node in loop.body:
             if ast.Continue not in map(type, ast.walk(loop)):
-                yield (
-                    "loop-ends-at-once",
-                    "this is indented so that the loop runs only once",
-                )
+                yield "loop-ends-at-once", "this is indented so that the loop runs only once"
+        case ast.Call(ast.Attribute(ast.Name("plt"), "subplots" | "figure")) if node in values:
+            yield "figure-in-a-loop", "each turn of the loop starts a new figure"
         case ast.For(target) if node is not loop and (again := own & names_in(target, ast.Store)):
             yield "name-taken-over", f"this loop takes over the outer loop's name `{min(again)}`"
         case ast.Subscript(ast.Name(row), _, ast.Store()) if row in own and "iterrows" in over:

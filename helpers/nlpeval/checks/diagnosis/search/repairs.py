@@ -4,30 +4,53 @@ No right program is needed, only the expected results. The edit itself never lea
 """
 
 import ast
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from copy import copy
 from types import FunctionType
 from typing import Any, NamedTuple
 
 from nlpeval.checks.diagnosis.findings import Change, Finding, Repair, sentence
-from nlpeval.checks.diagnosis.search import candidates, expression_edits
-from nlpeval.checks.diagnosis.search.candidates import MILESTONE, Edit
-from nlpeval.checks.diagnosis.search.observations import Scope, expressions
+from nlpeval.checks.diagnosis.search import expression_edits
+from nlpeval.checks.diagnosis.search.observations import Scope, expressions, scopes_of
+from nlpeval.checks.diagnosis.search.origins import LONG_RUN
 from nlpeval.checks.diagnosis.search.replica import Replica
-from nlpeval.checks.diagnosis.search.syntax import Place, constant, name, new, places
+from nlpeval.checks.diagnosis.search.slices import changed_by, lines_of, steps_behind
+from nlpeval.checks.diagnosis.search.statement_edits import blocks, rewrites
+from nlpeval.checks.diagnosis.search.syntax import (
+    Place,
+    altered,
+    constant,
+    filled,
+    name,
+    new,
+    places,
+)
 from nlpeval.checks.judging.calls import Arguments, Outcome, agree
-from nlpeval.checks.values import size_of
+from nlpeval.checks.values import same, size_of
 
 STEPS = 200_000
 STEPS_A_TRY = 30  # what copying the arguments and comparing the result are worth
 MOST_LINES_A_TRY = 6000
-_CHOICE = "_choice_"
-Tries = Generator[Edit, None, None]
+_CHOICE, _MILESTONE = "_choice_", "_milestone_"
+_REPLACED = {"number", "list", "set"}  # the kinds of value that a milestone can be
 _answered: dict[Any, list[Repair]] = {}
 
 
 class _OutOfSteps(Exception):
     pass
+
+
+class Edit(NamedTuple):
+    function: Any
+    changes: list[tuple[Place, Any]]
+    lines: tuple[int, ...]
+    words: str
+    change: Change = Change.CHOICE
+    mended: Sequence[int] = ()  # the cases that pass with it
+
+
+Tries = Generator[Edit, None, None]
 
 
 class Case(NamedTuple):
@@ -44,15 +67,25 @@ class Search:
         self.replica, self.needed, self.spare = replica, needed, spare
         self.current, self.last_step = needed[0], 0.0
         self.found: list[Edit] = []
+        self.replaced: list[tuple[Any, Case]] = []  # the student's values that milestones replaced
         self.size = sum(1 for tree in replica.trees.values() for _ in places(tree))
         self.lines = {c.number: 300 + 4 * size_of(c.arguments) ** 2 for c in needed + spare}
         samples = [*(Outcome(*case.want).value for case in needed[:4]), needed[0].arguments]
-        self.scopes = candidates.scopes_of(replica, [c.arguments for c in needed[:3]], samples)
-        replica.namespace[MILESTONE] = self._milestone
+        self.scopes = scopes_of(replica, [c.arguments for c in needed[:3]], samples)
+        replica.namespace[_MILESTONE] = self._milestone
 
-    def _milestone(self, number: int, otherwise: Any) -> Any:
+    def _milestone(self, number: int, own: Any) -> Any:
+        self.replaced.append((sorted(own) if type(own) is set else own, self.current))
         value = self.current.milestones[number]
-        return otherwise if value is None else value
+        return own if value is None else set(value) if type(own) is set else copy(value)
+
+    def _replaced_a_milestone(self) -> bool:
+        """Then the variable was right, and the new value only makes up for a later fault."""
+        return bool(self.replaced) and any(
+            all(same(own, case.milestones[n]) for own, case in self.replaced if case.milestones[n])
+            for n, reached in enumerate(self.needed[0].milestones)
+            if reached is not None
+        )
 
     def _spend(self, steps: int) -> None:
         self.replica.meter.spent += steps
@@ -67,30 +100,32 @@ class Search:
 
     def _passes_all(self) -> bool:
         self.replica.reset()
+        self.replaced.clear()
         miss = next((at for at, case in enumerate(self.needed) if not self._passes(case)), None)
         if miss:  # it may catch the next near miss too
             self.needed.insert(1, self.needed.pop(miss))
-        return miss is None
+        return miss is None and not self._replaced_a_milestone()
 
     @contextmanager
     def _applied(self, edit: Edit, extra_size: int = 0) -> Iterator[bool]:
         """Whether the edited function compiles. It is in force inside the block."""
         self._spend(self.size + extra_size + 20)
         undo = [(place, place.put(node)) for place, node in edit.changes]
-        copy = self.replica.copy_of(edit.function)
-        code = copy.__code__
+        twin = self.replica.copy_of(edit.function)
+        code = twin.__code__
         try:
             with suppress(SyntaxError, ValueError, TypeError):
                 self.replica.load(edit.function)
-            yield copy.__code__ is not code
+            yield twin.__code__ is not code
         finally:
-            copy.__code__ = code
+            twin.__code__ = code
             for place, node in reversed(undo):
                 place.put(node)
 
     def _each_of(self, edit: Edit, place: Place, options: list[tuple[Any, str]]) -> Tries:
         """Compiling costs far more than a call, so one function holds many options and a switch."""
         options, either = options[:100], place.get()
+        operands = (either.left, either.right) if isinstance(either, ast.BinOp) else ()
         for number, (option, _) in enumerate(options):
             chosen = new(ast.Compare, name(_CHOICE), [ast.Eq()], [constant(number)])
             either = new(ast.IfExp, chosen, option, either)
@@ -99,7 +134,8 @@ class Search:
             for number, (option, words) in enumerate(options if compiles else ()):
                 self.replica.namespace[_CHOICE] = number
                 changes = [*edit.changes, (place, option)]
-                yield edit._replace(changes=changes, words=words or edit.words)
+                change = Change.LOOSE if option in operands else edit.change
+                yield edit._replace(changes=changes, words=words or edit.words, change=change)
 
     def _expressions(self, editor: Any, function: FunctionType, scope: Scope) -> Tries:
         for place in expressions(self.replica.trees[function]):
@@ -115,8 +151,9 @@ class Search:
 
     def one_word(self, function: FunctionType, scope: Scope) -> Tries:
         yield from self._expressions(expression_edits.one_word, function, scope)
-        for edit in candidates.statement_edits(function, self.replica.trees[function], scope):
-            if not (self.found and len(edit.changes) > 1):
+        for place in list(blocks(self.replica.trees[function])):
+            for block, blamed, words in rewrites(place.get()):
+                edit = Edit(function, [(place, block)], (blamed.lineno,), words, Change.SLIP)
                 with self._applied(edit) as compiles:
                     yield from [edit] if compiles else []
 
@@ -124,10 +161,22 @@ class Search:
         yield from self._expressions(expression_edits.one_step, function, scope)
 
     def one_value(self, function: FunctionType, scope: Scope) -> Tries:
-        tree, count = self.replica.trees[function], len(self.current.milestones)
-        for edit, place, options in candidates.milestone_edits(function, tree, scope, count):
-            if options and not self.found:
-                yield from self._each_of(edit, place, [(each, "") for each in options])
+        """Give a complete variable a value that right answers reach, such as a list of scores.
+
+        Earlier variables come first, since a wrong value spoils all that is worked out from it.
+        """
+        trees, numbers = self.replica.cell_of(function), range(len(self.current.milestones))
+        body = trees[0].body
+        changed = [set().union(*map(changed_by, ast.walk(statement))) for statement in body]
+        for end, variables in enumerate(changed, 1):
+            for own in map(name, sorted(variables.difference(*changed[end:]))):
+                if numbers and not self.found and scope.variables.get(own.id, set()) & _REPLACED:
+                    setter = new(ast.Assign, [altered(own, ctx=ast.Store())], own)
+                    room = Place(trees[0], "body"), [*body[:end], setter, *body[end:]]
+                    lines = tuple(lines_of(steps_behind([own], trees))) or (body[end - 1].lineno,)
+                    edit = Edit(function, [room], lines, f"`{own.id}`", Change.VALUE)
+                    options = [(filled(f"{_MILESTONE}({n}, x)", x=own), "") for n in numbers]
+                    yield from self._each_of(edit, Place(setter, "value"), options)
 
     def run(self, tries_of: Callable[[FunctionType, Scope], Tries], steps: int) -> None:
         """One round, unless an earlier one has found an edit that mends every case."""
@@ -152,9 +201,9 @@ def _told(replica: Replica, found: list[Edit]) -> Repair:
         neighbours = lines[0] + 1 == lines[-1]
         words, change = f"The fault is in {where}." if neighbours else "", Change.LOOSE
     elif change is Change.VALUE:
-        words = f"{edit.words} gets a wrong value. It is worked out on {where}."
+        words = f"{edit.words} gets a wrong value."
+        words += f" It is worked out on {where}." if lines[-1] - lines[0] < LONG_RUN else ""
     else:
-        where = " and ".join(replica.spanned(edit.function, [line]) for line in lines)
         words = f"{where}: look at {edit.words}."
         place, node = edit.changes[-1]
         if type(node) is not list and sorted(ast.unparse(node)) == sorted(ast.unparse(place.get())):
@@ -165,8 +214,11 @@ def _told(replica: Replica, found: list[Edit]) -> Repair:
 def _repair(search: Search, thorough: bool) -> list[Repair]:
     search.run(search.one_word, STEPS * 3 // 4 if thorough else STEPS // 5)
     search.run(search.one_step, STEPS // 2 if thorough else STEPS // 10)
-    if thorough:
+    if thorough and all(edit.change is Change.LOOSE for edit in search.found):
+        loose, search.found = search.found, []  # these may only make up for a wrong variable
         search.run(search.one_value, STEPS // 2)
+        inside = [e for e in loose if all(e.lines[0] in value.lines for value in search.found)]
+        search.found = inside or search.found
     # Unedited and last, so that a library's settings end as the student's own code sets them.
     search.replica.call(search.needed[0].arguments)
     return [_told(search.replica, search.found)] if search.found else []

@@ -147,6 +147,14 @@ class Replica:
             found[function] = made_safe(tree)
         return found
 
+    def cell_of(self, function: FunctionType) -> list[ast.FunctionDef]:
+        """Its definition, and then those of the others that the same cell has."""
+        if not self.trees:
+            raise CannotCopy
+        file = function.__code__.co_filename
+        in_order = sorted(self.trees, key=lambda each: each is not function)
+        return [self.trees[each] for each in in_order if each.__code__.co_filename == file]
+
     def fingerprint(self) -> Any:
         parts = [(f.__code__, f.__code__.co_filename, repr(f.__defaults__)) for f in self.sources]
         return *parts, *self.data.items()

@@ -4,12 +4,11 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from nlpeval.checks.diagnosis.search.expression_edits import ARITHMETIC, SIGNS, swaps
-from nlpeval.checks.diagnosis.search.observations import Scope
+from nlpeval.checks.diagnosis.search.expression_edits import ARITHMETIC, SIGNS
 from nlpeval.checks.diagnosis.search.syntax import Place, altered, new, places
 
 Block = list[ast.stmt]
-# What stands for the statements from `start` up to `end`, the line to blame, and the words.
+# How many statements to replace, what replaces them, the statement to blame, and the words.
 Rewrite = tuple[int, Block, ast.stmt, str]
 _LOOPS = (ast.For, ast.While)
 
@@ -21,76 +20,25 @@ def blocks(tree: ast.FunctionDef) -> Iterator[Place]:
                 yield Place(node, field)
 
 
-def _targets(target: ast.expr, scope: Scope) -> Iterator[tuple[ast.expr, str]]:
-    if isinstance(target, ast.Tuple):
-        for each in swaps(target.elts):
-            yield altered(target, elts=each), "the order of the names"
-    elif isinstance(target, ast.Name):
-        kinds = scope.variables.get(target.id, set())
-        for other, theirs in scope.variables.items():
-            if other != target.id and kinds & theirs:
-                yield altered(target, id=other), f"whether `{target.id}` is the variable to change"
-    elif isinstance(target, ast.Subscript) and isinstance(inner := target.value, ast.Subscript):
-        turned = altered(target, value=altered(inner, slice=target.slice), slice=inner.slice)
-        yield turned, "which index is the row, and which the column"
-
-
-def _stored(node: ast.expr) -> Any:
-    return altered(node, ctx=ast.Store())
-
-
-def _in_place(statement: ast.stmt, scope: Scope) -> Iterator[tuple[Block, str]]:
-    lost = "what becomes of the value that it works out"
+def _in_place(statement: ast.stmt) -> Iterator[tuple[Block, str]]:
     match statement:
-        case ast.Assign([target], value):
-            if not isinstance(target, ast.Tuple | ast.List):
-                for op in (ast.Add, ast.Mult, ast.BitOr):
-                    words = "the `=`, which throws away the value from before"
-                    yield [new(ast.AugAssign, target, op(), value)], words
-            for other, words in _targets(target, scope):
-                yield [altered(statement, targets=[other])], words
-        case ast.AugAssign(target, operator, value):
+        case ast.Assign([ast.Name() | ast.Subscript() as whole], value):
+            for op in (ast.Add, ast.Mult, ast.BitOr):
+                words = "the `=`, which throws away the value from before"
+                yield [new(ast.AugAssign, whole, op(), value)], words
+        case ast.AugAssign(whole, operator, value):
             words = f"the `{SIGNS.get(type(operator), '')}=`"
-            yield [new(ast.Assign, [target], value)], words
+            yield [new(ast.Assign, [whole], value)], words
             for kind in ARITHMETIC:
                 if not isinstance(operator, kind):
                     yield [altered(statement, op=kind())], words
-            for other, words in _targets(target, scope):
-                yield [altered(statement, target=other)], words
-        case ast.For(target):
-            for other, words in _targets(target, scope):
-                yield [altered(statement, target=other)], words
-        case ast.Expr(ast.Compare(ast.Name() | ast.Subscript() as left, [ast.Eq()], [value])):
-            yield [new(ast.Assign, [_stored(left)], value)], "the `==`, which only compares"
-        case ast.Expr(ast.BinOp(ast.Name() | ast.Subscript() as left, operator, value)):
-            yield [new(ast.AugAssign, _stored(left), operator, value)], lost
-        case ast.Expr(ast.Call(ast.Name("print"), [*_, value])):
-            yield [new(ast.Return, value)], "the `print`, which gives the caller nothing"
-        case ast.Expr(ast.Call(ast.Name(called)) as call) if called.endswith("Error"):
-            yield [new(ast.Raise, call)], "what becomes of the error that it makes"
-        case ast.Expr(ast.Call(ast.Name("sorted"), [ast.Name() as owner, *_]) as call):
-            yield [new(ast.Assign, [_stored(owner)], call)], lost
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name() as owner)) as call):
-            yield [new(ast.Assign, [_stored(owner)], call)], lost
-        case ast.Return(value):
-            if value:
-                yield [new(ast.Raise, value)], "the `return`"
+        case ast.Return():
             yield [new(ast.Continue)], "the `return`, which ends the whole function"
         case ast.Break() | ast.Continue() | ast.Pass():
             for other_kind in (ast.Break, ast.Continue):
                 yield [new(other_kind)], "what the loop does next"
-    if isinstance(statement, ast.Expr) and not isinstance(statement.value, ast.Constant):
-        yield [new(ast.Return, statement.value)], lost
     if not isinstance(statement, ast.FunctionDef | ast.For):
         yield [new(ast.Pass)], "whether that statement belongs there"
-
-
-def _chained(first: ast.If, second: Block) -> ast.If:
-    """`second` as the last branch of `first`."""
-    match first.orelse:
-        case [ast.If() as inner]:
-            return altered(first, orelse=[_chained(inner, second)])
-    return altered(first, orelse=first.orelse + second)
 
 
 def _pulled_out(statement: Any, depth: int = 2) -> Iterator[tuple[ast.stmt, Block]]:
@@ -127,19 +75,14 @@ def _moves(block: Block, at: int) -> Iterator[Rewrite]:
             for count in range(1, len(between) + 1):
                 inside = altered(later, body=[this, *between[:count], *later.body])
                 yield distance + 1, [*between[count:], inside], this, once
-        if not (isinstance(this, ast.Expr) and isinstance(this.value, ast.Constant)):
-            yield distance + 1, [*between, later, this], this, "whether it comes too early"
         if distance == 1 and isinstance(this, (*_LOOPS, ast.If)):
             yield 2, [altered(this, body=[*this.body, later])], later, indented
-        if distance == 1 and isinstance(this, ast.If) and not isinstance(later, ast.For):
-            words = "whether it should run when the `if` above it was true"
-            yield 2, [_chained(this, [later])], later, words
 
 
-def rewrites(block: Block, scope: Scope) -> Iterator[tuple[Block, ast.stmt, str]]:
+def rewrites(block: Block) -> Iterator[tuple[Block, ast.stmt, str]]:
     """Each other form of the block, the statement to look at, and what to look at there."""
     for at, statement in enumerate(block):
-        for replacement, words in _in_place(statement, scope):
+        for replacement, words in _in_place(statement):
             yield [*block[:at], *replacement, *block[at + 1 :]], statement, words
         for length, replacement, blamed, words in _moves(block, at):
             yield [*block[:at], *replacement, *block[at + length :]], blamed, words

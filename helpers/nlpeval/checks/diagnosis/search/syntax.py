@@ -53,7 +53,7 @@ def new(kind: Any, *fields: Any) -> Any:
     return kind(*fields, **_AT)
 
 
-def name(text: str) -> ast.expr:
+def name(text: str) -> ast.Name:
     return ast.Name(text, _LOAD, **_AT)
 
 
@@ -92,8 +92,7 @@ def is_guard(node: ast.AST) -> bool:
 
 
 def _guarded(node: ast.expr, most: int) -> ast.expr:
-    call = new(ast.Call, name(GUARD), [node, constant(most)], [])
-    return ast.copy_location(call, node)
+    return ast.copy_location(new(ast.Call, name(GUARD), [node, constant(most)], []), node)
 
 
 def binary(left: ast.expr, op: ast.operator, right: ast.expr) -> ast.BinOp:
