@@ -1,6 +1,5 @@
 import os
 import re
-import sys
 import sysconfig
 import venv
 import zipfile
@@ -8,13 +7,13 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from sqlalchemy import Engine, event
 
+from evalcourse.start_up import hurry
 from nlpeval.checks import diagnosis
 from nlpeval.checks.keys.unit_files import SUFFIX, use_key
 
-# As the command does: jsonschema would spend seconds importing this, and nothing here uses it.
-sys.modules.setdefault("rfc3987_syntax", None)
-
+hurry()  # as the command does
 diagnosis.SURVIVED = ()  # a fault in the diagnosis fails the test that meets it
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -36,6 +35,12 @@ SAMPLE = ("01", "12")
 # Checks that run in this process use the checkout's keys, as if each lay beside its notebook.
 KEY_FILES = sorted(Path(__file__).parents[1].glob(f"source/*/*{SUFFIX}"))
 use_key(*KEY_FILES)
+
+
+@event.listens_for(Engine, "connect")
+def wait_for_no_disk(connection, _):
+    """nbgrader commits cell by cell, and no test's gradebook need outlast a power cut."""
+    connection.execute("PRAGMA synchronous = OFF")
 
 
 def pytest_collection_modifyitems(items):

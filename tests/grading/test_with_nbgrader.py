@@ -112,3 +112,9 @@ def test_gradescope_autograder_gives_the_same_scores(scratch, tmp_path):
         scores = {test["name"]: test["score"] for test in results(damage.saved(notebook))["tests"]}
         assert scores | {"written": 0} == scratch.scores(str(number))
     assert "cut short" in results(b"{")["output"]
+
+
+def test_a_new_gradebook_has_the_schema_version_that_alembic_gives(scratch):
+    before = (scratch.root / "gradebook.db").read_bytes()
+    said = scratch.shell("nbgrader", "db", "upgrade").stderr
+    assert "Running upgrade" not in said and (scratch.root / "gradebook.db").read_bytes() == before

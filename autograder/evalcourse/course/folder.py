@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from nbgrader.api import Gradebook
+from nbgrader import api, dbutil
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import SAWarning
@@ -28,6 +28,16 @@ EXAMS, EXAM = "exams", "exam.json"
 STEPS = ("source", "release", "submitted", "autograded", "feedback")  # nbgrader's folders
 # They are about nbgrader's own tables, and would bury any warning that matters.
 warnings.filterwarnings("ignore", category=SAWarning)
+
+
+def _schema_version() -> str:
+    from alembic.script import ScriptDirectory
+
+    return str(ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head())
+
+
+# For a new gradebook nbgrader's own runs `alembic`, which takes seconds and must be on the PATH.
+api.get_alembic_version = _schema_version
 
 
 def number_of(unit: str) -> str:
@@ -172,12 +182,8 @@ class Course:
         folders = [self.directory(step) for step in STEPS if step != "release"]
         return [self.root, self.catalogue, self.root / QUESTIONS, *folders]
 
-    def gradebook(self) -> Gradebook:
-        # To create a gradebook nbgrader runs `alembic`, which is installed beside this Python.
-        scripts = str(Path(sys.executable).parent)
-        if scripts not in (path := os.environ.get("PATH", "")).split(os.pathsep):
-            os.environ["PATH"] = scripts + os.pathsep + path
-        return Gradebook(self.layout.db_url, self.layout.course_id or "default_course")
+    def gradebook(self) -> api.Gradebook:
+        return api.Gradebook(self.layout.db_url, self.layout.course_id or "default_course")
 
     @contextmanager
     def locked(self) -> Iterator[None]:
