@@ -85,13 +85,13 @@ class Observations:
         return self._nodes[number]
 
     def _note(self, node: ast.AST, value: Any) -> Any:
-        self.kinds[node].add(_kind_of(type(value)))
+        self.kinds[node].add(_kind_of(value.__class__))
         self.values[node] = value
         return value
 
     def _look(self, frame: FrameType) -> None:
         for variable, value in frame.f_locals.items():
-            self.variables[variable].add(_kind_of(type(value)))
+            self.variables[variable].add(_kind_of(value.__class__))
 
 
 def scopes_of(replica: Replica, cases: list[Any], samples: list[Any]) -> dict[Any, Scope]:
