@@ -162,7 +162,7 @@ def test_killed_and_simultaneous_runs_end_as_one_clean_run(scratch, tmp_path):
             run.poll() is None
             and len(list(scratch.root.glob(f"autograded/*/*/{pattern}"))) < wanted
         ):
-            time.sleep(0.005)
+            time.sleep(0.05)
         run.kill()
         run.wait()
         so_far = all_grades(scratch)
