@@ -25,7 +25,7 @@ def browser(site):
 
 
 @pytest.fixture(scope="module")
-def window(browser):
+def shared_page(browser):
     """Shared, as a new one takes longer to start than most tests take to run."""
     context = browser.new_context(offline=True)
     yield context.new_page()
@@ -33,14 +33,14 @@ def window(browser):
 
 
 @pytest.fixture
-def page(window):
-    window.set_viewport_size({"width": 1280, "height": 720})
-    window.emulate_media(media="null", color_scheme="light")
-    with no_faults(window.context):
-        yield window
-        for popup in window.context.pages[1:]:
+def page(shared_page):
+    shared_page.set_viewport_size({"width": 1280, "height": 720})
+    shared_page.emulate_media(media="null", color_scheme="light")
+    with no_faults(shared_page.context):
+        yield shared_page
+        for popup in shared_page.context.pages[1:]:
             popup.close()
-        window.goto("about:blank")
+        shared_page.goto("about:blank")
 
 
 @pytest.fixture
