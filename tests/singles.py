@@ -77,8 +77,9 @@ def snippets(prose, defined):
     found = []
     for block, span in re.findall(r"(?s)```python\n(.*?)```|```.*?```|`([^`\n]+)`", prose):
         code = block or span
-        is_call = re.search(r"\w\(.*\)|import ", span) and not re.search(r"^raise|\.\.\.", span)
-        if not (block or is_call) or code.startswith(NOT_RUN):
+        is_call = re.search(r"\w\(.*\)|import ", span)
+        is_a_mention = re.search(r"^raise|\.\.\.|^\w+\(\)$", span)  # such as the method `table()`
+        if not (block or is_call) or is_a_mention or code.startswith(NOT_RUN):
             continue
         try:
             bound, read = names_in(ast.unparse(ast.parse(code)))
@@ -123,7 +124,7 @@ def worked(course, notebook):
 
 def assert_all_is_right(unit, printed):
     """`printed` has what each cell of `worked` printed, by id."""
-    assert re.search(r"\b(\d+) of \1 exercises pass", printed["progress"])
+    assert re.search(r"\b(\d+) of \1 exercises pass", printed["progress"]), printed["progress"]
     if "nlpeval-check" in printed:
         assert re.search(r"\b(\d+) of \1 points", printed["nlpeval-check"])
     if unit == OTHER_UNIT:

@@ -214,7 +214,18 @@ def test_typing_in_two_tabs_loses_nothing(editor):
     expect(cell(first, "f1")).to_contain_text("recall or 1")
     expect(cell(second, "idiom_means")).to_contain_text("# in the first tab")
 
-    # So does a new cell.
+    # So do a pasted picture and a new cell.
+    second.page.evaluate(
+        """() => {
+            const { cells } = jupyterapp.shell.currentWidget.model;
+            const written = [...cells].find(cell => cell.id === "written");
+            written.attachments.set("sketch.png", { "image/png": "c2tldGNo" });
+            written.sharedModel.setSource("![sketch](attachment:sketch.png)");
+        }"""
+    )
+    first.page.wait_for_function(
+        "jupyterapp.shell.currentWidget.model.toString().includes('c2tldGNo')"
+    )
     second.command("notebook:insert-cell-below")
     second.page.keyboard.press("Enter")
     second.page.keyboard.insert_text("# a cell of my own")

@@ -18,7 +18,10 @@ function inTurn(write) {
 // What a student typed in a notebook or a text file. Outputs can be made again.
 function typed(content) {
   const cells = content.cells ?? [{ source: content }];
-  return cells.map(cell => ({ kind: `${cell.id} ${cell.cell_type}`, text: [cell.source].flat().join("") }));
+  return cells.map(cell => ({
+    kind: [cell.id, cell.cell_type, Object.keys(cell.attachments ?? {})], // all but its text
+    text: [cell.source].flat().join(""),
+  }));
 }
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 const kinds = cells => cells.map(cell => cell.kind);
