@@ -44,7 +44,9 @@ def folder(tmp_path, monkeypatch):
     venv.create(home, symlinks=os.name == "posix")
     paths = sysconfig.get_paths("venv", {"base": home})
     Path(paths["purelib"], "pip").symlink_to(Path(sysconfig.get_path("purelib"), "pip"))
-    Path(paths["purelib"], "colab.pth").write_text(str(TOOLS / "colab"))
+    # Under Colab's name for that folder, by which the checks tell a library from a student's code.
+    (home / "dist-packages").symlink_to(TOOLS / "colab")
+    Path(paths["purelib"], "colab.pth").write_text(str(home / "dist-packages"))
     start = [f"{paths['scripts']}/python", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     spec = tmp_path / "jupyter/kernels/python3/kernel.json"
     spec.parent.mkdir(parents=True)
