@@ -3,12 +3,15 @@ import re
 import sysconfig
 import venv
 import zipfile
+from contextlib import ExitStack, nullcontext
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 from sqlalchemy import Engine, event
 
+from evalcourse.grading.pool import Pool
 from evalcourse.start_up import hurry
 from nlpeval.checks import diagnosis
 from nlpeval.checks.keys.unit_files import SUFFIX, use_key
@@ -57,6 +60,25 @@ def pytest_collection_modifyitems(items):
 def checkout_keys():
     yield
     use_key(*KEY_FILES)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_grader():
+    """Starting it costs more than all else that most tests do, so commands run here share one.
+
+    Tests of its start and its confinement make a Pool, or run the command in a new process.
+    """
+    with ExitStack() as stack, pytest.MonkeyPatch.context() as patch:
+
+        @cache
+        def shared():
+            pool = stack.enter_context(Pool([]))
+            pool.hide = lambda paths: None
+            return nullcontext(pool)
+
+        for module in ("cli", "marks.soundness"):
+            patch.setattr(f"evalcourse.{module}.Pool", lambda *_: shared())
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ import pytest
 
 from nlpeval.checks.explained import judge
 from nlpeval.checks.judging import verdicts
-from nlpeval.checks.judging.steps import Endless, Meter
+from nlpeval.checks.judging.steps import Endless, Meter, _is_library
 from nlpeval.checks.keys.exercises import key_for
 
 HEAD = "def accuracy(gold, predicted):\n    "
@@ -53,6 +53,16 @@ def test_so_is_one_in_a_file_of_the_students_own(notebook, tmp_path, monkeypatch
     monkeypatch.syspath_prepend(tmp_path)
     names = notebook("accuracy", f"import my_counts\n{HEAD}return my_counts.count(gold)")
     assert judge(key_for("accuracy"), names["accuracy"]).mistake == "endless-loop"
+
+
+@pytest.mark.parametrize("own", [True, False])
+def test_a_package_is_the_students_only_beside_their_notebook(tmp_path, monkeypatch, own):
+    """The lines of one that `pip --target` installed must not be traced: they may be half done."""
+    (tmp_path / "package").mkdir()
+    (tmp_path / "package/__init__.py").touch()
+    if own:
+        monkeypatch.chdir(tmp_path)
+    assert _is_library(str(tmp_path / "package/counts.py")) is not own
 
 
 def test_the_loop_that_is_named_is_the_one_without_end(notebook):

@@ -1,23 +1,6 @@
-from contextlib import nullcontext
-
 import pytest
 
-from evalcourse import cli
-from evalcourse.grading.pool import Pool
 from tiny import ROUNDS_DOWN, make_tiny
-
-
-@pytest.fixture(scope="session")
-def one_pool():
-    with Pool([], jobs=1) as pool:
-        yield pool
-
-
-@pytest.fixture(autouse=True)
-def started_once(one_pool, monkeypatch):
-    """Starting the grader costs more than all else that these tests do."""
-    monkeypatch.setattr(cli, "Pool", lambda *_: nullcontext(one_pool))
-    monkeypatch.setattr(one_pool, "hide", lambda _: None)
 
 
 @pytest.fixture(scope="session")

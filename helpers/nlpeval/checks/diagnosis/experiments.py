@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nlpeval.checks.diagnosis.findings import Change, Finding, Repair, Run
+from nlpeval.checks.diagnosis.findings import Finding, Repair, Run
 from nlpeval.checks.diagnosis.search import examine
 from nlpeval.checks.judging.calls import MOST_PRINTED, Arguments, Outcome
 from nlpeval.checks.judging.plain import plain
@@ -28,6 +28,6 @@ def rehearsed(function: Any, cases: list[Arguments]) -> tuple[list[str], list[Ru
 
 
 def repaired(function: Any, needed: list[Any], spare: list[Any], thorough: bool) -> Repair | None:
-    for pointer, change, mended in examine(function, "repair", needed, spare, thorough):
-        return Repair(_finding(*pointer), Change(change), list(map(int, mended)))
+    for pointer, mended in examine(function, "repair", needed, spare, thorough):
+        return Repair(_finding(*pointer), list(map(int, mended)))
     return None

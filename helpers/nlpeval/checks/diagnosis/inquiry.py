@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from nlpeval.checks.diagnosis import crashes, shapes
 from nlpeval.checks.diagnosis.experiments import pointed_out, rehearsed, repaired
-from nlpeval.checks.diagnosis.findings import Change, Finding, Repair, Run, listed
+from nlpeval.checks.diagnosis.findings import Finding, Repair, Run, listed
 from nlpeval.checks.judging.calls import Outcome, agree
 from nlpeval.checks.judging.exercise_key import Key, Mistake
 from nlpeval.checks.judging.steps import ENDLESS
@@ -116,7 +116,9 @@ class Inquiry:
         """The lines that the crash, or the wrong part of the result, comes from."""
         case, want = self.key.cases[group[0]], self.key.expected[group[0]]
         if self.outcomes[group[0]].error:
-            return [] if want.error else pointed_out(self.function, "crash_lines", case)
+            behind = [] if want.error else pointed_out(self.function, "crash_lines", case)
+            # A line that serves the main case may be right, and lack only a test above it.
+            return [each for each in behind if group[0] in self.main or each.line != facts[0].line]
         if isinstance(want.value, Plot) or [fact.name for fact in facts] == ["row-order"]:
             return pointed_out(self.function, "call_lines", facts[0].name) if facts else []
         # In a table, one wrong row in any case would put every column in doubt.
@@ -143,17 +145,14 @@ class Inquiry:
         result = key.expected[0].value
         needless = known and not key.expected[first].error
         too_slow = isinstance(result, Plot) or (isinstance(result, Table) and needless)
-        repair = None if plain_crash or too_slow else self._repair(group, thorough=not known)
+        thorough = not (known and telling)
+        repair = None if plain_crash or too_slow else self._repair(group, thorough)
         pointers = [repair.pointer] if repair and repair.pointer.advice else []
-        change = repair.change if repair else None
         if repair and not known:
             cases = [n for n in self.failing if n in repair.mended]
         if known and telling:
-            advice = known.message
-            if change is Change.SLIP:  # it may have come to these results in another way
-                advice = re.split(r"(?<=[.?]) ", advice)[0]
-            elif change is Change.LOOSE:
-                pointers = []
+            # After a slip, it may have come to these results in another way.
+            advice = re.split(r"(?<=[.?]) ", known.message)[0] if repair else known.message
             where = pointers or ([facts[0]] if got.error else [])
             return Account(cases, [name[0]._replace(advice=advice), *where])
         if got.error and pointers:  # another line than the one that crashed makes its meaning moot

@@ -44,7 +44,9 @@ STAND_INS[id(itertools)] = SimpleNamespace(**vars(itertools) | _ticked)
 
 @cache
 def _is_library(file: str) -> bool:
-    return file.startswith(_LIBRARIES) or "site-packages" in file or "dist-packages" in file
+    in_a_package = os.path.isfile(os.path.join(os.path.dirname(file), "__init__.py"))
+    installed = file.startswith(_LIBRARIES) or "site-packages" in file or "dist-packages" in file
+    return installed or (in_a_package and os.path.isabs(file) and not file.startswith(os.getcwd()))
 
 
 def _size(value: Any) -> int:

@@ -3,16 +3,12 @@
 import sys
 from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from html import escape
 from io import BytesIO
 from typing import Any
 
 WIDEST, TALLEST = 800, 600  # pixels
-
-
-def _shell() -> Any:
-    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
 @contextmanager
@@ -21,23 +17,22 @@ def nothing_shown() -> Iterator[None]:
 
     Plain nbgrader copies a test's output into feedback, so a figure could reveal a hidden input.
     """
-    with ExitStack() as undo:
-        if shell := _shell():
-            undo.callback(vars(shell.display_pub).pop, "publish", None)
-            shell.display_pub.publish = lambda *args, **kwargs: None
-        if pyplot := sys.modules.get("matplotlib.pyplot"):
-            undo.callback(setattr, pyplot, "show", pyplot.show)
-            vars(pyplot)["show"] = lambda *args, **kwargs: None
-            open_figures = sys.modules["matplotlib._pylab_helpers"].Gcf.figs
-            undo.callback(open_figures.update, dict(open_figures))
-            open_figures.clear()
-        undo.callback(_close_figures)
-        yield
-
-
-def _close_figures() -> None:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    publisher = vars(shell.display_pub) if shell else {}
+    publisher["publish"] = ignore = lambda *args, **kwargs: None
     if pyplot := sys.modules.get("matplotlib.pyplot"):
-        pyplot.close("all")
+        open_figures = sys.modules["matplotlib._pylab_helpers"].Gcf.figs
+        show, were_open, vars(pyplot)["show"] = pyplot.show, dict(open_figures), ignore
+        open_figures.clear()
+    try:
+        yield
+    finally:
+        publisher.pop("publish", None)
+        if drawn_with := sys.modules.get("matplotlib.pyplot"):  # the code may have imported it
+            drawn_with.close("all")
+        if pyplot:
+            vars(pyplot)["show"] = show
+            open_figures.update(were_open)
 
 
 def picture_of(drawing: Any, alt: str) -> dict[str, str]:

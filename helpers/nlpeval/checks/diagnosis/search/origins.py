@@ -63,6 +63,8 @@ def entry_lines(replica: Replica, wrong: list[str], right: list[str]) -> list[Fi
     for key, value in (entry for entry in entries if entry[0] in wrong):
         own = steps_behind([value], trees) - sound - ({value} if type(value) is ast.Name else set())
         lines.setdefault(key, set()).update(lines_of(own))
+    if not all(lines.values()):  # then a line that a right entry uses too holds a fault
+        return []
     found: dict[tuple[int, ...], list[str]] = {}
     for key, own in lines.items():
         # An entry that is worked out from another wrong one may have no fault of its own.

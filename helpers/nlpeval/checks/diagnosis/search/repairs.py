@@ -7,10 +7,11 @@ import ast
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from copy import copy
+from enum import Enum
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from nlpeval.checks.diagnosis.findings import Change, Finding, Repair, sentence
+from nlpeval.checks.diagnosis.findings import Finding, Repair, sentence
 from nlpeval.checks.diagnosis.search import expression_edits
 from nlpeval.checks.diagnosis.search.observations import Scope, expressions, scopes_of
 from nlpeval.checks.diagnosis.search.origins import LONG_RUN
@@ -39,6 +40,15 @@ _answered: dict[Any, list[Repair]] = {}
 
 class _OutOfSteps(Exception):
     pass
+
+
+class Change(Enum):
+    """The kinds of edit, from the one that tells most about a fault's place."""
+
+    SLIP = "slip"  # in the code's structure: an indentation, a missing `set`
+    CHOICE = "choice"  # of an operator, a variable or a constant
+    LOOSE = "loose"  # a swap, or a term added or dropped: often another line would do as well
+    VALUE = "value"  # a right number is put in
 
 
 class Edit(NamedTuple):
@@ -137,25 +147,31 @@ class Search:
                 change = Change.LOOSE if option in operands else edit.change
                 yield edit._replace(changes=changes, words=words or edit.words, change=change)
 
-    def _expressions(self, editor: Any, function: FunctionType, scope: Scope) -> Tries:
+    def _expressions(self, editor: Any, function: Any, scope: Scope, slips: bool = False) -> Tries:
         for place in expressions(self.replica.trees[function]):
-            node = place.get()
-            if node in scope.kinds and (options := list(editor(place, scope))):
-                added = Change.LOOSE if "number" in scope.kinds[node] else Change.SLIP
+            if (node := place.get()) in scope.kinds:
+                added = Change.LOOSE if scope.kinds[node] & {"number", "truth"} else Change.SLIP
                 change = added if editor is expression_edits.one_step else Change.CHOICE
-                words = f"the value of {self.replica.typed(function.__code__.co_filename, node)}"
-                edit = Edit(function, [], (node.lineno,), words, change)
-                yield from self._each_of(edit, place, options)
+                if (change is Change.SLIP or not slips) and (options := list(editor(place, scope))):
+                    edit = Edit(function, [], (node.lineno,), "", change)
+                    yield from self._each_of(edit, place, options)
 
-    # The rounds. Each edit is in force while it is yielded.
-
-    def one_word(self, function: FunctionType, scope: Scope) -> Tries:
-        yield from self._expressions(expression_edits.one_word, function, scope)
+    def _statements(self, function: FunctionType) -> Tries:
         for place in list(blocks(self.replica.trees[function])):
             for block, blamed, words in rewrites(place.get()):
                 edit = Edit(function, [(place, block)], (blamed.lineno,), words, Change.SLIP)
                 with self._applied(edit) as compiles:
                     yield from [edit] if compiles else []
+
+    # The rounds. Each edit is in force while it is yielded.
+
+    def one_slip(self, function: FunctionType, scope: Scope) -> Tries:
+        yield from self._statements(function)
+        yield from self._expressions(expression_edits.one_step, function, scope, slips=True)
+
+    def one_word(self, function: FunctionType, scope: Scope) -> Tries:
+        yield from self._expressions(expression_edits.one_word, function, scope)
+        yield from self._statements(function)
 
     def one_step(self, function: FunctionType, scope: Scope) -> Tries:
         yield from self._expressions(expression_edits.one_step, function, scope)
@@ -191,7 +207,7 @@ class Search:
                         self.found.append(edit._replace(mended=[case.number for case in mended]))
 
 
-def _told(replica: Replica, found: list[Edit]) -> Repair:
+def _told(replica: Replica, found: list[Edit], thorough: bool) -> list[Repair]:
     """A line is named only if no edit of another line mends as many cases."""
     edit = max(found, key=lambda each: len(each.mended))
     rivals = {each.lines for each in found if len(each.mended) == len(edit.mended)}
@@ -204,16 +220,23 @@ def _told(replica: Replica, found: list[Edit]) -> Repair:
         words = f"{edit.words} gets a wrong value."
         words += f" It is worked out on {where}." if lines[-1] - lines[0] < LONG_RUN else ""
     else:
-        words = f"{where}: look at {edit.words}."
-        place, node = edit.changes[-1]
+        (place, node), file = edit.changes[-1], edit.function.__code__.co_filename
+        part = edit.words or f"the value of {replica.typed(file, place.get())}"
+        words = f"{where}: look at {part}."
         if type(node) is not list and sorted(ast.unparse(node)) == sorted(ast.unparse(place.get())):
             change = Change.LOOSE  # the same parts in another order
-    return Repair(Finding("", sentence(words), lines[0] if words else 0), change, [*edit.mended])
+    pointer = Finding("", sentence(words), lines[0] if words else 0)
+    return [Repair(pointer, [*edit.mended])] if thorough or change is Change.SLIP else []
 
 
 def _repair(search: Search, thorough: bool) -> list[Repair]:
-    search.run(search.one_word, STEPS * 3 // 4 if thorough else STEPS // 5)
-    search.run(search.one_step, STEPS // 2 if thorough else STEPS // 10)
+    """Unless `thorough`, only a slip matters. Few answers have one, so that is tried first."""
+    if not thorough:
+        search.run(search.one_slip, STEPS // 8)
+    if thorough or search.found:
+        search.found = []
+        search.run(search.one_word, STEPS * 3 // 4)
+        search.run(search.one_step, STEPS // 2)
     if thorough and all(edit.change is Change.LOOSE for edit in search.found):
         loose, search.found = search.found, []  # these may only make up for a wrong variable
         search.run(search.one_value, STEPS // 2)
@@ -221,7 +244,7 @@ def _repair(search: Search, thorough: bool) -> list[Repair]:
         search.found = inside or search.found
     # Unedited and last, so that a library's settings end as the student's own code sets them.
     search.replica.call(search.needed[0].arguments)
-    return [_told(search.replica, search.found)] if search.found else []
+    return _told(search.replica, search.found, thorough) if search.found else []
 
 
 def repair(replica: Replica, needed: list[Any], spare: list[Any], thorough: bool) -> list[Repair]:
