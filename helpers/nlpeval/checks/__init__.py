@@ -58,19 +58,15 @@ def _exercise_meant(given: Any, call: str) -> str:
     return ""
 
 
-def _misnamed(name: str, namespace: dict[str, Any]) -> str:
-    own = (n for n, value in namespace.items() if type(value) is FunctionType)
-    return names.misnamed(name, set(own) - entries().keys())
-
-
 def check(name: str, edge_cases: bool = False) -> None:
     """Try your function on some small cases and say how it did."""
     if not (name := _exercise_meant(name, "check")):
         return
     verdict = judge(key_for(name), _notebook_value(name), edge_cases)
-    unseen = verdict.state is State.NOT_ATTEMPTED and not _grading()
-    if unseen and (advice := _misnamed(name, sys._getframe(1).f_globals)):
-        verdict = Verdict(verdict.title, State.NOT_ATTEMPTED, advice)
+    if verdict.state is State.NOT_ATTEMPTED and not _grading():
+        own = {n for n, value in sys._getframe(1).f_globals.items() if type(value) is FunctionType}
+        if advice := names.misnamed(name, own - entries().keys()):
+            verdict = Verdict(verdict.title, State.NOT_ATTEMPTED, advice)
     # Only a grader needs the failure raised; a student's Run All should reach the end.
     if verdict.state is not State.RIGHT and _grading():
         raise CheckFailed(verdict)

@@ -11,17 +11,16 @@ _FILE = re.compile(r"""(?m)(?:['"]|^%run +)([\w ./-]{1,100}\.\w+)(?:['"]|$)""")
 _WRITTEN = re.compile(r"""\A\s*(?:%%|.*run_cell_magic\(')writefile\W+([\w./-]+)""")
 
 
-def own_files(code: list[str], folder: Path, given: Iterable[str]) -> list[str]:
-    """Those in the folder that the code imports or names, and does not write with %%writefile."""
+def about_own_files(code: list[str], folder: Path, given: Iterable[str]) -> str:
+    """A warning about the files in the folder that the code imports or names.
+
+    It leaves out those `given` with the assignment, and those that %%writefile makes.
+    """
     text = "\n".join(code)
     named = {*_FILE.findall(text), *(f"{module}.py" for module in imported_by(text))}
     named -= {*given, *(name for cell in code for name in _WRITTEN.findall(cell))}
-    return sorted(name for name in named if not name.endswith(SUFFIX) and (folder / name).is_file())
-
-
-def about_own_files(code: list[str], folder: Path, given: Iterable[str]) -> str:
-    """`given` are the assignment's own files."""
-    if not (names := own_files(code, folder, given)):
+    names = sorted(n for n in named if not n.endswith(SUFFIX) and (folder / n).is_file())
+    if not names:
         return ""
     return (
         f"Your code uses {', '.join(names)}, which the grader has only if you hand that in too. "
