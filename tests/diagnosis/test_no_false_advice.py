@@ -70,6 +70,18 @@ def plot_systems(scores):
     assert "Expected" not in edge and "has no label" in edge and "from 0 to 1" in edge
 
 
+def test_a_cause_carries_over_to_an_edge_case_but_the_main_cases_facts_do_not(told):
+    source = """def most_frequent_tags(training):
+    seen, best = {}, {}
+    for word, tag in training:
+        seen.setdefault(word, []).append(tag)
+    for w in seen:
+        best[word] = max(sorted(seen[w]), key=seen[w].count)
+    return best"""
+    edge = told("most_frequent_tags", source).partition("(edge cases)")[2]
+    assert "The answer has no 'May'." in edge and "whether `word` is the variable" in edge
+
+
 def test_a_fault_in_the_main_case_hides_none_in_the_edge_cases(told):
     source = "def accuracy(gold, predicted):\n    return len(set(gold)) / (len(gold) + 0.3) + 2"
     edge = told("accuracy", source).partition("(edge cases)")[2]

@@ -90,11 +90,9 @@ def call_each(
     debugger = sys.gettrace()
     # Standard error is kept out of the cell, where plain nbgrader would count it as a failure.
     with redirect_stdout(printed), redirect_stderr(_Printed()):
-        for arguments in cases:
+        for case in cases:
             value, error, detail = None, "", ""
-            live = [
-                each.as_argument() if isinstance(each, Compound) else each for each in arguments
-            ]
+            live = [each.as_argument() if isinstance(each, Compound) else each for each in case]
             try:
                 with nothing_shown():
                     try:

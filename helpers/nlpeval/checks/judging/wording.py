@@ -65,10 +65,8 @@ def _laid_out(
         lines.append(f"It {crash_of(got)}.")
     else:
         lines += _block("It returned", got.value)
-    lines += (
-        [f"Expected it to raise {want.error}."] if want.error else _block("Expected", want.value)
-    )
-    return "\n".join(lines)
+    ends = [f"Expected it to raise {want.error}."] if want.error else _block("Expected", want.value)
+    return "\n".join(lines + ends)
 
 
 def evidence(name: str, parameters: list[str], case: Arguments, got: Outcome, want: Outcome) -> str:
