@@ -34,6 +34,8 @@ class Formgrader:
             self.page.locator(f"#{field}").blur()
 
     def click(self, cell, button):
+        # The page scrolls to the field that had the focus, and a click on the way would miss.
+        self.page.wait_for_function("!$(':animated').length")
         with self.saving():
             box = self.page.locator(".nbgrader_cell", has=self.page.locator(f"#{cell}"))
             box.get_by_role("button", name=button).click()

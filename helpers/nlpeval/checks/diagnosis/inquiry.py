@@ -180,8 +180,8 @@ class Inquiry:
             alike = [n for n in left if self._kind(n)[0] and self._kind(n) == self._kind(main[0])]
             if covered := [n for n in left if n in account.cases or n in alike or n in main]:
                 # The cause carries over to the case that is shown, but its facts are its own.
-                facts = self._facts(main[0]), self._facts(covered[0])
-                own = dict(zip_longest(*facts, fillvalue=Finding()))
+                both = self._facts(main[0]), self._facts(covered[0])
+                own = dict(zip_longest(*both, fillvalue=Finding()))
                 yield Account(covered, [own.get(each, each) for each in account.findings])
             left = [number for number in left if number not in covered]
         while left:
