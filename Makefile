@@ -48,6 +48,6 @@ lectures: setup
 	.venv/bin/evalcourse lectures --out site
 
 bench: setup
-	for benchmark in grading holds term mutants scoring explorers exams; do .venv/bin/python benchmarks/$$benchmark.py || exit; done
+	for benchmark in grading holds term techniques mutants scoring explorers exams; do .venv/bin/python benchmarks/$$benchmark.py || exit; done
 	.venv/bin/python benchmarks/diagnosis.py benchmarks/answers.jsonl
 	.venv/bin/python tests/differential.py 120

@@ -33,9 +33,10 @@ def test_release_and_keys_are_fresh():
 
 
 @pytest.mark.slow
-def test_verify_proves_every_unit(capsys):
+@pytest.mark.parametrize("unit", UNITS)
+def test_verify_proves_the_unit(unit, capsys):
     with chdir(ROOT):
-        assert main(["verify"]) == 0, capsys.readouterr().out
+        assert main(["verify", unit]) == 0, capsys.readouterr().out
 
 
 def test_the_catalogue_covers_every_exercise():

@@ -465,10 +465,19 @@ bleu_from_parts = Exercise(
 
 
 @bleu_from_parts.wrong(
-    "no-brevity-penalty", "The brevity penalty is missing, so saying very little gets full marks."
+    "no-brevity-penalty", "A short output gets no brevity penalty, so saying very little pays."
 )
 def _(precisions: list[float], reference_length: int, output_length: int) -> float:
     return math.prod(precisions) ** 0.25
+
+
+@bleu_from_parts.wrong(
+    "penalty-at-least-1", "Your brevity penalty is never below 1. It should never be above 1."
+)
+def _(precisions: list[float], reference_length: int, output_length: int) -> float:
+    if not output_length:
+        return 0.0
+    return max(1, math.exp(1 - reference_length / output_length)) * math.prod(precisions) ** 0.25
 
 
 @bleu_from_parts.wrong(

@@ -107,11 +107,16 @@ def test_nor_is_one_that_fits_one_part_only(with_slip):
     assert "number of classes" not in said and "ine 8," in said
 
 
+def test_a_penalty_that_is_written_is_not_called_missing(with_slip):
+    said = with_slip(BLEU, "min(1", "max(1")
+    assert "never below 1" in said and "no brevity penalty" not in said
+
+
 @pytest.mark.parametrize(
     ("source", "right", "wrong", "line", "words"),
     [
         (TABLE, "tn += 1", "tn = 1", 13, "the `=`"),
-        (BLEU, "min(1", "max(1", 6, "`max`"),
+        (BLEU, "(1 - reference", "(1 + reference", 6, "`+`"),
         (MCC, "** (1 / 2)", "** 1 / 2", 2, "the brackets"),
         (AUC, "    return wins /", "        return wins /", 13, "indented"),
         (TABLE, "elif g == target", "elif g is target", 10, "`is`"),
