@@ -14,7 +14,6 @@ from typing import Any
 from unittest.mock import patch
 
 from diagnosis import SOURCE, Answer, checked, first_line_named, read
-
 from nlpeval.checks.diagnosis import search, shapes
 from nlpeval.checks.diagnosis.inquiry import Inquiry
 from nlpeval.checks.keys.unit_files import SUFFIX, use_key

@@ -116,7 +116,7 @@ def test_a_penalty_that_is_written_is_not_called_missing(with_slip):
     ("source", "right", "wrong", "line", "words"),
     [
         (TABLE, "tn += 1", "tn = 1", 13, "the `=`"),
-        (BLEU, "(1 - reference", "(1 + reference", 6, "`+`"),
+        (SETS, "len(relevant) if", "sum(relevant) if", 4, "`sum`"),
         (MCC, "** (1 / 2)", "** 1 / 2", 2, "the brackets"),
         (AUC, "    return wins /", "        return wins /", 13, "indented"),
         (TABLE, "elif g == target", "elif g is target", 10, "`is`"),

@@ -10,7 +10,7 @@ import pytest
 
 from nlpeval.checks import diagnosis
 from nlpeval.checks.diagnosis import experiments
-from nlpeval.checks.diagnosis.search import examine, repairs
+from nlpeval.checks.diagnosis.search import _TASKS, examine, repairs
 from nlpeval.checks.diagnosis.search.refusal import outside_refused
 from nlpeval.checks.diagnosis.search.replica import Replica
 from nlpeval.checks.explained import judge
@@ -121,14 +121,14 @@ def f1(precision, recall):
 
 def test_the_same_answer_takes_the_same_steps_and_is_searched_once(notebook, monkeypatch):
     source = "def f1(precision, recall):\n    x = precision - 0.3\n    return x * x + recall / 7"
-    spent, search = [], repairs._repair
+    spent = []
 
-    def counted(one, effort):
-        found = search(one, effort)
-        spent.append(one.replica.meter.spent)
+    def counted(replica, *request):
+        found = repairs.repair(replica, *request)
+        spent.append(replica.meter.spent)
         return found
 
-    monkeypatch.setattr(repairs, "_repair", counted)
+    monkeypatch.setitem(_TASKS, "repair", counted)
     for _ in range(2):
         function = notebook("f1", source)["f1"]
         judge(key_for("f1"), function), judge(key_for("f1"), function, edge_cases=True)

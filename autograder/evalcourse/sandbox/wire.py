@@ -52,10 +52,9 @@ def _tagged(value: Any, refer: Callable[[Any], int]) -> Any:
     if kind in SCALARS:
         return value
 
-    if kind is list and SCALARS.issuperset(map(type, value)):
-        return value
-
-    def each(items: Any) -> list[Any]:
+    def each(items: Any) -> Any:
+        if type(items) in (list, tuple) and SCALARS.issuperset(map(type, items)):
+            return items
         return [item if type(item) in SCALARS else _tagged(item, refer) for item in items]
 
     if isinstance(value, list):
@@ -64,7 +63,7 @@ def _tagged(value: Any, refer: Callable[[Any], int]) -> Any:
         if hasattr(kind, "_fields"):
             return {"namedtuple": [list(kind._fields), each(value)]}
         return {"tuple": each(value)}
-    if isinstance(value, Mapping):
+    if kind is dict or isinstance(value, Mapping):
         pairs = [each(pair) for pair in value.items()]
         if isinstance(value, defaultdict) and value.default_factory in (int, float):
             return {"defaultdict": [value.default_factory(), pairs]}

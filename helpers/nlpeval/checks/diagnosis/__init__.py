@@ -64,7 +64,7 @@ def _by_hand(verdict: Verdict, key: Key, function: Any) -> Verdict:
 def _in_code(verdict: Verdict, key: Key, function: Any, edge_cases: bool) -> Verdict:
     wide = key.wide or key
     seen = {key.place_in_wide(place): got for place, got in verdict.outcomes.items()}
-    inquiry = Inquiry(wide, function, seen)
+    inquiry = Inquiry(key, function, seen)
     shown_cases: list[tuple[Outcome, str]] = []
     findings: list[Finding] = []
     for account in islice(inquiry.accounts(wide.part(edge_cases)), MOST_CASES_SHOWN):

@@ -33,10 +33,12 @@ class Account(NamedTuple):
 class Inquiry:
     """`seen` holds the outcomes of the real function. Cases are numbered as in `key.wide`."""
 
-    def __init__(self, key: Key, function: Any, seen: dict[int, Outcome]) -> None:
-        self.key, self.function = key, function
+    def __init__(self, visible: Key, function: Any, seen: dict[int, Outcome]) -> None:
+        self.key = key = visible.wide or visible
+        self.function = function
+        first = list(map(visible.place_in_wide, range(len(visible.cases))))
         pairs = zip_longest(key.part(False), key.part(True))
-        order = [*seen, *(n for pair in pairs for n in pair if n is not None and n not in seen)]
+        order = [*first, *(n for pair in pairs for n in pair if n is not None and n not in first)]
         state, runs = rehearsed(function, [key.cases[number] for number in order])
         self.runs = dict(zip(order, runs, strict=False))
         # A copy that acts otherwise, because it was refused a file, say, shows nothing of this one.

@@ -17,6 +17,7 @@ from nlpeval.checks.diagnosis.search.replica import CannotCopy, Replica
 _ON_LINES = origins.call_lines, origins.crash_lines, origins.entry_lines, origins.result_lines
 _ALL = *_ON_LINES, origins.leftover_raise, pitfalls, rehearsal, repair
 _TASKS: dict[str, Any] = {task.__name__: task for task in _ALL}
+_last: dict[str, tuple[Any, Any]] = {}  # an exercise's two checks mostly ask the same questions
 
 
 @singledispatch
@@ -25,6 +26,11 @@ def examine(function: Any, task: str, *data: Any) -> Any:
     with warnings.catch_warnings(), outside_refused():
         warnings.simplefilter("ignore")
         try:
-            return _TASKS[task](Replica(function), *data)
+            replica = Replica(function)
+            asked = replica.fingerprint(), repr(data)
+            if task not in _last or _last[task][0] != asked:
+                replica.load()
+                _last[task] = asked, _TASKS[task](replica, *data)
+            return _last[task][1]
         except (CannotCopy, RecursionError):
             return []

@@ -35,7 +35,6 @@ STEPS_A_TRY = 30  # what copying the arguments and comparing the result are wort
 MOST_LINES_A_TRY = 6000
 _CHOICE, _MILESTONE = "_choice_", "_milestone_"
 _REPLACED = {"number", "list", "set"}  # the kinds of value that a milestone can be
-_answered: dict[Any, list[Repair]] = {}
 
 
 class _OutOfSteps(Exception):
@@ -229,8 +228,11 @@ def _told(replica: Replica, found: list[Edit], thorough: bool) -> list[Repair]:
     return [Repair(pointer, [*edit.mended])] if thorough or change is Change.SLIP else []
 
 
-def _repair(search: Search, thorough: bool) -> list[Repair]:
+def repair(replica: Replica, needed: list[Any], spare: list[Any], thorough: bool) -> list[Repair]:
     """Unless `thorough`, only a slip matters. Few answers have one, so that is tried first."""
+    if not replica.trees:
+        return []
+    search = Search(replica, *([Case(*each) for each in part] for part in (needed, spare)))
     if not thorough:
         search.run(search.one_slip, STEPS // 8)
     if thorough or search.found:
@@ -243,15 +245,5 @@ def _repair(search: Search, thorough: bool) -> list[Repair]:
         inside = [e for e in loose if all(e.lines[0] in value.lines for value in search.found)]
         search.found = inside or search.found
     # Unedited and last, so that a library's settings end as the student's own code sets them.
-    search.replica.call(search.needed[0].arguments)
-    return _told(search.replica, search.found, thorough) if search.found else []
-
-
-def repair(replica: Replica, needed: list[Any], spare: list[Any], thorough: bool) -> list[Repair]:
-    """The best repair, if there is any."""
-    asked = replica.fingerprint(), repr((needed, spare, thorough))
-    if replica.trees and asked not in _answered:  # an exercise's two checks ask the same question
-        _answered.clear()
-        musts, others = ([Case(*each) for each in part] for part in (needed, spare))
-        _answered[asked] = _repair(Search(replica, musts, others), thorough)
-    return _answered.get(asked, [])
+    replica.call(search.needed[0].arguments)
+    return _told(replica, search.found, thorough) if search.found else []

@@ -99,7 +99,6 @@ class Replica:
         self._copies: dict[int, FunctionType] = {}
         self.function = self._copy(function)
         self.error: BaseException | None = None  # of the last call
-        self.load()
 
     def _copy(self, value: Any) -> Any:
         if type(value) is FunctionType and value.__globals__ is self.original.__globals__:
