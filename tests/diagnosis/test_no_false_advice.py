@@ -56,7 +56,7 @@ def test_the_true_cause_is_told_and_no_other(told, monkeypatch, cause, true, fal
     if cause.startswith("Appends"):
         monkeypatch.setattr("nlpeval.checks.judging.verdicts.PATIENCE", 0.05)
     said = told(slip(cause)["exercise"], slip(cause)["source"])
-    assert true in said and false not in said
+    assert true in said and false not in said and "A loop never ends" not in said
 
 
 def test_a_plot_with_the_right_data_is_not_shown_twice(told):
@@ -140,4 +140,4 @@ def test_a_preview_shows_a_figure_that_was_drawn_but_not_returned(monkeypatch, c
 )
 def test_a_failure_is_told_from_what_the_code_met(told, body, true, false):
     said = told("accuracy", f"def accuracy(gold, predicted):\n    {body}").partition("(edge")[0]
-    assert true in said and false not in said
+    assert true in said and false not in said and "A loop never ends" not in said

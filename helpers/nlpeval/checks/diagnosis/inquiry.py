@@ -34,9 +34,11 @@ class Inquiry:
     """`seen` holds the outcomes of the real function. Cases are numbered as in `key.wide`."""
 
     def __init__(self, visible: Key, function: Any, seen: dict[int, Outcome]) -> None:
-        self.key = key = visible.wide or visible
-        self.function = function
-        first = list(map(visible.place_in_wide, range(len(visible.cases))))
+        key = visible.wide or visible
+        self.key, self.function = key, function
+        # With one order, both checks share a rehearsal. But that ends at an endless case.
+        endless = any(got.error == ENDLESS for got in seen.values())
+        first = [*(seen if endless else map(visible.place_in_wide, range(len(visible.cases))))]
         pairs = zip_longest(key.part(False), key.part(True))
         order = [*first, *(n for pair in pairs for n in pair if n is not None and n not in first)]
         state, runs = rehearsed(function, [key.cases[number] for number in order])
