@@ -25,12 +25,11 @@ quick: setup
 tools: setup
 	.venv/bin/python scripts/fetch_test_tools.py
 
-# Three workers keep two cores busy, as tests often wait for a browser or a kernel.
 test: setup
-	.venv/bin/python -m pytest -n 3 --dist loadgroup -m "not exhaustive"
+	.venv/bin/python -m pytest -n 2 --dist loadgroup -m "not exhaustive"
 
 test-all: setup
-	.venv/bin/python -m pytest -n 3 --dist loadgroup
+	.venv/bin/python -m pytest -n 2 --dist loadgroup
 
 lint: setup
 	.venv/bin/ruff check .

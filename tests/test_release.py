@@ -33,6 +33,7 @@ def test_release_and_keys_are_fresh():
 
 
 @pytest.mark.slow
+@pytest.mark.sampled
 @pytest.mark.parametrize("unit", UNITS)
 def test_verify_proves_the_unit(unit, capsys):
     with chdir(ROOT):
