@@ -62,9 +62,9 @@ def _by_hand(verdict: Verdict, key: Key, function: Any) -> Verdict:
 
 
 def _in_code(verdict: Verdict, key: Key, function: Any, edge_cases: bool) -> Verdict:
-    wide = key.wide or key
     seen = {key.place_in_wide(place): got for place, got in verdict.outcomes.items()}
     inquiry = Inquiry(key, function, seen)
+    wide = inquiry.key
     shown_cases: list[tuple[Outcome, str]] = []
     findings: list[Finding] = []
     for account in islice(inquiry.accounts(wide.part(edge_cases)), MOST_CASES_SHOWN):
