@@ -1,6 +1,7 @@
 """The wheel, away from the checkout."""
 
 import csv
+import json
 import subprocess
 import zipfile
 
@@ -58,3 +59,9 @@ def test_student_code_cannot_read_the_masters_in_the_package(python, scratch):
     (held,) = [line for line in said.splitlines() if "the grader does not give" in line]
     assert "reader" in held and "other" in held
     assert scratch.total("reader") == scratch.total("other") == 15
+
+
+def test_the_wheel_turns_on_the_formgrader_extension(python):
+    (path,) = python.parents[1].glob("**/*.data/data/etc/jupyter/jupyter_server_config.d/*")
+    extensions = json.loads(path.read_bytes())["ServerApp"]["jpserver_extensions"]
+    assert extensions == {"evalcourse.formgrader": True}

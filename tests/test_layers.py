@@ -11,7 +11,7 @@ import nlpeval
 
 # The lowest first. Parts on one line do not import each other.
 LAYERS = """
-errors moved start_up
+errors moved start_up formgrader
 display files authors_code
 course sandbox catalogue
 grading questions

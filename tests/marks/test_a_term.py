@@ -50,9 +50,37 @@ class Formgrader:
             self.page.screenshot(path=f"{folder}/{name}.png", full_page=True)
 
 
-def test_show_explains_every_step(tmp_path, capsys):
+@pytest.fixture
+def course(tmp_path):
+    """Its server collects no garbage, which would hide a kept copy of a mark most of the time."""
     course = make_tiny(tmp_path / "course")
+    with open(course.root / "nbgrader_config.py", "a") as config:
+        config.write('\nimport gc, sys\nif "jupyterlab" in sys.orig_argv:\n    gc.disable()\n')
+    return course
 
+
+def test_formgrader_reads_and_writes_the_gradebook_as_a_command_left_it(course):
+    course.collect(ann=course.work())
+    course.grade()
+    course.mark("ann", 2)
+    with chromium() as page, jupyterlab(page, course.root) as lab:
+        lab.visit("lab")
+        formgrader = Formgrader(lab, course)
+        formgrader.open("ann")
+        course.adjust("half-main", "ann", 0.5)
+        formgrader.open("ann")
+        assert page.locator("#half-main").input_value() == "0.5"
+
+        course.adjust("written", "ann", 1)
+        formgrader.click("written", "Full credit")  # the mark that formgrader last read
+        assert course.outcome("ann").startswith("held: the gradebook went back to an earlier mark")
+        course.grade()
+        formgrader.open("ann")
+        formgrader.click("written", "Full credit")
+        assert course.outcome("ann") == 4.5
+
+
+def test_show_explains_every_step(course, tmp_path, capsys):
     def said(*command):
         capsys.readouterr()
         course.run(*command)
