@@ -142,7 +142,7 @@ def choose_from_crossing_curves(rng: Random) -> Variant:
     return choice(
         f"""
         The plot shows the ROC curves of three systems that flag {target} {items}. The test set has
-        {others // 4} {items} that are {target} and {others} that are not. You may set any
+        {others // 5} {items} that are {target} and {others} that are not. You may set any
         threshold, but may raise at most {allowed} false alarms on this test set.
 
         Which system can then find the most {target} {items}?

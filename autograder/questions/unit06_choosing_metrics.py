@@ -64,7 +64,7 @@ def cheapest_policy(rng: Random) -> Variant:
     return choice(
         f"""
         Of {total} {items}, {targets} are {target}. Flagging one that is not {target} costs
-        £{alarm}, and failing to flag one that is costs £{miss}. Nothing else has a cost. Two
+        £{alarm}, and missing one that is {target} costs £{miss}. Nothing else has a cost. Two
         systems were tried on them.
 
         {table(["system", "false positives", "false negatives"], *rows)}
@@ -223,7 +223,7 @@ def mcc_from_a_table(rng: Random) -> Variant:
 
 @judgement(objective=3, section="One resample at a time", points=2, minutes=1.5)
 def width_of_the_next_interval(rng: Random) -> Variant:
-    accuracy = rng.randint(72, 86) / 100
+    accuracy = rng.randint(78, 80) / 100  # the widths below hold only for these
     size, width = rng.choice([(400, 0.08), (1600, 0.04), (176, 0.12), (64, 0.2)])
     resamples, more_resamples = rng.choice([1000, 2000]), rng.choice([4, 16])
     more_items = rng.choice([0.25, 1, 4, 16])

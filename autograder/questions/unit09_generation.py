@@ -113,8 +113,8 @@ def compare_two_perplexities(rng: Random) -> Variant:
     fair = "Lower is better, provided that the test text and the tokens are the same."
     return choice(
         f"""
-        Two language models are tested. Neither has seen its test text. If the table describes their
-        test texts or their tokens in the same words, those are identical.
+        Two language models are tested. Neither has seen its test text. Where a row of the table
+        says the same for both, they are identical in that respect.
 
         {results}
 

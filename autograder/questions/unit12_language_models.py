@@ -110,11 +110,12 @@ def a_change_of_rule(rng: Random) -> Variant:
         if new[1] > old[1]
         else f"A stricter rule finds no label in {gained} of the replies that had one"
     )
+    how_many = {0: "none", gained: "all"}.get(more_right, more_right)
     return choice(
         f"""
         Of a model's 200 replies, an extraction rule finds {old[0]} right, {old[1] - old[0]} wrong
-        and {200 - old[1]} unparseable. {event}. Of those {gained} labels, {more_right or "none"}
-        are right. The other replies are read as before.
+        and {200 - old[1]} unparseable. {event}. Of those {gained} labels, {how_many} are
+        right. The other replies are read as before.
 
         One report scores all the replies, and counts the unparseable as wrong. Another scores only
         the parsed ones. What does the new rule do?

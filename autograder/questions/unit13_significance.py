@@ -499,7 +499,7 @@ def review_the_claim(rng: Random) -> Variant:
     tries = rng.randrange(20, 61, 10)
     # Each objection's lines: how one begins, and how it ends when it is sound and when it is not.
     wordings = {
-        "The two were not tested in the same way": [
+        "Their test items or scoring rules differed": [
             (
                 "The data were split at random",
                 f"once, and each method was scored on the {size} test items.",

@@ -242,7 +242,9 @@ def point_at_a_threshold(p):
 
 
 def choose_from_crossing_curves(p):
-    _, others, allowed = p.numbers
+    targets, others, allowed = p.numbers
+    found = np.array([curve[1::2] for curve in p.plotted().values()]) * targets
+    assert np.allclose(found, found.round(), atol=0.1), "no recall needs half an item"
     return best({n: np.interp(allowed / others, c[::2], c[1::2]) for n, c in p.plotted().items()})
 
 
@@ -323,7 +325,7 @@ def width_of_the_next_interval(p):
         scores = np.random.default_rng(0).binomial(items, accuracy, 4000) / items
         return np.ptp(np.percentile(scores, [2.5, 97.5]))
 
-    assert 0.75 < stated / width(size) < 1.35
+    assert stated == round(2 * 1.96 * np.sqrt(accuracy * (1 - accuracy) / size), 2)
     return best({each: -abs(np.log(float(each) / width(new_size))) for each in p.choices})
 
 

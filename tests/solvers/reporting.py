@@ -70,7 +70,8 @@ def apply_the_extraction_rule(p):
 def a_change_of_rule(p):
     total, right, wrong, lost, moved = p.numbers[:5]
     assert total == right + wrong + lost
-    moved_right, sign = 0 if "none are" in p else p.numbers[6], 1 if "kinder" in p else -1
+    moved_right = 0 if "none are" in p else moved if "all are" in p else p.numbers[6]
+    sign = 1 if "kinder" in p else -1
     new = right + sign * moved_right, wrong + sign * (moved - moved_right)
     return moves(*((a / total, a / (a + b)) for a, b in [(right, wrong), new]))
 
@@ -185,7 +186,7 @@ def items_for_another_lead(p):
 
 def review_the_claim(p):
     signs = {
-        "for each method|left out of|strict score": "same way",
+        "for each method|left out of|strict score": "rules differed",
         "the best for|default settings": "more chances",
         "differ most|smallest p-value": "picked",
         "give the final score|final score was highest": "tuning",
