@@ -93,6 +93,7 @@ def test_show_gives_what_was_typed_and_the_key(course, capsys):
     said = capsys.readouterr().out
     assert "14 of 16" in said and "That is what it misses." in said
     assert f"{wrong_answer(question)} was written; key B has {question.key}." in said
+    assert "The check said" not in said
 
 
 def test_an_unfair_question_is_credited_and_the_report_still_shows_it_was_hard(course):

@@ -25,10 +25,11 @@ from evalcourse.marks.standing import HELD, Standing, Status
 GRADER = "the grader"
 
 
-def _check_in_words(check: Check) -> str:
+def _check_in_words(check: Check, slot: Slot) -> str:
     """Tables do not fit a line. The feedback page has them."""
     evidence = "" if "\n" in check.message and check.advice else check.message
-    return one_line(f"The check said: {evidence} {check.advice}")
+    speaker = "The check said:" if slot.is_test else ""  # an exam has no checks
+    return one_line(f"{speaker} {evidence} {check.advice}")
 
 
 def _author(event: Decision | Credited) -> str:
@@ -109,7 +110,7 @@ class _Explanation:
         assert standing.entry and standing.ruling
         mark, ground = standing.entry.marks[cell], standing.ruling.grounds.get(cell)
         check = standing.record.checks.get(cell)
-        why = [_check_in_words(check)] if check else []
+        why = [_check_in_words(check, slot)] if check else []
         if not check and slot.is_test and (mark.auto or 0) < (slot.points or 0):
             why = ["The hidden test did not pass."]
         elif mark.auto == 0 and not slot.is_test and not check:
