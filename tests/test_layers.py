@@ -11,7 +11,7 @@ import nlpeval
 
 # The lowest first. Parts on one line do not import each other.
 LAYERS = """
-errors moved start_up formgrader
+errors moved start_up
 display files authors_code
 course sandbox catalogue
 grading questions
@@ -22,7 +22,7 @@ written_answers
 pages
 practice quizzes exams
 lectures
-simulation plugins retired
+simulation plugins formgrader retired
 commands
 cli
 __main__

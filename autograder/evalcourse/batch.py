@@ -76,6 +76,7 @@ class _Writer:
             record.notebook = sha256(result.notebook.encode()).hexdigest()
             self._write_files(student, result.notebook)
             self.book.save(student, result)
+            record.scores = result.scores
         elif old:  # the gradebook still has the marks that these describe
             record.holds, record.answers, record.points = old.holds, old.answers, old.points
             record.notebook = old.notebook
@@ -124,7 +125,7 @@ def grade_unit(
             record = old[student]
             return (
                 record is not None
-                and freshness.is_current(student, record)
+                and freshness.is_current(student, record, book.entries.get(student))
                 and (record.timed_out_at is None or record.timed_out_at >= timeout)
                 and not record.failure
                 and student in book.entries

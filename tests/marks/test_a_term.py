@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -59,7 +60,7 @@ def course(tmp_path):
     return course
 
 
-def test_formgrader_reads_and_writes_the_gradebook_as_a_command_left_it(course):
+def test_formgrader_keeps_in_step_with_commands_and_backups(course):
     course.collect(ann=course.work())
     course.grade()
     course.mark("ann", 2)
@@ -78,6 +79,25 @@ def test_formgrader_reads_and_writes_the_gradebook_as_a_command_left_it(course):
         formgrader.open("ann")
         formgrader.click("written", "Full credit")
         assert course.outcome("ann") == 4.5
+
+        course.grade()
+        gradebook = course.root / "gradebook.db"
+        backup = shutil.copy(gradebook, course.root / "backup.db")
+        formgrader.type("written", "1.5")
+        formgrader.open("ann")
+        os.replace(backup, gradebook)  # no command has run since that mark was typed
+        assert "from a backup" in course.outcome("ann")
+        course.grade()
+        formgrader.open("ann")
+        formgrader.click("written", "Resolve")
+        assert course.outcome("ann") == 4
+
+        formgrader.type("written", "0.5")
+        formgrader.open("ann")
+        gradebook.unlink()
+        course.grade()
+        formgrader.open("ann")
+        assert page.locator("#written").input_value() == "0.5"
 
 
 def test_show_explains_every_step(course, tmp_path, capsys):
@@ -141,14 +161,15 @@ def test_show_explains_every_step(course, tmp_path, capsys):
     history = said("show", TINY, "bo").partition("history")[2]
     steps = [
         r"the grader \| graded the work \| 3 of 6 so far",
-        r"formgrader \| written comment: Say why.",
         r"formgrader \| written set to 1.5 \| 4.5 of 6",
+        r"formgrader \| written comment: Say why.",
         r"export \| 4.5 of 6 to exported.csv",
         r"with adjust \| half-edge set to 0.5: The question allows rounding. \| 5 of 6",
-        r"the work or the master changed \| 5 of 6, out of date",
+        r"the work, master or gradebook changed \| 5 of 6, out of date",
         r"the grader \| graded the same work again: half-edge 0 -> 1 \| 5 of 6, held",
         r"formgrader \| half-edge set to 1 \| 5.5 of 6",
         r"for everyone \| twice-main full marks: Doubling was not taught.",
+        r"the work, master or gradebook changed \| 5.5 of 6, out of date",
         r"the grader \| graded a new submission: the same automatic marks \| 5.5 of 6, held",
         r"formgrader \| written comment: Much clearer.",
         r"formgrader \| written set to 1.5 \| 5.5 of 6",

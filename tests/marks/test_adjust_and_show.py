@@ -198,17 +198,6 @@ def test_an_exception_is_for_its_own_cell_and_for_the_credit_that_was_in_view(co
     assert course.outcome("bo") == 4
 
 
-@pytest.mark.parametrize("whom", ["bo", "everyone"])
-def test_a_gradebook_from_a_backup_erases_no_decision_in_silence(course, whom):
-    course.exported()
-    backup = (course.root / "gradebook.db").read_bytes()
-    course.adjust("half-edge", whom, "full")
-    (course.root / "gradebook.db").write_bytes(backup)
-    assert course.grade() == 1 and "from a backup" in course.outcome("bo")
-    course.mark("bo", course.scores("bo")["half-edge"], cell="half-edge")  # Resolve
-    assert course.outcome("bo") == 6
-
-
 def test_extra_credit_outlasts_an_adjustment_and_keeps_its_giver(course, capsys):
     with course.course.gradebook() as book:
         book.find_grade("half-main", TINY, TINY, "bo").extra_credit = 1

@@ -135,7 +135,8 @@ class _Explanation:
             if told := _who_and_what(event, self.ledger):
                 rows.append([self.when(event), told[0], one_line(told[1]), ""])
             elif isinstance(event, Scored):
-                if not rows or rows[-1][3] or rows[-1][1] == "export":
+                stale = event.status == Status.STALE and last and last.status != Status.STALE
+                if not rows or rows[-1][3] or rows[-1][1] == "export" or stale:
                     rows.append([self.when(event), "", _why_the_score_moved(last, event), ""])
                 rows[-1][3], last = _score_in_words(event), event
         return rows
@@ -156,7 +157,7 @@ class _Explanation:
 
 def _why_the_score_moved(before: Scored | None, after: Scored) -> str:
     if after.status == Status.STALE:
-        return "the work or the master changed"
+        return "the work, master or gradebook changed"
     if after.held:
         return f"held: {'; '.join(after.held)}"
     if before and before.penalty != after.penalty:

@@ -5,6 +5,7 @@ from pathlib import Path
 from evalcourse.course.blueprint import Blueprint
 from evalcourse.course.digests import BY_CONTENT, master_digest
 from evalcourse.course.folder import Course
+from evalcourse.marks.gradebook import Entry
 from evalcourse.marks.records import Record, submission_digest
 from nlpeval.checks.keys.unit_files import SUFFIX
 from nlpeval.notebook.cells import Cell, grade_id, grading_data, is_answer, text_of
@@ -12,6 +13,12 @@ from nlpeval.notebook.reading import stored_cells
 
 CHANGED = "new or changed since the last `evalcourse grade`"
 MASTER_CHANGED = "the master has changed since the last `evalcourse grade`"
+RESTORED = "the gradebook has older automatic marks, as from a backup; run `evalcourse grade`"
+
+
+def _has_other_marks(entry: Entry | None, record: Record) -> bool:
+    marks = entry.marks.items() if entry else []
+    return any(mark.auto != record.scores.get(cell, mark.auto) for cell, mark in marks)
 
 
 def _cells_in(path: Path) -> list[Cell]:
@@ -35,21 +42,26 @@ class Freshness:
     def notebook(self, step: str, student: str) -> Path:
         return self.course.notebook(step, self.blueprint, student)
 
-    def is_current(self, student: str, record: Record | None) -> bool:
+    def is_current(self, student: str, record: Record | None, entry: Entry | None) -> bool:
         submitted, graded = (self.notebook(step, student) for step in ("submitted", "autograded"))
         if not record:  # plain nbgrader graded it, or autograded/ has been deleted
             same_answers = _answers(_cells_in(graded)) <= _answers(_cells_in(submitted))
             return same_answers and self._was_graded_with_this_master(graded)
         if record.submission != submission_digest(submitted.parent) or not record.master:
             return False
+        if _has_other_marks(entry, record):
+            return False
         if record.master.startswith(BY_CONTENT):
             return record.master == self.master
         return bool(record.failure) or self._was_graded_with_this_master(graded)
 
-    def why_stale(self, student: str, record: Record | None) -> str:
+    def why_stale(self, student: str, record: Record | None, entry: Entry | None) -> str:
         folder = self.notebook("submitted", student).parent
-        same_work = record and record.master and record.submission == submission_digest(folder)
-        return MASTER_CHANGED if same_work and record and record.master != self.master else CHANGED
+        if not (record and record.master and record.submission == submission_digest(folder)):
+            return CHANGED
+        if record.master != self.master:
+            return MASTER_CHANGED
+        return RESTORED if _has_other_marks(entry, record) else CHANGED
 
     def _was_graded_with_this_master(self, graded: Path) -> bool:
         """For a record with no digest of the master: compare the copies in autograded/."""

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
+import sqlalchemy as sql
 from nbgrader import api
 from nbgrader.api import Comment, Grade, Student, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import bindparam, insert, select, update
@@ -18,6 +19,13 @@ from evalcourse.course.blueprint import Blueprint, Slot
 from evalcourse.grading.result import Result
 
 FEW = 500  # submissions that a query may name; a database takes only so many parameters
+# Our one table. It is inside the gradebook so that a backup brings its own revisions back.
+REVISIONS = sql.Table(
+    "evalcourse_revision",
+    sql.MetaData(),
+    sql.Column("notebook_id", sql.String(32), primary_key=True),
+    sql.Column("revision", sql.Integer, nullable=False),
+)
 
 
 def inert_name(name: str) -> str:
@@ -61,6 +69,7 @@ class Entry:
     penalty: float | None = None
     marks: dict[str, Mark] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
+    revision: int = 0  # how much of the student's history it has been brought up to
 
     @property
     def total(self) -> float:
@@ -107,6 +116,7 @@ class UnitBook:
             self.read_marks(self.entries)
         self._inserts: dict[Any, list[dict[str, Any]]] = defaultdict(list)
         self._updates: dict[tuple[Any, ...], list[dict[str, Any]]] = defaultdict(list)
+        self._revisions: list[dict[str, Any]] = []
 
     def _read_entries(self) -> dict[str, Entry]:
         outer, inner = SubmittedAssignment, SubmittedNotebook
@@ -125,8 +135,10 @@ class UnitBook:
             self.entries[s].notebook_id: self.entries[s] for s in students if s in self.entries
         }
 
-        def rows(model: Any, cell: str, *columns: Any) -> Iterator[tuple[Entry, Any]]:
-            query = select(model.notebook_id, *columns).where(model.cell_id == cell)
+        def rows(model: Any, cell: str | None, *columns: Any) -> Iterator[tuple[Entry, Any]]:
+            query = select(model.notebook_id, *columns)
+            if cell:
+                query = query.where(model.cell_id == cell)
             if len(by_id) < FEW:
                 query = query.where(model.notebook_id.in_(by_id))
             return ((by_id[own], rest) for own, *rest in self.db.execute(query) if own in by_id)
@@ -139,6 +151,9 @@ class UnitBook:
             for entry, (comment,) in rows(Comment, cell, Comment.manual_comment):
                 if comment:
                     entry.comments[name] = comment
+        if sql.inspect(self.db.connection()).has_table(REVISIONS.name):
+            for entry, (revision,) in rows(REVISIONS.c, None, REVISIONS.c.revision):
+                entry.revision = revision
 
     def _insert(self, model: Any, **row: Any) -> str:
         self._inserts[model].append(row := {"id": api.new_uuid()} | row)
@@ -199,6 +214,8 @@ class UnitBook:
             if (comment := wanted.comments.get(name)) != present.comments.get(name):
                 where = {"cell_id": cell, "notebook_id": wanted.notebook_id}
                 self._update(Comment, where, manual_comment=comment)
+        if wanted.revision != present.revision:
+            self._revisions.append({"notebook_id": wanted.notebook_id, "revision": wanted.revision})
 
     def flag(self, student: str, flagged: bool) -> None:
         self._update(SubmittedNotebook, {"id": self.entries[student].notebook_id}, flagged=flagged)
@@ -220,4 +237,10 @@ class UnitBook:
             conditions = [table.c[column] == bindparam(f"where_{column}") for column in where]
             self.db.execute(update(table).where(*conditions), rows)
         self._updates.clear()
+        if self._revisions:
+            REVISIONS.create(self.db.connection(), checkfirst=True)
+            earlier = REVISIONS.delete().where(REVISIONS.c.notebook_id == bindparam("notebook_id"))
+            self.db.execute(earlier, self._revisions)
+            self.db.execute(insert(REVISIONS), self._revisions)
+            self._revisions.clear()
         self.db.commit()

@@ -125,6 +125,7 @@ class Seen(Event):
     marks: dict[str, list[float | None]] = field(default_factory=dict)  # mark and extra credit
     waiting: list[str] = field(default_factory=list)
     comments: dict[str, str] = field(default_factory=dict)  # digests
+    revision: int = 0  # a gradebook that later has a lower one came from a backup
 
 
 AnEvent = TypeVar("AnEvent", bound=Event)

@@ -41,28 +41,26 @@ def _start_history(ledger: Ledger, entry: Entry, record: Record | None) -> None:
     ledger.add(seen_in(entry))
 
 
-def _was_seen_before(ledger: Ledger, cell: str, now: Seen) -> bool:
-    states = (each for each in ledger.events if isinstance(each, Seen))
-    return any(each.marks.get(cell) == now.marks.get(cell) for each in states)
-
-
 def _take_in_formgrader(ledger: Ledger, entry: Entry, ruling: Ruling, by_our_grader: bool) -> None:
     """A value is a person's if it differs from both the last one seen and the history's own.
 
-    Plain nbgrader clears every hold as it grades, so there only a changed mark is a decision.
+    Plain nbgrader clears every hold as it grades, and a backup lacks the later ones. So after
+    either, only a changed mark is a decision.
     """
     seen, now = ledger.last(Seen), seen_in(entry)
     if not seen or seen.entry != entry.notebook_id:
         seen = Seen(entry=entry.notebook_id)
-    wanted = seen_in(ruling.entry)
+    wanted, restored = seen_in(ruling.entry), now.revision < seen.revision
+    past = [each for each in ledger.events if isinstance(each, Seen)]
     for cell in seen.comments.keys() | now.comments.keys():
-        text = entry.comments.get(cell, "")
-        if comment_digest(text) not in (seen.comments.get(cell, ""), wanted.comments.get(cell, "")):
+        text, known = entry.comments.get(cell, ""), [wanted, *(past if restored else [seen])]
+        if all(comment_digest(text) != each.comments.get(cell, "") for each in known):
             ledger.decide(Commented(cell=cell, source=Source.FORMGRADER, text=text))
             ruling.outdated_comments.pop(cell, None)
     for cell, mark in entry.marks.items():
         typed = now.marks.get(cell) not in (seen.marks.get(cell), wanted.marks.get(cell))
         cleared = cell in seen.waiting and cell in wanted.waiting and not mark.waiting
+        cleared = cleared and not restored
         if not (typed or (cleared and by_our_grader)):
             continue
         decision = Marked(cell=cell, source=Source.FORMGRADER, mark=mark.manual, extra=mark.extra)
@@ -71,14 +69,15 @@ def _take_in_formgrader(ledger: Ledger, entry: Entry, ruling: Ruling, by_our_gra
         credited = isinstance(ground, Credited)
         decision.overrules_credit = not confirmed if credited else cell in ledger.overruled
         given_elsewhere = isinstance(ground, Credited) or (ground and ground.source in _ELSEWHERE)
-        if confirmed:  # the mark on the screen may be everyone's credit, and not their own
+        went_back = any(each.marks.get(cell) == now.marks.get(cell) for each in past)
+        if went_back and (restored or (given_elsewhere and not confirmed)):
+            # A backup, or a page that was left open. Only a person can say if it was meant.
+            kept, decision.vanished = ruling.entry.marks[cell], True
+            decision.mark, decision.extra = kept.manual, kept.extra
+            decision.reason = ground.reason if ground else ""
+        elif confirmed:  # the mark on the screen may be everyone's credit, and not their own
             earlier = ledger.marks.get(cell) or replace(decision, mark=None)
             decision.mark, decision.reason = earlier.mark, earlier.reason
-        elif ground and given_elsewhere and _was_seen_before(ledger, cell, now):
-            # A person undid it, or an older gradebook was put back. Only a person can say which.
-            kept = ruling.entry.marks[cell]
-            decision.mark, decision.extra, decision.reason = kept.manual, kept.extra, ground.reason
-            decision.vanished = True
         ledger.decide(decision)
         for commented, held in ruling.outdated_comments.items():
             if cleared and held == cell:  # the comment was on the screen, and was left there

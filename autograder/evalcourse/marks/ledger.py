@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evalcourse.marks import history
 from evalcourse.marks.gradebook import Entry
-from evalcourse.marks.history import Commented, Credited, Event, Graded, Marked, Seen
+from evalcourse.marks.history import Commented, Credited, Event, Exported, Graded, Marked, Seen
 
 
 def comment_digest(text: str) -> str:
@@ -20,6 +20,7 @@ def seen_in(entry: Entry) -> Seen:
         marks={cell: values for cell, values in typed.items() if values != [None, None]},
         waiting=sorted(cell for cell, mark in entry.marks.items() if mark.waiting),
         comments={cell: comment_digest(text) for cell, text in entry.comments.items()},
+        revision=entry.revision,
     )
 
 
@@ -64,6 +65,10 @@ class Ledger:
     def grading(self) -> Graded:
         """The one that the gradebook's automatic marks are from."""
         return self.gradings[max(self.gradings)]
+
+    @property
+    def revision(self) -> int:
+        return sum(not isinstance(each, Seen | Exported) for each in self.events)
 
     def decide(self, decision: history.Decision) -> None:
         """Add a decision about the work as it was last graded."""

@@ -60,6 +60,7 @@ class Record:
     holds: dict[str, str] = field(default_factory=dict)  # grade id -> why it was held
     answers: dict[str, str] = field(default_factory=dict)  # grade id -> a digest of its answer
     points: dict[str, float] = field(default_factory=dict)  # grade id -> what it was worth
+    scores: dict[str, float | None] = field(default_factory=dict)  # grade id -> its automatic mark
 
     @classmethod
     def read(cls, folder: Path) -> Self | None:

@@ -44,7 +44,8 @@ def save(course: Course, blueprint: Blueprint, everyone: list[Standing]) -> None
         book = UnitBook(gradebook, blueprint, marks=False)
         Lateness(course, blueprint, book).save_due_date()
         for each in everyone:
-            if each.ruling and each.stored:
+            if each.ledger and each.ruling and each.stored:
+                each.ruling.entry.revision = each.ledger.revision
                 book.mirror(each.ruling.entry, each.stored)
                 time = each.entry.timestamp if each.entry else OUT_OF_DATE
                 penalty = (each.entry or each.stored).penalty

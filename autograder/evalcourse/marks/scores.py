@@ -57,7 +57,7 @@ def standings(
         name = listed_name or origin.name or book.names.get(student, "")
         standing = Standing(student, name, Status.UNGRADED, record or Record(), late=origin.late)
         standing.match, standing.sender, standing.stored = match, accounts[student], entry
-        changed = student in handed_in and not freshness.is_current(student, record)
+        changed = student in handed_in and not freshness.is_current(student, record, entry)
         failed = record and record.failure and not changed
         has_every_cell = entry is not None and entry.marks.keys() == points.keys()
         current = has_every_cell and not (failed or changed)
@@ -71,7 +71,8 @@ def standings(
             standing.problems = [standing.record.failure + note]
         elif not (current and standing.ruling):
             standing.status = Status.STALE if entry else Status.UNGRADED
-            standing.problems, standing.needs_grading = [freshness.why_stale(student, record)], True
+            standing.problems = [freshness.why_stale(student, record, entry)]
+            standing.needs_grading = True
         else:
             entry = standing.entry = standing.ruling.to_show()
             standing.holds = standing.ruling.holds
