@@ -136,3 +136,19 @@ def test_outputs_agree_and_no_decision_is_lost(course, capsys, seed):
             submission = book.find_submission(TINY, student)
             in_formgrader = None if submission.needs_manual_grade else submission.score
         assert in_formgrader == pytest.approx(model.score(student))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_no_backup_of_the_gradebook_gives_a_wrong_score(course, tmp_path, seed):
+    random, model, backups = Random(seed), Model(), []
+    course.exported()
+    for step in [*random.choices([each for each in STEPS if each != "export"], k=10), "grade"]:
+        backups.append((course.root / "gradebook.db").read_bytes())
+        take(step, course, model, random)
+    for number, backup in enumerate(random.sample(backups, 3)):
+        restored = course.copy(tmp_path / str(number))
+        (restored.root / "gradebook.db").write_bytes(backup)
+        for _ in range(2):
+            for student, score in column(restored, [TINY], "student", "score").items():
+                assert score is None or score == pytest.approx(model.score(student))
+            restored.grade()
