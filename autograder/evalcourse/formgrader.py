@@ -7,44 +7,48 @@ when a marker gave the copy's value again. If the file was replaced, it would sa
 
 from contextlib import suppress
 from pathlib import Path
+from threading import Timer
 from typing import Any
 
-from filelock import Timeout
 from nbgrader.server_extensions.formgrader.apihandlers import CommentHandler, GradeHandler
 from nbgrader.server_extensions.formgrader.base import BaseHandler
 
+from evalcourse.course.folder import Course
+from evalcourse.course.master import blueprint_of
 from evalcourse.errors import CourseError
+from evalcourse.marks.saving import saved_standings
+
+PAUSE = 1.0  # seconds without a save, after which a student's marks go into the history
+_timers: dict[tuple[Path, str, str], Timer] = {}
 
 
 def _note_in_history(root: Path, unit: str, student: str) -> None:
-    """If a command is running, or the course has a fault, the next command does this."""
-    if not (root / "history" / unit).is_dir():  # it may be some other nbgrader course
-        return
-    from evalcourse.course.folder import Course  # here, so that Jupyter starts no slower
-    from evalcourse.course.master import blueprint_of
-    from evalcourse.marks.saving import saved_standings
-
-    with suppress(CourseError, Timeout):
+    with suppress(CourseError):  # the next command reports it, and notes the marks
         course = Course.at(root)
-        with course.lock().acquire(blocking=False):
+        with course.locked():
             saved_standings(course, blueprint_of(course, unit), [student])
 
 
+def _note_soon(root: Path, unit: str, student: str) -> None:
+    """In a thread: saves that queue up behind a busy server can be taken in the wrong order."""
+    if (root / "history" / unit).is_dir():  # or else it may be some other nbgrader course
+        key = root, unit, student
+        if key in _timers:
+            _timers[key].cancel()
+        _timers[key] = Timer(PAUSE, _note_in_history, key)
+        _timers[key].start()
+
+
 def _after_request(handler: Any) -> None:
-    gradebook, handler.settings["nbgrader_gradebook"] = handler.settings["nbgrader_gradebook"], None
-    if not gradebook:
+    if not (gradebook := handler.settings["nbgrader_gradebook"]):
         return
-    finders = {
-        GradeHandler: gradebook.find_grade_by_id,
-        CommentHandler: gradebook.find_comment_by_id,
-    }
-    with gradebook:
-        find = finders.get(type(handler))
-        if not (find and handler.request.method == "PUT" and handler.get_status() == 200):
-            return
-        submission = find(*handler.path_args).assignment
-        unit, student = submission.name, submission.student_id
-    _note_in_history(Path(handler.coursedir.root), unit, student)
+    with gradebook:  # this closes it, and its next use opens the file again
+        saved = handler.request.method == "PUT" and handler.get_status() == 200
+        if saved and isinstance(handler, GradeHandler | CommentHandler):
+            is_mark = isinstance(handler, GradeHandler)
+            find = gradebook.find_grade_by_id if is_mark else gradebook.find_comment_by_id
+            submission = find(*handler.path_args).assignment
+            _note_soon(Path(handler.coursedir.root), submission.name, submission.student_id)
 
 
 def _load_jupyter_server_extension(server: Any) -> None:

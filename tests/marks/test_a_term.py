@@ -3,11 +3,13 @@
 import os
 import re
 import shutil
+import time
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
-from jupyterlab import chromium, jupyterlab
+from jupyterlab import PATIENCE_MS, chromium, jupyterlab
 from tiny import FAIR_EDGE, ROUNDS_DOWN, TINY, Tiny, make_tiny
 
 pytestmark = pytest.mark.browser
@@ -20,14 +22,25 @@ class Formgrader:
         self.page.route(lambda url: not url.startswith(lab.address), lambda route: route.abort())
 
     def open(self, student):
+        self.student = student
         with self.course.course.gradebook() as book:
             submission = book.find_submission_notebook(TINY, TINY, student).id
         self.lab.visit(f"formgrader/submissions/{submission}/")
         expect(self.page.locator("#half-main")).to_have_attribute("placeholder", "2")
         self.page.wait_for_load_state("networkidle")
 
+    @contextmanager
     def saving(self):
-        return self.page.expect_response(lambda response: response.request.method == "PUT")
+        """Waits for the reply, and then for the history, to which only the server is adding."""
+        history = self.course.root / "history" / TINY / f"{self.student}.jsonl"
+        size, deadline = history.stat().st_size, time.monotonic() + PATIENCE_MS / 1000
+        with self.page.expect_response(lambda response: response.request.method == "PUT"):
+            yield
+        while history.stat().st_size == size:
+            assert time.monotonic() < deadline, "the save did not reach the history"
+            self.page.wait_for_timeout(100)
+        with self.course.course.locked():
+            pass
 
     def type(self, field, text):
         with self.saving():
@@ -84,7 +97,6 @@ def test_formgrader_keeps_in_step_with_commands_and_backups(course):
         gradebook = course.root / "gradebook.db"
         backup = shutil.copy(gradebook, course.root / "backup.db")
         formgrader.type("written", "1.5")
-        formgrader.open("ann")
         os.replace(backup, gradebook)  # no command has run since that mark was typed
         assert "from a backup" in course.outcome("ann")
         course.grade()
@@ -93,7 +105,6 @@ def test_formgrader_keeps_in_step_with_commands_and_backups(course):
         assert course.outcome("ann") == 4
 
         formgrader.type("written", "0.5")
-        formgrader.open("ann")
         gradebook.unlink()
         course.grade()
         formgrader.open("ann")

@@ -198,6 +198,33 @@ def test_an_exception_is_for_its_own_cell_and_for_the_credit_that_was_in_view(co
     assert course.outcome("bo") == 4
 
 
+def test_an_old_page_that_saves_extra_credit_does_not_undo_an_adjustment(course):
+    course.adjust("written", "bo", 0)
+    with course.course.gradebook() as book:
+        grade = book.find_grade("written", TINY, TINY, "bo")
+        grade.manual_score, grade.extra_credit = 2, 0.5
+        book.db.commit()
+    assert "went back to an earlier mark" in course.outcome("bo")
+
+
+def test_a_mark_that_is_typed_while_a_hold_is_being_lifted_stays(course, monkeypatch):
+    course.comment("bo", "half", "About the first answer.")
+    course.grade()
+    course.collect(bo=course.work(half=f"{ROUNDS_DOWN} + 0"))
+    course.grade()
+    course.comment("bo", "half", "About the second.")
+    commit = UnitBook.commit
+
+    def typed_first(book):
+        course.mark("bo", 1, cell="half-main")
+        commit(book)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(UnitBook, "commit", typed_first)
+        course.grade()
+    assert course.outcome("bo") == 4
+
+
 def test_extra_credit_outlasts_an_adjustment_and_keeps_its_giver(course, capsys):
     with course.course.gradebook() as book:
         book.find_grade("half-main", TINY, TINY, "bo").extra_credit = 1

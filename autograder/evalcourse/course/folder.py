@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import FileLock, Timeout
 from nbgrader import api, dbutil
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import URL, make_url
@@ -185,13 +185,10 @@ class Course:
     def gradebook(self) -> api.Gradebook:
         return api.Gradebook(self.layout.db_url, self.layout.course_id or "default_course")
 
-    def lock(self) -> BaseFileLock:
-        """One command at a time changes a course. The system frees the lock of a killed one."""
-        return FileLock(self.root / ".evalcourse.lock")
-
     @contextmanager
     def locked(self) -> Iterator[None]:
-        lock = self.lock()
+        """One command at a time changes a course. The system frees the lock of a killed one."""
+        lock = FileLock(self.root / ".evalcourse.lock")
         try:
             lock.acquire(blocking=False)
         except Timeout:

@@ -87,6 +87,13 @@ class Entry:
         return sum(mark.score or 0 for mark in marks)
 
 
+def _matches(column: sql.Column[Any]) -> sql.ColumnElement[bool]:
+    """A mark may be NULL, which equals nothing. Ids keep `=`, so that they use an index."""
+    value = bindparam(f"where_{column.name}", type_=column.type)
+    is_mark = isinstance(column.type, sql.Float)
+    return column.is_not_distinct_from(value) if is_mark else column == value
+
+
 class UnitBook:
     """Nothing is saved until `commit`, and then all of it is."""
 
@@ -159,7 +166,7 @@ class UnitBook:
         self._inserts[model].append(row := {"id": api.new_uuid()} | row)
         return str(row["id"])
 
-    def _update(self, model: Any, where: dict[str, str], **values: Any) -> None:
+    def _update(self, model: Any, where: dict[str, Any], **values: Any) -> None:
         parameters = values | {f"where_{column}": value for column, value in where.items()}
         self._updates[model, tuple(where), tuple(values)].append(parameters)
 
@@ -204,12 +211,13 @@ class UnitBook:
             put(Comment, cell, auto_comment="No response." if name in result.blank else None)
 
     def mirror(self, wanted: Entry, present: Entry) -> None:
-        """Write only what differs, so that a marker who is typing meanwhile loses nothing."""
+        """Write only over a mark that is still as it was read: a marker may be typing meanwhile."""
         for name, mark in wanted.marks.items():
-            if mark != present.marks[name]:
+            if mark != (old := present.marks[name]):
                 where = {"cell_id": self.graded[name], "notebook_id": wanted.notebook_id}
+                as_read = {"manual_score": old.manual, "extra_credit": old.extra}
                 typed = {"manual_score": mark.manual, "extra_credit": mark.extra}
-                self._update(Grade, where, **typed, needs_manual_grade=mark.waiting)
+                self._update(Grade, where | as_read, **typed, needs_manual_grade=mark.waiting)
         for name, cell in self.commented.items():
             if (comment := wanted.comments.get(name)) != present.comments.get(name):
                 where = {"cell_id": cell, "notebook_id": wanted.notebook_id}
@@ -234,7 +242,7 @@ class UnitBook:
                 self.db.execute(insert(model.__table__), rows)
         for (model, where, _), rows in self._updates.items():
             table = model.__table__
-            conditions = [table.c[column] == bindparam(f"where_{column}") for column in where]
+            conditions = [_matches(table.c[column]) for column in where]
             self.db.execute(update(table).where(*conditions), rows)
         self._updates.clear()
         if self._revisions:

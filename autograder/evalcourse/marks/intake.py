@@ -69,7 +69,7 @@ def _take_in_formgrader(ledger: Ledger, entry: Entry, ruling: Ruling, by_our_gra
         credited = isinstance(ground, Credited)
         decision.overrules_credit = not confirmed if credited else cell in ledger.overruled
         given_elsewhere = isinstance(ground, Credited) or (ground and ground.source in _ELSEWHERE)
-        went_back = any(each.marks.get(cell) == now.marks.get(cell) for each in past)
+        went_back = any(each.marks.get(cell, [None])[0] == mark.manual for each in past)
         if went_back and (restored or (given_elsewhere and not confirmed)):
             # A backup, or a page that was left open. Only a person can say if it was meant.
             kept, decision.vanished = ruling.entry.marks[cell], True
