@@ -13,6 +13,7 @@ from typing import Any
 from nbgrader.server_extensions.formgrader.apihandlers import CommentHandler, GradeHandler
 from nbgrader.server_extensions.formgrader.base import BaseHandler
 
+# At start-up, and not on first use: importing them while a marker types would hold up saves.
 from evalcourse.course.folder import Course
 from evalcourse.course.master import blueprint_of
 from evalcourse.errors import CourseError

@@ -207,6 +207,12 @@ def test_an_old_page_that_saves_extra_credit_does_not_undo_an_adjustment(course)
     assert "went back to an earlier mark" in course.outcome("bo")
 
 
+def test_an_old_page_does_not_undo_credit_for_everyone(course):
+    course.adjust("half-edge", "everyone", "full")
+    course.mark("bo", None, cell="half-edge")
+    assert "went back to an earlier mark" in course.outcome("bo")
+
+
 def test_a_mark_that_is_typed_while_a_hold_is_being_lifted_stays(course, monkeypatch):
     course.comment("bo", "half", "About the first answer.")
     course.grade()

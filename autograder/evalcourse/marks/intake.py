@@ -59,8 +59,8 @@ def _take_in_formgrader(ledger: Ledger, entry: Entry, ruling: Ruling, by_our_gra
             ruling.outdated_comments.pop(cell, None)
     for cell, mark in entry.marks.items():
         typed = now.marks.get(cell) not in (seen.marks.get(cell), wanted.marks.get(cell))
-        cleared = cell in seen.waiting and cell in wanted.waiting and not mark.waiting
-        cleared = cleared and not restored
+        was_held = cell in seen.waiting and cell in wanted.waiting
+        cleared = was_held and not (mark.waiting or restored)
         if not (typed or (cleared and by_our_grader)):
             continue
         decision = Marked(cell=cell, source=Source.FORMGRADER, mark=mark.manual, extra=mark.extra)
